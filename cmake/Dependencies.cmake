@@ -1,0 +1,21 @@
+find_package(OpenMP REQUIRED COMPONENTS C)
+find_package(ZLIB REQUIRED)
+find_package(LibArchive REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash)
+if(GRIDBATCH_ISAL)
+  pkg_check_modules(ISAL IMPORTED_TARGET libisal)
+endif()
+
+# Some builds of xxHash pick AVX2 or AVX-512 at run time, which doubles its speed.
+include(CheckSymbolExists)
+include(CMakePushCheckState)
+cmake_push_check_state(RESET)
+set(CMAKE_REQUIRED_LIBRARIES PkgConfig::XXHASH)
+check_symbol_exists(XXH3_64bits_update_dispatch xxh_x86dispatch.h GRIDBATCH_XXHASH_DISPATCH)
+cmake_pop_check_state()
+
+if(GRIDBATCH_COMMAND)
+  find_package(PNG REQUIRED)
+  pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
+endif()

@@ -1,0 +1,28 @@
+# gridbatch_core is what the library and the command share. The rest is the command's alone.
+
+file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS
+     base/*.c kernels/*.c io/*.c grid/*.c problems/*.c set/*.c result/*.c batch/*.c)
+file(GLOB json_writer CONFIGURE_DEPENDS report/json_write.c)
+if(NOT GRIDBATCH_ISAL OR NOT ISAL_FOUND)
+  list(FILTER core_sources EXCLUDE REGEX "gzip_isal\\.c$")
+endif()
+
+add_library(gridbatch_core STATIC ${core_sources} ${json_writer})
+target_include_directories(gridbatch_core PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_compile_definitions(gridbatch_core PUBLIC GB_VERSION="${PROJECT_VERSION}")
+target_link_libraries(gridbatch_core
+  PRIVATE OpenMP::OpenMP_C ZLIB::ZLIB LibArchive::LibArchive PkgConfig::XXHASH
+  PUBLIC m)
+if(GRIDBATCH_ISAL AND ISAL_FOUND)
+  target_compile_definitions(gridbatch_core PUBLIC GB_HAVE_ISAL
+                             PRIVATE GB_ISAL_VERSION="${ISAL_VERSION}")
+  target_link_libraries(gridbatch_core PRIVATE PkgConfig::ISAL)
+endif()
+if(GRIDBATCH_XXHASH_DISPATCH)
+  target_compile_definitions(gridbatch_core PRIVATE GB_HAVE_XXHASH_DISPATCH)
+endif()
+
+if(GRIDBATCH_COMMAND)
+  include(report/Report.cmake OPTIONAL)
+  include(judge/Judge.cmake OPTIONAL)
+endif()

@@ -1,0 +1,58 @@
+#include "base/buffer.h"
+
+#include "base/numbers.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+bool gb_buffer_reserve(gb_buffer *buffer, size_t capacity) {
+    if (buffer->data && capacity <= buffer->capacity)
+        return true;
+    capacity = GB_MAX(capacity, buffer->capacity + buffer->capacity / 2 + 64);
+    char *data = realloc(buffer->data, capacity);
+    if (!data) {
+        buffer->failed = true;
+        return false;
+    }
+    buffer->data = data;
+    buffer->capacity = capacity;
+    return true;
+}
+
+bool gb_buffer_append(gb_buffer *buffer, const void *bytes, size_t size) {
+    if (!gb_buffer_reserve(buffer, buffer->size + size + 1))
+        return false;
+    if (size)
+        memcpy(buffer->data + buffer->size, bytes, size);
+    buffer->size += size;
+    buffer->data[buffer->size] = '\0';
+    return true;
+}
+
+bool gb_buffer_printf(gb_buffer *buffer, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    size_t size = (size_t)vsnprintf(NULL, 0, format, arguments);
+    va_end(arguments);
+    if (!gb_buffer_reserve(buffer, buffer->size + size + 1))
+        return false;
+    va_start(arguments, format);
+    vsnprintf(buffer->data + buffer->size, size + 1, format, arguments);
+    va_end(arguments);
+    buffer->size += size;
+    return true;
+}
+
+void gb_buffer_clear(gb_buffer *buffer) {
+    buffer->size = 0;
+    buffer->failed = false;
+    if (buffer->data)
+        buffer->data[0] = '\0';
+}
+
+void gb_buffer_free(gb_buffer *buffer) {
+    free(buffer->data);
+    *buffer = (gb_buffer){0};
+}

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <stddef.h>
+
+enum {
+    GB_MAX_THREADS = 1024
+};
+
+void gb_cpu_name(char *name, size_t size);
+
+/* OMP_NUM_THREADS, else the CPUs that affinity and the cgroup quota allow. */
+unsigned gb_default_threads(void);
+
+/* The tightest CPU quota, rounded up, on the groups that `membership` (as /proc/self/cgroup) names
+ * under `root` (as /sys/fs/cgroup) and on their parents. 0 for none. */
+unsigned gb_cgroup_cpus(const char *membership, const char *root);

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "base/error.h"
+
+/* Like mkdir -p. */
+bool gb_make_directory(const char *path, gb_error *error);
+/* Makes the directory that `path` lies in. */
+bool gb_make_parent_directory(const char *path, gb_error *error);
+
+/* A new private directory under TMPDIR. The caller removes it and frees the absolute path. */
+char *gb_make_scratch_directory(gb_error *error);
+/* Removes all that it can, following no link and entering no other file system. */
+void gb_remove_tree(const char *path);

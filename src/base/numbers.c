@@ -1,0 +1,18 @@
+#include "base/numbers.h"
+
+bool gb_parse_number(const char *text, uint64_t *value) {
+    uint64_t sum = 0;
+    if (!*text)
+        return false;
+    for (; *text; text++) {
+        if (*text < '0' || *text > '9' || __builtin_mul_overflow(sum, 10, &sum) ||
+            __builtin_add_overflow(sum, *text - '0', &sum))
+            return false;
+    }
+    *value = sum;
+    return true;
+}
+
+int gb_order_u64(const void *left, const void *right) {
+    return GB_ORDER(*(const uint64_t *)left, *(const uint64_t *)right);
+}

@@ -1,0 +1,19 @@
+/* Strings, which may hold any bytes. */
+#pragma once
+
+#include "base/buffer.h"
+
+/* printf into new memory, which the caller frees. NULL when memory runs out. */
+char *gb_sprintf(const char *format, ...) GB_PRINTF(1, 2);
+
+/* Ignores the case of ASCII letters. */
+bool gb_has_suffix(const char *text, const char *suffix);
+
+/* The length of the UTF-8 character that starts `text`, or 0 if none does. `size` is not 0. */
+size_t gb_utf8_decode(const char *text, size_t size, uint32_t *code_point);
+/* Writes one to four bytes and returns how many. */
+size_t gb_utf8_encode(uint32_t code_point, char *bytes);
+
+/* Appends `text` as valid UTF-8 that cannot steer a terminal: control characters, marks that
+ * reorder text and stray bytes are spelled \n, \x1b, \u202e. Doing it twice changes nothing. */
+bool gb_append_printable(gb_buffer *buffer, const char *text, size_t size);

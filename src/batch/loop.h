@@ -1,0 +1,36 @@
+/* The one parallel loop. It calls a job for numbered items and knows nothing of grids. */
+#pragma once
+
+#include "base/cancel.h"
+#include "result/run.h"
+
+typedef struct gb_job {
+    void *context;
+    /* Each thread's own memory, made before its first item. */
+    void *(*open_worker)(void *context, const gb_cancel *cancel, gb_error *error);
+    void (*close_worker)(void *worker);
+    /* Fills the record, which comes as `ok`. The loop sets thread, start_ns and total_ns. */
+    void (*run)(void *context, void *worker, size_t item, gb_record *record);
+    /* Heavier items start first. NULL keeps their order. */
+    uint64_t (*weigh)(void *context, size_t item);
+} gb_job;
+
+typedef struct gb_progress {
+    const gb_record *record; /* just finished */
+    size_t done, failed, total;
+    double fraction; /* of the whole weight */
+} gb_progress;
+
+typedef struct gb_loop_options {
+    unsigned threads;
+    unsigned repeat; /* if not 0: a warm-up, then this many timed passes over each item */
+    bool fail_fast;
+    const gb_cancel *cancel;
+    /* Called on the workers' threads, never two at once. May be NULL. */
+    void (*on_progress)(void *context, const gb_progress *progress);
+    void *progress_context;
+} gb_loop_options;
+
+/* Runs the job for each of the run's records that is still `skipped`; the item is its index. Those
+ * that are not reached stay so. False only if the loop could not start. */
+bool gb_loop_run(const gb_job *job, const gb_loop_options *options, gb_run *run, gb_error *error);

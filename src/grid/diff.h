@@ -1,0 +1,21 @@
+/* Where an answer is wrong: enough to draw it without the files. */
+#pragma once
+
+#include <stdint.h>
+
+enum {
+    GB_DIFF_MAX_SIDE = 32
+};
+
+typedef struct gb_diff {
+    uint32_t row, col;  /* the first wrong cell, from 1; it may lie just outside the grid */
+    uint64_t count;     /* wrong cells in the whole answer */
+    uint32_t top, left; /* the window's first cell, from 1 */
+    uint32_t height, width;
+    /* height * width printable ASCII characters each, row by row. '?' is a foreign character or an
+     * absent cell. */
+    char *input, *expected, *actual;
+} gb_diff;
+
+/* One block with the three windows, released by free(). NULL when memory runs out. */
+gb_diff *gb_diff_new(uint32_t height, uint32_t width);

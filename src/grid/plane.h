@@ -1,0 +1,48 @@
+/* A grid of bits. Column c of a row is bit c % 64 of its word c / 64. Every row ends in at least
+ * one spare bit, and spare bits are zero, so carries and shifts never run from row to row. */
+#pragma once
+
+#include "base/buffer.h"
+
+#define GB_MAX_SIDE UINT32_C(1000000)
+#define GB_MAX_CELLS (UINT64_C(1) << 31)
+
+/* All zero is an empty plane. It keeps its memory from one shape to the next. */
+typedef struct gb_plane {
+    uint32_t rows, cols;
+    size_t stride; /* words in a row */
+    gb_buffer memory;
+} gb_plane;
+
+/* Sets the shape but allocates nothing: see gb_plane_reserve_rows. */
+void gb_plane_shape(gb_plane *plane, uint32_t rows, uint32_t cols);
+/* Makes the first `rows` rows usable, keeping their content. */
+bool gb_plane_reserve_rows(gb_plane *plane, uint32_t rows, gb_error *error);
+/* Shapes and allocates. The content is undefined. */
+bool gb_plane_resize(gb_plane *plane, uint32_t rows, uint32_t cols, gb_error *error);
+void gb_plane_fill(gb_plane *plane, bool value);
+bool gb_plane_copy(gb_plane *plane, const gb_plane *original, gb_error *error);
+uint64_t gb_plane_count(const gb_plane *plane);
+void gb_plane_free(gb_plane *plane);
+
+static inline uint64_t *gb_plane_row(const gb_plane *plane, size_t row) {
+    return (uint64_t *)(void *)plane->memory.data + row * plane->stride;
+}
+
+static inline size_t gb_plane_bytes(const gb_plane *plane) {
+    return plane->rows * plane->stride * sizeof(uint64_t);
+}
+
+/* The bits of a row's last word that are cells. */
+static inline uint64_t gb_plane_tail_mask(const gb_plane *plane) {
+    return (UINT64_C(1) << plane->cols % 64) - 1;
+}
+
+static inline bool gb_plane_get(const gb_plane *plane, uint32_t row, uint32_t col) {
+    return gb_plane_row(plane, row)[col / 64] >> col % 64 & 1;
+}
+
+static inline void gb_plane_set(gb_plane *plane, uint32_t row, uint32_t col, bool value) {
+    uint64_t *word = &gb_plane_row(plane, row)[col / 64];
+    *word = (*word & ~(UINT64_C(1) << col % 64)) | (uint64_t)value << col % 64;
+}

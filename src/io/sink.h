@@ -1,0 +1,46 @@
+/* A buffered stream of bytes to a descriptor or to memory, optionally as gzip. The first failure
+ * sticks and later writes do nothing, so a writer checks only gb_sink_finish. */
+#pragma once
+
+#include "base/buffer.h"
+#include "base/cancel.h"
+
+typedef enum gb_compression {
+    GB_PLAIN,
+    GB_GZIP_FAST,      /* the bytes depend on the library and the CPU */
+    GB_GZIP_REPEATABLE /* always zlib */
+} gb_compression;
+
+/* All zero is a closed sink. It may be opened again and again, and keeps its memory. */
+typedef struct gb_sink {
+    char *next, *end;      /* the room that is left */
+    uint64_t stored_bytes; /* passed on so far, after compression */
+    uint64_t digest;       /* gb_digest of the stored bytes, once finished */
+    const gb_cancel *cancel;
+    struct gb_sink_state *state;
+} gb_sink;
+
+/* The descriptor stays open. Memory is appended to. */
+bool gb_sink_open_fd(gb_sink *sink, int fd, gb_compression compression, gb_error *error);
+bool gb_sink_open_memory(gb_sink *sink, gb_buffer *memory, gb_compression compression,
+                         gb_error *error);
+
+/* Room for `size` bytes at sink->next, which the writer then advances. GB_KERNEL_SLACK more may be
+ * overwritten. NULL after a failure. */
+char *gb_sink_reserve(gb_sink *sink, size_t size);
+void gb_sink_write(gb_sink *sink, const void *bytes, size_t size);
+void gb_sink_puts(gb_sink *sink, const char *text);
+void gb_sink_printf(gb_sink *sink, const char *format, ...) GB_PRINTF(2, 3);
+
+/* Flushes, and reports the first failure, without a file's name. */
+bool gb_sink_finish(gb_sink *sink, gb_error *error);
+void gb_sink_free(gb_sink *sink);
+
+/* What a file is to hold. `write` returns false only for failures of its own, not the sink's. */
+typedef struct gb_content {
+    bool (*write)(gb_sink *sink, const void *subject, gb_error *error);
+    const void *subject;
+} gb_content;
+
+/* Writes the content to an open sink and finishes it. */
+bool gb_sink_pour(gb_sink *sink, gb_content content, gb_error *error);

@@ -1,0 +1,41 @@
+/* A stream of bytes, read through a window that stays in the L2 cache. gzip is told by its first
+ * bytes and undone. Errors do not name the file: the caller knows it (gb_fail_in). */
+#pragma once
+
+#include "base/buffer.h"
+#include "base/cancel.h"
+
+typedef enum gb_source_mode {
+    GB_SOURCE_STORED, /* the bytes as they are, gzip included */
+    GB_SOURCE_BYTES,  /* uncompressed */
+    GB_SOURCE_TEXT    /* uncompressed, without a byte-order mark, and UTF-16 turned into UTF-8 */
+} gb_source_mode;
+
+/* All zero is a closed source. It may be opened again and again, and keeps its memory. */
+typedef struct gb_source {
+    const char *next, *end; /* the window; the reader advances `next`. GB_KERNEL_SLACK bytes past
+                               `end` may be read, and mean nothing. */
+    bool ended;             /* nothing follows the window */
+    bool compressed;        /* the stored bytes are gzip */
+    uint64_t stored_bytes;  /* taken from the file so far */
+    const gb_cancel *cancel;
+    struct gb_source_state *state;
+} gb_source;
+
+/* Each closes what was open and fills the window once. gb_source_open takes regular files only, so
+ * it never blocks; the others leave `fd` open and need `bytes` until the source is closed. */
+bool gb_source_open(gb_source *source, const char *path, gb_source_mode mode, gb_error *error);
+bool gb_source_open_fd(gb_source *source, int fd, gb_source_mode mode, gb_error *error);
+bool gb_source_open_memory(gb_source *source, const void *bytes, size_t size, gb_source_mode mode,
+                           gb_error *error);
+
+/* Reads on until the window holds `wanted` bytes or the stream has ended. The window may move.
+ * Damaged gzip is a content error; a file that shrinks meanwhile is a system error. */
+bool gb_source_fill(gb_source *source, size_t wanted, gb_error *error);
+
+static inline size_t gb_source_available(const gb_source *source) {
+    return (size_t)(source->end - source->next);
+}
+
+void gb_source_close(gb_source *source);
+void gb_source_free(gb_source *source);

@@ -1,0 +1,36 @@
+/* What each problem's folder provides. Nothing outside src/problems knows a problem by name. */
+#pragma once
+
+#include "base/cancel.h"
+#include "grid/grid.h"
+#include "kernels/kernels.h"
+
+/* What a solver may use beside its planes. The buffers keep their memory between cases. */
+typedef struct gb_scratch {
+    const gb_kernels *kernels;
+    const gb_cancel *cancel;
+    gb_buffer buffers[4];
+} gb_scratch;
+
+typedef struct gb_problem {
+    gb_format format;
+    const char *title; /* one line for `info` */
+
+    bool (*solve)(const gb_grid *grid, gb_answer *answer, gb_scratch *scratch, gb_error *error);
+
+    /* For a problem with many right answers, else NULL: sets the cells of `faults` (shaped like the
+     * grid) that an answer without foreign cells leaves wrong. */
+    bool (*check)(const gb_grid *grid, const gb_answer *answer, gb_plane *faults, gb_error *error);
+    const char *fault_name; /* what such a cell is: "left black" */
+
+    const struct gb_statement *statements; /* the first is the default; a NULL name ends them */
+    const struct gb_generators *generators;
+} gb_problem;
+
+/* The table. A file that fits several problems belongs to the first. */
+extern const gb_problem *const gb_problems[];
+extern const size_t gb_problem_count;
+
+/* Finds a problem by the name of one of its statements, and that statement unless it is NULL. */
+const gb_problem *gb_problem_find(const char *name, const struct gb_statement **statement,
+                                  gb_error *error);

@@ -1,0 +1,12 @@
+/* A run in each of its file formats. */
+#pragma once
+
+#include "io/sink.h"
+#include "result/run.h"
+
+/* The JSON report, as a stream of one case to a line. */
+gb_content gb_json_report(const gb_run *run);
+
+/* The report in the format that the path's extension names; "-" is JSON. An unknown extension is a
+ * usage error. `run` is not read until the content is written. */
+bool gb_report_for_path(const char *path, const gb_run *run, gb_content *content, gb_error *error);

@@ -1,0 +1,49 @@
+/* What happened in one run: everything that a report holds. */
+#pragma once
+
+#include "base/arena.h"
+#include "result/record.h"
+#include "set/set.h"
+
+typedef struct gb_machine {
+    const char *cpu, *kernel, *gzip;
+    uint32_t threads;
+} gb_machine;
+
+typedef struct gb_limits {
+    uint64_t time_ns, memory_bytes, output_bytes;
+} gb_limits;
+
+typedef struct gb_solution {
+    const char *path;    /* as given */
+    const char *message; /* the compiler's complaint, or NULL */
+} gb_solution;
+
+/* Strings are static, the set's, or in the arena. */
+typedef struct gb_run {
+    const char *version, *command;
+    char started[32]; /* as 2026-12-25T09:30:00Z */
+    gb_machine machine;
+    uint64_t began_ns; /* gb_now_ns at the start; not stored */
+    uint64_t wall_ns, cpu_ns, peak_memory_bytes;
+    uint32_t repeat; /* 0 without --repeat */
+    gb_shard shard;
+    uint64_t set_identity;
+    size_t left_out; /* files that belong to no case */
+
+    gb_limits limits;       /* if there are solutions */
+    gb_solution *solutions; /* in the arena */
+    size_t solution_count;
+
+    gb_record *records; /* with solutions, all the first one's cases, then the second's, ... */
+    size_t record_count;
+    gb_arena arena;
+} gb_run;
+
+/* Starts the clock and describes this machine. `threads` 0 is the default. */
+bool gb_run_begin(gb_run *run, const char *command, unsigned threads, gb_error *error);
+/* Makes `copies` skipped records for each case, one per solution. The set must outlive the run. */
+bool gb_run_add_cases(gb_run *run, const gb_set *set, size_t copies, gb_error *error);
+/* Stops the clock. */
+void gb_run_end(gb_run *run);
+void gb_run_free(gb_run *run);

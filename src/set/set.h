@@ -1,0 +1,57 @@
+/* Finding a set's cases: which file is an input, which is its expected file, and its name. */
+#pragma once
+
+#include "base/cancel.h"
+#include "base/error.h"
+#include "set/shard.h"
+
+#include <stddef.h>
+
+typedef struct gb_file {
+    const char *path;           /* to open; NULL if there is no such file */
+    const char *label;          /* to show: the path, or "ARCHIVE/MEMBER" for an unpacked file */
+    const struct gb_file *twin; /* a further expected file with the same content, or NULL */
+} gb_file;
+
+typedef struct gb_case {
+    const char *name; /* relative, with no empty, "." or ".." part: safe below any directory */
+    gb_file input;    /* no path: an expected file whose input is lost */
+    gb_file expected;
+    uint64_t weight;   /* an estimate of the work, the same on every machine */
+    const char *fault; /* why the case is an `error` before it starts, naming the files; or NULL */
+} gb_case;
+
+typedef struct gb_strings {
+    const char *const *items;
+    size_t count;
+} gb_strings;
+
+typedef struct gb_set_options {
+    gb_strings paths, only, exclude;
+    const char *output_directory; /* passed over if it lies strictly inside a set; may be NULL */
+    bool with_lost_inputs;        /* list expected files that have no input as cases */
+    gb_shard shard;
+    const gb_cancel *cancel;
+} gb_set_options;
+
+typedef struct gb_set {
+    gb_case *cases; /* selected, of this shard, in natural order */
+    size_t count;
+    gb_strings left_out; /* labels of files that belong to no case */
+    bool has_archive;
+    uint64_t identity; /* of all shards' cases together; set only when sharded */
+    struct gb_set_state *state;
+} gb_set;
+
+/* Finding no case is an error; an empty share of a set that has cases is not. */
+gb_set *gb_set_open(const gb_set_options *options, gb_error *error);
+/* Also clears away unpacked archives. */
+void gb_set_close(gb_set *set);
+
+/* Whether `path` leads to an input, an expected file or an archive of the set, selected or not.
+ * Threads may call this at once. */
+bool gb_set_holds_file(const gb_set *set, const char *path);
+
+/* Where the case's layout puts an expected file that is not there yet. It ends in ".gz" if it is to
+ * be compressed. The caller frees it; NULL when memory runs out. */
+char *gb_case_new_expected_path(const gb_set *set, const gb_case *item);

@@ -1,0 +1,26 @@
+/* The subcommands. Each returns the exit status. */
+#pragma once
+
+#include "usage/parse.h"
+
+enum {
+    CLI_EXIT_FINE = 0,
+    CLI_EXIT_FAILED = 1,
+    CLI_EXIT_TROUBLE = 2
+};
+
+#define PENDING __attribute__((weak))
+int cli_run(const cli_arguments *arguments) PENDING;
+int cli_run_solution(const cli_arguments *arguments) PENDING; /* run --solution */
+int cli_verify(const cli_arguments *arguments) PENDING;
+int cli_solve(const cli_arguments *arguments) PENDING;
+int cli_list(const cli_arguments *arguments) PENDING;
+int cli_validate(const cli_arguments *arguments) PENDING;
+int cli_gen(const cli_arguments *arguments) PENDING;
+int cli_check(const cli_arguments *arguments) PENDING;
+int cli_judge(const cli_arguments *arguments) PENDING;
+int cli_stress(const cli_arguments *arguments) PENDING;
+int cli_report(const cli_arguments *arguments) PENDING;
+int cli_compare(const cli_arguments *arguments) PENDING;
+int cli_show(const cli_arguments *arguments) PENDING;
+int cli_info(const cli_arguments *arguments) PENDING;

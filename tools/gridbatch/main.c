@@ -1,0 +1,89 @@
+#include "commands/commands.h"
+#include "kernels/kernels.h"
+#include "signals.h"
+#include "terminal/print.h"
+#include "usage/help.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <unistd.h>
+
+static int (*const handlers[CLI_COMMAND_COUNT])(const cli_arguments *) = {
+    [CLI_RUN] = cli_run,       [CLI_VERIFY] = cli_verify,     [CLI_SOLVE] = cli_solve,
+    [CLI_LIST] = cli_list,     [CLI_VALIDATE] = cli_validate, [CLI_GEN] = cli_gen,
+    [CLI_CHECK] = cli_check,   [CLI_JUDGE] = cli_judge,       [CLI_STRESS] = cli_stress,
+    [CLI_REPORT] = cli_report, [CLI_COMPARE] = cli_compare,   [CLI_SHOW] = cli_show,
+    [CLI_INFO] = cli_info};
+
+static int run_command(cli_command_id command, int argc, char **argv) {
+    gb_arena memory = {0};
+    cli_arguments arguments;
+    gb_error error;
+    int status = CLI_EXIT_FINE;
+    if (!cli_parse(command, argc, argv, &memory, &arguments, &error)) {
+        status = cli_trouble(&error);
+        fprintf(stderr, "See 'gridbatch %s --help'.\n", cli_commands[command].name);
+    } else if (arguments.help) {
+        cli_print_help(stdout, command);
+    } else if (!gb_kernels_choose(&error)) {
+        status = cli_trouble(&error);
+    } else {
+        status = handlers[command](&arguments);
+    }
+    gb_arena_free(&memory);
+    return status;
+}
+
+static int dispatch(int argc, char **argv) {
+    if (argc < 2) {
+        cli_print_overview(stderr);
+        return CLI_EXIT_TROUBLE;
+    }
+    const char *name = argv[1];
+    if (strcmp(name, "--version") == 0) {
+        puts("gridbatch " GB_VERSION);
+        return CLI_EXIT_FINE;
+    }
+    bool help = strcmp(name, "--help") == 0 || strcmp(name, "-h") == 0 || strcmp(name, "help") == 0;
+    if (help && argc == 2) {
+        cli_print_overview(stdout);
+        return CLI_EXIT_FINE;
+    }
+    if (help)
+        name = argv[2];
+    for (cli_command_id command = 0; command < CLI_COMMAND_COUNT; command++) {
+        if (strcmp(name, cli_commands[command].name) != 0)
+            continue;
+        if (!help)
+            return run_command(command, argc - 2, argv + 2);
+        cli_print_help(stdout, command);
+        return CLI_EXIT_FINE;
+    }
+    cli_warn("unknown command '%s'; 'gridbatch --help' lists them", name);
+    return CLI_EXIT_TROUBLE;
+}
+
+/* A closed standard stream would lend its number to the next file, and messages would land there.
+ */
+static void occupy_closed_streams(void) {
+    for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+        if (fcntl(fd, F_GETFD) < 0)
+            (void)open("/dev/null", fd == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+}
+
+int main(int argc, char **argv) {
+    occupy_closed_streams();
+    cli_ignore_write_signals();
+    setvbuf(stderr, NULL, _IOLBF, 0);
+    int status = dispatch(argc, argv);
+    errno = 0;
+    if (fflush(stdout) != 0 || ferror(stdout)) {
+        cli_warn("standard output: cannot write%s%s", errno ? ": " : "",
+                 errno ? strerror(errno) : "");
+        status = CLI_EXIT_TROUBLE;
+    }
+    fflush(stderr);
+    cli_end_if_interrupted();
+    return status;
+}

@@ -1,0 +1,33 @@
+/* What every command that takes a set does before and after its own work. */
+#pragma once
+
+#include "batch/destination.h"
+#include "batch/loop.h"
+#include "commands/commands.h"
+#include "problems/problem.h"
+#include "terminal/progress.h"
+
+typedef struct cli_session {
+    const cli_arguments *arguments;
+    const gb_problem *problem; /* --problem, or NULL */
+    const struct gb_statement *statement;
+    gb_set *set;
+    gb_destination *destination; /* NULL unless opened */
+    gb_run run;                  /* begun, and without records: see gb_run_add_cases */
+    gb_loop_options loop;
+    cli_progress progress;
+} cli_session;
+
+/* Checks the shared options, catches interrupts and finds the cases. */
+bool cli_session_open(cli_session *session, const cli_arguments *arguments, bool with_lost_inputs,
+                      gb_error *error);
+/* For `run`. */
+bool cli_session_open_destination(cli_session *session, uint64_t program_id, gb_error *error);
+
+/* Ends the run, writes its reports, prints it if `print`, and returns the exit status. */
+int cli_session_finish(cli_session *session, bool print);
+/* Always called last, even if opening failed. */
+void cli_session_close(cli_session *session);
+
+/* Writes each --report. Prints what goes wrong, and goes on with the others. */
+bool cli_write_reports(const gb_run *run, const cli_arguments *arguments);

@@ -1,0 +1,49 @@
+#include "terminal/print.h"
+
+#include "base/text.h"
+#include "commands/commands.h"
+
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static void print_safely(FILE *stream, const char *format, va_list arguments) {
+    char *text;
+    int length = vasprintf(&text, format, arguments);
+    gb_buffer printable = {0};
+    bool made = length >= 0 && gb_append_printable(&printable, text, (size_t)length);
+    fputs(made ? printable.data : "(out of memory)", stream);
+    gb_buffer_free(&printable);
+    if (length >= 0)
+        free(text);
+}
+
+void cli_print_safely(FILE *stream, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    print_safely(stream, format, arguments);
+    va_end(arguments);
+}
+
+void cli_warn(const char *format, ...) {
+    fputs("gridbatch: ", stderr);
+    va_list arguments;
+    va_start(arguments, format);
+    print_safely(stderr, format, arguments);
+    va_end(arguments);
+    fputc('\n', stderr);
+}
+
+int cli_trouble(const gb_error *error) {
+    cli_warn("%s", error->message);
+    return CLI_EXIT_TROUBLE;
+}
+
+bool cli_wants_color(FILE *stream, const char *when) {
+    if (when && strcmp(when, "auto") != 0)
+        return strcmp(when, "always") == 0;
+    const char *no_color = getenv("NO_COLOR"), *term = getenv("TERM");
+    return isatty(fileno(stream)) && !(no_color && *no_color) &&
+           !(term && strcmp(term, "dumb") == 0);
+}

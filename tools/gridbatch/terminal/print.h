@@ -1,0 +1,18 @@
+/* Printing that is safe whatever bytes users' text holds. */
+#pragma once
+
+#include "base/error.h"
+
+#include <stdio.h>
+
+/* fprintf, with everything made printable, line ends too: see gb_append_printable. */
+void cli_print_safely(FILE *stream, const char *format, ...) GB_PRINTF(2, 3);
+
+/* A line on standard error, after "gridbatch: ". */
+void cli_warn(const char *format, ...) GB_PRINTF(1, 2);
+
+/* Prints an error that ends the command, and returns the exit status for that. */
+int cli_trouble(const gb_error *error);
+
+/* Whether to colour `stream`, given --color (or NULL), NO_COLOR and TERM. */
+bool cli_wants_color(FILE *stream, const char *when);

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "base/arena.h"
+#include "usage/tables.h"
+
+/* Parses what follows the command's name. The result points into argv and `memory`. */
+bool cli_parse(cli_command_id command, int argc, char **argv, gb_arena *memory,
+               cli_arguments *arguments, gb_error *error);
+
+/* Whether the option with this long name was on the command line. */
+bool cli_given(const cli_arguments *arguments, const char *name);
+
+/* Usage errors for options that make no sense with `option`, or without it. `others` holds long
+ * names, separated by blanks. */
+bool cli_forbid_with(const cli_arguments *arguments, const char *option, const char *others,
+                     gb_error *error);
+bool cli_forbid_without(const cli_arguments *arguments, const char *option, const char *others,
+                        gb_error *error);

@@ -1,0 +1,224 @@
+#include "usage/tables.h"
+
+#include "base/cpu.h"
+#include "base/numbers.h"
+
+#define ANY SIZE_MAX
+#define NO_SANDBOX "This is no sandbox: the programs run with your rights."
+
+const cli_command cli_commands[CLI_COMMAND_COUNT] = {
+    [CLI_RUN] = {"run", "SET...", 1, ANY, CLI_FILES, false, "Solve every case and write its output",
+                 "Writes DIR/NAME.out for each case, and DIR/report.json. A SET is a directory, "
+                 "one case file, or a .zip, .tar or .tar.gz archive; any file in it may be "
+                 "gzip-compressed. An output appears whole or not at all.",
+                 "gridbatch run tests -o out\n"
+                 "gridbatch run tests.zip --verify --report report.html\n"
+                 "gridbatch run tests -o out --resume\n"
+                 "gridbatch run tests --update"},
+    [CLI_VERIFY] = {"verify", "SET...", 1, ANY, CLI_FILES, false,
+                    "Hold each case's answer against its expected file",
+                    "Writes no outputs. Where a problem has many right answers, its checker "
+                    "decides instead of a comparison.",
+                    "gridbatch verify tests\n"
+                    "gridbatch verify tests --only 'secret/*' --report junit.xml\n"
+                    "gridbatch verify tests --outputs their-outputs"},
+    [CLI_SOLVE] = {"solve", "[FILE]", 0, 1, CLI_FILES, false, "Solve one case",
+                   "Reads FILE or standard input, plain or gzip, and writes the answer to "
+                   "standard output.",
+                   "gridbatch solve tests/01.in\n"
+                   "printf '1 2 5\\n.O\\n' | gridbatch solve"},
+    [CLI_LIST] = {"list", "SET...", 1, ANY, CLI_FILES, false, "List the cases of a set",
+                  "Prints each case's name, input file and expected file, separated by tabs.",
+                  "gridbatch list tests\n"
+                  "gridbatch list -v tests.zip"},
+    [CLI_VALIDATE] = {"validate", "[SET...]", 0, ANY, CLI_FILES, false,
+                      "Hold inputs to the statement's limits and exact format",
+                      "Gives the place of every violation, and points out duplicate cases. With "
+                      "no SET it reads one case on standard input, as the validator of another "
+                      "judge system.",
+                      "gridbatch validate tests\n"
+                      "gridbatch validate -p bomberman-large tests\n"
+                      "gridbatch validate -p islands --protocol kattis < tests/01.in"},
+    [CLI_GEN] = {"gen", "PROBLEM -o DIR", 1, 1, CLI_PROBLEMS, false,
+                 "Generate cases with their answers",
+                 "Writes NAME.in and NAME.ans pairs; without --kind, a whole contest-grade set. "
+                 "The same seed gives the same bytes on any machine. 'gridbatch info' lists the "
+                 "kinds.",
+                 "gridbatch gen islands -o tests\n"
+                 "gridbatch gen islands -o big --kind random --density 0.6 --count 20\n"
+                 "gridbatch gen bomberman -o small --kind checker --size 20x30 --steps 5"},
+    [CLI_CHECK] = {"check", "INPUT OUTPUT [ANSWER]", 2, ANY, CLI_FILES, false,
+                   "Act as the checker of another judge system",
+                   "The order of the operands and the exit status follow the protocol. testlib: "
+                   "INPUT OUTPUT [ANSWER]. kattis: INPUT ANSWER FEEDBACK_DIR, with the output on "
+                   "standard input. cms and boj: INPUT ANSWER OUTPUT.",
+                   "gridbatch check 01.in 01.out 01.ans\n"
+                   "gridbatch check --protocol kattis 01.in 01.ans feedback < 01.out"},
+    [CLI_JUDGE] = {"judge", "SET... (--solution FILE | -- COMMAND...)", 1, ANY, CLI_FILES, true,
+                   "Run other programs on a set and give verdicts",
+                   "Works for any problem that reads standard input and writes standard output. "
+                   "A solution is an executable, or a C, C++, Python, Java or Rust source. With "
+                   "--problem the statement's limits apply, and gridbatch's own answer stands in "
+                   "for an absent expected file.\n" NO_SANDBOX,
+                   "gridbatch judge tests --solution main.cpp -t 2\n"
+                   "gridbatch judge tests -- python3 main.py\n"
+                   "gridbatch judge tests --solution submissions --report grades.csv\n"
+                   "gridbatch judge tests -p islands --solution naive.c --expect wrong"},
+    [CLI_STRESS] = {"stress", "PROBLEM (--solution FILE | -- COMMAND...)", 1, 1, CLI_PROBLEMS, true,
+                    "Find a small input that a program gets wrong",
+                    "Tries small grids, then random and adversarial ones, within the statement's "
+                    "limits. Shrinks the first that fails, shows it, saves it as DIR/NAME.in and "
+                    "DIR/NAME.ans, and exits with 1.\n" NO_SANDBOX,
+                    "gridbatch stress islands --solution main.cpp\n"
+                    "gridbatch stress whiten --seconds 60 -o found -- ./a.out"},
+    [CLI_REPORT] = {"report", "REPORT.json...", 1, ANY, CLI_FILES, false,
+                    "Merge stored reports and write them in any format",
+                    "Given the reports of a run's shards, it names any shard that is missing, "
+                    "doubled or from another set, and exits with 1.",
+                    "gridbatch report out/report.json --report report.html\n"
+                    "gridbatch report out/report-*.json --report merged.json"},
+    [CLI_COMPARE] = {"compare", "OLD.json NEW.json", 2, 2, CLI_FILES, false,
+                     "Show what changed between two runs",
+                     "Exits with 1 if a case newly fails or is gone, or if a problem got slower "
+                     "than --fail-slower allows.",
+                     "gridbatch compare old.json new.json --fail-slower 25"},
+    [CLI_SHOW] = {"show", "INPUT [OUTPUT] -o FILE.png", 1, 2, CLI_FILES, false,
+                  "Draw a case and its answer",
+                  "With OUTPUT, it also marks the cells where that is wrong.",
+                  "gridbatch show tests/01.in -o 01.png\n"
+                  "gridbatch show tests/01.in theirs/01.out -o 01.png"},
+    [CLI_INFO] = {"info", "", 0, 0, CLI_NO_COMPLETION, false,
+                  "Show the version, problems, kernels and gzip library",
+                  "Also lists each problem's generator kinds.", "gridbatch info"},
+};
+
+enum {
+    RUN = 1 << CLI_RUN,
+    VERIFY = 1 << CLI_VERIFY,
+    SOLVE = 1 << CLI_SOLVE,
+    LIST = 1 << CLI_LIST,
+    VALIDATE = 1 << CLI_VALIDATE,
+    GEN = 1 << CLI_GEN,
+    CHECK = 1 << CLI_CHECK,
+    JUDGE = 1 << CLI_JUDGE,
+    STRESS = 1 << CLI_STRESS,
+    REPORT = 1 << CLI_REPORT,
+    COMPARE = 1 << CLI_COMPARE,
+    SHOW = 1 << CLI_SHOW,
+    EVERY = (1 << CLI_COMMAND_COUNT) - 1,
+    SETS = RUN | VERIFY | LIST | VALIDATE | JUDGE,
+    PROGRAMS = RUN | JUDGE | STRESS
+};
+
+#define FIELD(name, value_name, field, type) name, value_name, offsetof(cli_arguments, field), type
+#define FLAG(name, field) FIELD(name, NULL, field, CLI_FLAG)
+#define TEXT(name, value_name, field) FIELD(name, value_name, field, CLI_TEXT)
+#define TEXTS(name, value_name, field) FIELD(name, value_name, field, CLI_TEXTS)
+#define NUMBER(name, value_name, field) FIELD(name, value_name, field, CLI_NUMBER)
+#define REAL(name, value_name, field) FIELD(name, value_name, field, CLI_REAL)
+
+const cli_option cli_options[] = {
+    {TEXT("output", "DIR", output), RUN, .help = "Where to write (default: gridbatch-out)",
+     .letter = 'o', .completion = CLI_DIRECTORIES},
+    {TEXT("output", "DIR", output), GEN, .help = "Where to write", .letter = 'o',
+     .completion = CLI_DIRECTORIES},
+    {TEXT("output", "DIR", output), STRESS,
+     .help = "Where to save the case (default: gridbatch-stress)", .letter = 'o',
+     .completion = CLI_DIRECTORIES},
+    {TEXT("output", "FILE", output), SHOW, .help = "The PNG file to write", .letter = 'o',
+     .completion = CLI_FILES},
+    {FLAG("verify", verify), RUN, .help = "Also hold each answer against its expected file"},
+    {FLAG("update", update), RUN, .help = "Write the set's expected files in place instead"},
+    {FLAG("gzip", gzip), RUN | GEN, .help = "Compress the files"},
+    {FLAG("resume", resume), RUN, .help = "Keep outputs that are intact and up to date"},
+    {FLAG("force", force), RUN | GEN | STRESS, .help = "Replace files that are in the way"},
+    {FLAG("sync", sync), RUN, .help = "Flush each file to the disk before it appears"},
+    {TEXT("outputs", "DIR", outputs), VERIFY, .help = "Judge the files DIR/NAME.out[.gz]",
+     .completion = CLI_DIRECTORIES},
+
+    {TEXT("kind", "KIND", kind), GEN, .help = "Make cases of this kind only",
+     .completion = CLI_KINDS},
+    {TEXT("size", "RxC", size), GEN, .help = "Rows and columns (default: the statement's largest)"},
+    {NUMBER("count", "N", count), GEN, .help = "How many cases (default: 1)", .min = 1, .max = 1e7},
+    {REAL("density", "SHARE", density), GEN, .help = "The share of set cells, from 0 to 1",
+     .max = 1},
+    {NUMBER("steps", "N", steps), GEN, .help = "Bomberman's number of seconds", .max = 1e18},
+    {NUMBER("seed", "S", seed), GEN | STRESS, .help = "The random seed (default: 1)",
+     .max = 0x1p64},
+    {REAL("seconds", "S", seconds), STRESS, .help = "How long to search (default: 10)",
+     .min = 0.001, .max = 1e9},
+
+    {TEXTS("solution", "FILE", solutions), JUDGE,
+     .help = "A program, or a directory of them; may be repeated", .completion = CLI_FILES},
+    {TEXTS("solution", "FILE", solutions), RUN,
+     .help = "Make the answers with this program, which runs with your rights",
+     .completion = CLI_FILES},
+    {TEXTS("solution", "FILE", solutions), STRESS, .help = "The program to test",
+     .completion = CLI_FILES},
+    {REAL("time-limit", "SECONDS", time_limit), PROGRAMS,
+     .help = "A solution's CPU time for a case (default: the statement's, else 10)", .letter = 't',
+     .min = 0.001, .max = 1e6},
+    {NUMBER("memory-limit", "MB", memory_limit), PROGRAMS,
+     .help = "A solution's memory (default: the statement's, else 1024)", .min = 1, .max = 1e9},
+    {NUMBER("output-limit", "MB", output_limit), PROGRAMS,
+     .help = "A solution's output (default: 256)", .min = 1, .max = 1e9},
+    {TEXT("compare", "HOW", compare), JUDGE, .help = "How outputs are compared (default: lines)",
+     .choices = "lines tokens exact"},
+    {REAL("tolerance", "E", tolerance), JUDGE,
+     .help = "Accept real numbers within this absolute or relative error", .letter = 'e',
+     .max = 1e18},
+    {TEXT("checker", "FILE", checker), JUDGE, .help = "A program that decides instead",
+     .completion = CLI_FILES},
+    {TEXT("protocol", "P", protocol), JUDGE | CHECK,
+     .help = "The checker's protocol (default: testlib)", .choices = "testlib kattis cms boj"},
+    {TEXT("protocol", "P", protocol), VALIDATE,
+     .help = "The exit status for standard input (default: testlib)",
+     .choices = "testlib kattis cms boj"},
+    {TEXT("expect", "STATUS", expect), JUDGE,
+     .help = "Succeed only if each solution gets this status on some case",
+     .choices = "wrong timeout memory output-limit crash compile-error"},
+    {REAL("fail-slower", "PERCENT", fail_slower), COMPARE,
+     .help = "Fail if a problem's unchanged inputs got this much slower", .max = 1e9},
+
+    {TEXT("problem", "NAME", problem), (SETS & ~JUDGE) | SOLVE | CHECK | SHOW,
+     .help = "The problem (default: told from each file)", .letter = 'p',
+     .completion = CLI_PROBLEMS},
+    {TEXT("problem", "NAME", problem), JUDGE,
+     .help = "The problem (default: none, and inputs are just bytes)", .letter = 'p',
+     .completion = CLI_PROBLEMS},
+    {NUMBER("jobs", "N", jobs), SETS | GEN, .help = "Threads (default: all usable CPUs)",
+     .letter = 'j', .min = 1, .max = GB_MAX_THREADS},
+    {TEXTS("only", "GLOB", only), SETS, .help = "Take only matching names; may be repeated"},
+    {TEXTS("exclude", "GLOB", exclude), SETS, .help = "Leave out matching names; may be repeated"},
+    {TEXT("shard", "I/N", shard), SETS,
+     .help = "Take the I-th of N shares; 'auto' asks MPI or Slurm"},
+    {FLAG("fail-fast", fail_fast), SETS, .help = "Stop at the first failure"},
+    {NUMBER("repeat", "N", repeat), SETS, .help = "Time each case N times, after a warm-up",
+     .min = 1, .max = 1e5},
+    {TEXTS("report", "FILE", reports), SETS | REPORT,
+     .help = "Write a .json, .csv, .xml (JUnit) or .html report, or with '-' JSON to standard "
+             "output; may be repeated",
+     .completion = CLI_FILES},
+    {FLAG("quiet", quiet), SETS | GEN | STRESS | REPORT | COMPARE | SHOW,
+     .help = "Print only failures", .letter = 'q'},
+    {FLAG("verbose", verbose), SETS | GEN | STRESS | REPORT | COMPARE, .help = "Print more",
+     .letter = 'v'},
+    {TEXT("color", "WHEN", color), SETS | STRESS | REPORT | COMPARE,
+     .help = "When to use colour (default: auto)", .choices = "auto always never"},
+    {FLAG("help", help), EVERY, .help = "Show this help", .letter = 'h'},
+};
+
+const size_t cli_option_count = GB_COUNT(cli_options);
+_Static_assert(GB_COUNT(cli_options) <= 64, "cli_arguments.given has a bit for each row");
+
+const cli_topic cli_topics[] = {
+    {"Exit status", "0\tEvery case is fine\n"
+                    "1\tAt least one is not\n"
+                    "2\tWrong usage, no cases found, or the run could not go on"},
+    {"Environment", "GRIDBATCH_KERNEL\tForces a kernel: scalar, avx2, avx512 or neon\n"
+                    "OMP_NUM_THREADS\tThe default number of threads\n"
+                    "NO_COLOR\tTurns colour off\n"
+                    "TMPDIR\tWhere archives are unpacked and solutions built\n"
+                    "CFLAGS, CXXFLAGS\tFurther flags for C and C++ solutions"},
+    {NULL, NULL},
+};
