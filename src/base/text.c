@@ -49,7 +49,7 @@ size_t gb_utf8_encode(uint32_t code_point, char *bytes) {
     return length;
 }
 
-static bool is_printable(uint32_t code) {
+bool gb_is_printable(uint32_t code) {
     bool control = code < 0x20 || (code >= 0x7f && code <= 0x9f);
     bool reorders = (code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
     bool barred_from_xml = code == 0xfffe || code == 0xffff;
@@ -61,7 +61,7 @@ bool gb_append_printable(gb_buffer *buffer, const char *text, size_t size) {
     for (size_t at = 0; at < size;) {
         uint32_t code;
         size_t length = gb_utf8_decode(text + at, size - at, &code);
-        if (length && is_printable(code)) {
+        if (length && gb_is_printable(code)) {
             at += length;
             continue;
         }

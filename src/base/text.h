@@ -14,6 +14,9 @@ size_t gb_utf8_decode(const char *text, size_t size, uint32_t *code_point);
 /* Writes one to four bytes and returns how many. */
 size_t gb_utf8_encode(uint32_t code_point, char *bytes);
 
+/* Whether gb_append_printable leaves the character as it is. */
+bool gb_is_printable(uint32_t code);
+
 /* Appends `text` as valid UTF-8 that cannot steer a terminal: control characters, marks that
  * reorder text and stray bytes are spelled \n, \x1b, \u202e. Doing it twice changes nothing. */
 bool gb_append_printable(gb_buffer *buffer, const char *text, size_t size);

@@ -1,6 +1,7 @@
 /* Where an answer is wrong: enough to draw it without the files. */
 #pragma once
 
+#include <stdbool.h>
 #include <stdint.h>
 
 enum {
@@ -12,6 +13,7 @@ typedef struct gb_diff {
     uint64_t count;     /* wrong cells in the whole answer */
     uint32_t top, left; /* the window's first cell, from 1 */
     uint32_t height, width;
+    bool by_checker; /* many answers are right, so a cell that differs need not be wrong */
     /* height * width printable ASCII characters each, row by row. '?' is a foreign character or an
      * absent cell. */
     char *input, *expected, *actual;

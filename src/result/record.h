@@ -37,13 +37,14 @@ typedef struct gb_record {
     bool updated; /* --update wrote the expected file */
     uint32_t rows, cols;
     uint32_t thread;
-    uint32_t solution; /* an index into the run's solutions, if it has any */
-    uint32_t shard;    /* in a merged run, the index of the shard that it came from */
+    uint32_t solution;                  /* an index into the run's solutions, if it has any */
+    uint32_t part;                      /* an index into the run's parts, if it has any */
     uint64_t input_bytes, output_bytes; /* as stored */
     uint64_t input_id;                  /* 0 if the input was not read */
     uint64_t start_ns;                  /* since the run began */
     uint64_t phase_ns[GB_PHASE_COUNT], total_ns;
     uint64_t min_ns, spread_ns;         /* under --repeat */
+    uint64_t elapsed_ns;                /* under --repeat: of all passes, the warm-up too */
     uint64_t cpu_ns, peak_memory_bytes; /* of a judged program */
 } gb_record;
 

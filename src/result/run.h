@@ -19,6 +19,15 @@ typedef struct gb_solution {
     const char *message; /* the compiler's complaint, or NULL */
 } gb_solution;
 
+/* One of the runs that a merged run was made from. */
+typedef struct gb_part {
+    char started[32];
+    gb_machine machine;
+    uint64_t wall_ns, cpu_ns, peak_memory_bytes;
+    gb_shard shard;
+    uint64_t set_identity;
+} gb_part;
+
 /* Strings are static, the set's, or in the arena. */
 typedef struct gb_run {
     const char *version, *command;
@@ -30,6 +39,9 @@ typedef struct gb_run {
     gb_shard shard;
     uint64_t set_identity;
     size_t left_out; /* files that belong to no case */
+
+    gb_part *parts; /* in the arena; none unless merged */
+    size_t part_count;
 
     gb_limits limits;       /* if there are solutions */
     gb_solution *solutions; /* in the arena */

@@ -1,0 +1,25 @@
+#include "report/report.h"
+
+#include "base/numbers.h"
+#include "base/text.h"
+
+#include <string.h>
+
+static const struct {
+    const char *extension;
+    gb_content (*content)(const gb_run *run);
+} formats[] = {
+    {".json", gb_json_report},
+};
+
+bool gb_report_for_path(const char *path, const gb_run *run, gb_content *content, gb_error *error) {
+    const char *name = strcmp(path, "-") == 0 ? ".json" : path;
+    for (size_t i = 0; i < GB_COUNT(formats); i++) {
+        if (gb_has_suffix(name, formats[i].extension)) {
+            *content = formats[i].content(run);
+            return true;
+        }
+    }
+    return gb_fail(error, GB_ERROR_USAGE,
+                   "%s: a report's name must end in .json, .csv, .xml or .html", path);
+}

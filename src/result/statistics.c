@@ -1,0 +1,98 @@
+#include "result/statistics.h"
+
+#include "base/numbers.h"
+
+#include <stdlib.h>
+
+static void tally_add(gb_tally *tally, gb_status status) {
+    tally->cases++;
+    tally->failed += gb_status_failed(status);
+    tally->by_status[status]++;
+}
+
+static void add_record(gb_statistics *sums, const gb_record *record, uint64_t *times) {
+    uint64_t cells = (uint64_t)record->rows * record->cols;
+    tally_add(&sums->tally, record->status);
+    sums->reused += record->reused;
+    sums->updated += record->updated;
+    sums->cells += cells;
+    sums->busy_ns += gb_record_elapsed_ns(record);
+    if (!gb_record_timed(record))
+        return;
+    times[sums->timed++] = record->total_ns;
+    sums->timed_cells += cells;
+    sums->total_ns += record->total_ns;
+    for (gb_phase phase = 0; phase < GB_PHASE_COUNT; phase++)
+        sums->phase_ns[phase] += record->phase_ns[phase];
+    if (!sums->slowest || record->total_ns > sums->slowest->total_ns)
+        sums->slowest = record;
+}
+
+/* By nearest rank, so that it is always the time of a real case. */
+static uint64_t percentile(const uint64_t *sorted, size_t count, size_t percent) {
+    return count ? sorted[(count * percent + 99) / 100 - 1] : 0;
+}
+
+static double thread_time_ns(const gb_run *run) {
+    if (!run->part_count)
+        return (double)run->wall_ns * run->machine.threads;
+    double sum = 0;
+    for (size_t i = 0; i < run->part_count; i++)
+        sum += (double)run->parts[i].wall_ns * run->parts[i].machine.threads;
+    return sum;
+}
+
+static void add_rates(gb_statistics *sums, const gb_run *run) {
+    double available_ns = thread_time_ns(run);
+    if (available_ns > 0)
+        sums->busy_share = GB_MIN((double)sums->busy_ns / available_ns, 1.0);
+    double seconds = (double)run->wall_ns / 1e9;
+    /* Only the share of the wall time that one pass took. */
+    if (run->repeat && sums->busy_ns)
+        seconds *= (double)sums->total_ns / (double)sums->busy_ns;
+    if (seconds > 0) {
+        sums->cases_per_second = (double)sums->timed / seconds;
+        sums->cells_per_second = (double)sums->timed_cells / seconds;
+    }
+}
+
+bool gb_run_statistics(const gb_run *run, gb_statistics *statistics, gb_error *error) {
+    *statistics = (gb_statistics){0};
+    uint64_t *times = malloc((run->record_count + 1) * sizeof *times);
+    if (!times)
+        return gb_fail_memory(error);
+    for (size_t i = 0; i < run->record_count; i++)
+        add_record(statistics, &run->records[i], times);
+    qsort(times, statistics->timed, sizeof *times, gb_order_u64);
+    statistics->p50_ns = percentile(times, statistics->timed, 50);
+    statistics->p95_ns = percentile(times, statistics->timed, 95);
+    statistics->p99_ns = percentile(times, statistics->timed, 99);
+    free(times);
+    add_rates(statistics, run);
+    return true;
+}
+
+static void add_to_standing(gb_standing *standing, const gb_record *record) {
+    if (!standing->tally.failed && record->status != GB_STATUS_OK)
+        standing->status = record->status;
+    tally_add(&standing->tally, record->status);
+    standing->peak_memory_bytes = GB_MAX(standing->peak_memory_bytes, record->peak_memory_bytes);
+    if (gb_record_timed(record) &&
+        (!standing->slowest || record->cpu_ns > standing->slowest->cpu_ns))
+        standing->slowest = record;
+}
+
+gb_standing *gb_run_standings(const gb_run *run, gb_error *error) {
+    gb_standing *standings = calloc(run->solution_count + 1, sizeof *standings);
+    if (!standings) {
+        (void)gb_fail_memory(error);
+        return NULL;
+    }
+    for (size_t i = 0; i < run->record_count; i++)
+        add_to_standing(&standings[run->records[i].solution], &run->records[i]);
+    return standings;
+}
+
+double gb_standing_margin(const gb_standing *standing, const gb_limits *limits) {
+    return limits->time_ns ? 1 - (double)standing->slowest->cpu_ns / (double)limits->time_ns : 1;
+}

@@ -1,0 +1,54 @@
+/* The figures that are worked out from a run's records. docs/reports.md defines each. */
+#pragma once
+
+#include "result/run.h"
+
+typedef struct gb_tally {
+    size_t cases, failed;
+    size_t by_status[GB_STATUS_COUNT];
+} gb_tally;
+
+typedef struct gb_statistics {
+    gb_tally tally;
+    size_t reused, updated;
+    uint64_t cells;
+    uint64_t busy_ns;
+
+    /* Of the timed cases alone. */
+    size_t timed;
+    uint64_t timed_cells;
+    uint64_t phase_ns[GB_PHASE_COUNT], total_ns;
+    uint64_t p50_ns, p95_ns, p99_ns;
+    const gb_record *slowest; /* NULL if none was timed */
+
+    double busy_share; /* of the time that the threads had, from 0 to 1 */
+    double cases_per_second, cells_per_second;
+} gb_statistics;
+
+/* How one solution did. */
+typedef struct gb_standing {
+    gb_tally tally;
+    gb_status status;         /* of its first failure, else skipped if any case is, else ok */
+    const gb_record *slowest; /* by CPU time; NULL if none was timed */
+    uint64_t peak_memory_bytes;
+} gb_standing;
+
+/* Whether the record's times are those of doing the work. */
+static inline bool gb_record_timed(const gb_record *record) {
+    return record->status != GB_STATUS_SKIPPED && record->status != GB_STATUS_COMPILE_ERROR &&
+           !record->reused;
+}
+
+/* How long the case held its thread. */
+static inline uint64_t gb_record_elapsed_ns(const gb_record *record) {
+    return record->elapsed_ns ? record->elapsed_ns : record->total_ns;
+}
+
+bool gb_run_statistics(const gb_run *run, gb_statistics *statistics, gb_error *error);
+
+/* One for each solution. The caller frees the array. */
+gb_standing *gb_run_standings(const gb_run *run, gb_error *error);
+
+/* The share of the time limit that a timed solution's slowest case left unused; negative if over.
+ */
+double gb_standing_margin(const gb_standing *standing, const gb_limits *limits);

@@ -1,0 +1,41 @@
+/* How figures and verdicts look on the terminal. */
+#pragma once
+
+#include "result/record.h"
+#include "usage/tables.h"
+
+#include <stdio.h>
+
+#define CLI_PLAIN "\033[0m"
+#define CLI_GOOD "\033[32m"
+#define CLI_BAD "\033[1;31m"
+#define CLI_NOTABLE "\033[33m"
+#define CLI_FAINT "\033[2m"
+#define CLI_MARKED "\033[1;7;31m"
+
+/* Where results go, and how many. */
+typedef struct cli_view {
+    FILE *stream;
+    bool color, quiet, verbose;
+} cli_view;
+
+cli_view cli_view_of(const cli_arguments *arguments);
+
+/* Prints our own text, never a user's, in one of the styles above. */
+void cli_print_styled(const cli_view *view, const char *style, const char *format, ...)
+    GB_PRINTF(3, 4);
+const char *cli_status_style(gb_status status);
+
+/* Returned by value, so that `cli_duration(ns).text` can be an argument of printf. */
+typedef struct cli_figure {
+    char text[32];
+} cli_figure;
+
+/* Each to three digits: "12.3 ms", "4.00 MB", "1.25 G". */
+cli_figure cli_duration(uint64_t ns);
+cli_figure cli_size(uint64_t bytes);
+cli_figure cli_amount(double amount);
+
+static inline const char *cli_plural(uint64_t count) {
+    return count == 1 ? "" : "s";
+}

@@ -1,0 +1,116 @@
+#include "terminal/summary.h"
+
+#include "result/statistics.h"
+#include "terminal/case_list.h"
+#include "terminal/print.h"
+
+#include <string.h>
+
+FILE *cli_results_stream(const cli_arguments *arguments) {
+    for (size_t i = 0; i < arguments->reports.count; i++)
+        if (strcmp(arguments->reports.items[i], "-") == 0)
+            return stderr;
+    return stdout;
+}
+
+static void print_label(const cli_view *view, const char *label) {
+    cli_print_styled(view, CLI_FAINT, "  %-9s", label);
+}
+
+static void print_counts(const cli_view *view, const gb_run *run, const gb_statistics *figures) {
+    const gb_tally *tally = &figures->tally;
+    fprintf(view->stream, "%zu %s%s", tally->cases, run->solution_count > 1 ? "verdict" : "case",
+            cli_plural(tally->cases));
+    if (run->shard.count)
+        fprintf(view->stream, " in shard %u/%u", run->shard.index, run->shard.count);
+    const char *separator = ": ";
+    for (gb_status status = 0; status < GB_STATUS_COUNT; status++) {
+        if (!tally->by_status[status])
+            continue;
+        fputs(separator, view->stream);
+        cli_print_styled(view, cli_status_style(status), "%zu %s", tally->by_status[status],
+                         gb_status_name(status));
+        separator = ", ";
+    }
+    if (figures->reused)
+        fprintf(view->stream, "; %zu reused", figures->reused);
+    if (figures->updated)
+        fprintf(view->stream, "; %zu updated", figures->updated);
+    if (run->left_out)
+        fprintf(view->stream, "; %zu other file%s left out", run->left_out,
+                cli_plural(run->left_out));
+    fputc('\n', view->stream);
+}
+
+static void print_speed(const cli_view *view, const gb_run *run, const gb_statistics *figures) {
+    print_label(view, "wall");
+    fputs(cli_duration(run->wall_ns).text, view->stream);
+    if (run->repeat)
+        fprintf(view->stream, " for a warm-up and %u pass%s", run->repeat,
+                run->repeat == 1 ? "" : "es");
+    if (figures->timed)
+        fprintf(view->stream, ", %s cases/s", cli_amount(figures->cases_per_second).text);
+    if (figures->timed_cells)
+        fprintf(view->stream, ", %s cells/s", cli_amount(figures->cells_per_second).text);
+    fputc('\n', view->stream);
+}
+
+static void print_case_times(const cli_view *view, const gb_statistics *figures) {
+    print_label(view, "per case");
+    fprintf(view->stream, "median (p50) %s, p95 %s, p99 %s\n", cli_duration(figures->p50_ns).text,
+            cli_duration(figures->p95_ns).text, cli_duration(figures->p99_ns).text);
+    print_label(view, "slowest");
+    cli_print_safely(view->stream, "%s, %s", cli_duration(figures->slowest->total_ns).text,
+                     figures->slowest->name);
+    fputc('\n', view->stream);
+}
+
+static void print_phases(const cli_view *view, const gb_statistics *figures) {
+    double sum = 0;
+    for (gb_phase phase = 0; phase < GB_PHASE_COUNT; phase++)
+        sum += (double)figures->phase_ns[phase];
+    if (sum == 0)
+        return;
+    print_label(view, "phases");
+    const char *separator = "";
+    for (gb_phase phase = 0; phase < GB_PHASE_COUNT; phase++) {
+        uint64_t ns = figures->phase_ns[phase];
+        if (!ns)
+            continue;
+        fprintf(view->stream, "%s%s %s (%.0f%%)", separator, gb_phase_name(phase),
+                cli_duration(ns).text, 100 * (double)ns / sum);
+        separator = ", ";
+    }
+    fputc('\n', view->stream);
+}
+
+static void print_machine(const cli_view *view, const gb_run *run, const gb_statistics *figures) {
+    print_label(view, "machine");
+    fprintf(view->stream, "%u thread%s", run->machine.threads, cli_plural(run->machine.threads));
+    if (run->part_count)
+        fprintf(view->stream, " in %zu process%s", run->part_count,
+                run->part_count == 1 ? "" : "es");
+    cli_print_safely(view->stream, ", %.0f%% busy, %s CPU, %s peak memory, %s kernel",
+                     100 * figures->busy_share, cli_duration(run->cpu_ns).text,
+                     cli_size(run->peak_memory_bytes).text, run->machine.kernel);
+    fputc('\n', view->stream);
+}
+
+void cli_print_run(const gb_run *run, const cli_arguments *arguments) {
+    cli_view view = cli_view_of(arguments);
+    cli_print_cases(&view, run);
+    if (view.quiet)
+        return;
+    gb_statistics figures;
+    gb_error error;
+    if (!gb_run_statistics(run, &figures, &error)) {
+        cli_warn("no summary: %s", error.message);
+        return;
+    }
+    print_counts(&view, run, &figures);
+    print_speed(&view, run, &figures);
+    if (figures.timed)
+        print_case_times(&view, &figures);
+    print_phases(&view, &figures);
+    print_machine(&view, run, &figures);
+}
