@@ -15,4 +15,12 @@ typedef struct gb_statement {
     void (*check_cells)(const gb_grid *grid, gb_violation_handler *report, void *context);
 } gb_statement;
 
+static inline bool gb_statement_allows_side(const gb_statement *statement, uint64_t side) {
+    return side >= statement->min_side && side <= statement->max_side;
+}
+
+static inline bool gb_statement_allows_parameter(const gb_statement *statement, uint64_t value) {
+    return value >= statement->min_parameter && value <= statement->max_parameter;
+}
+
 bool gb_statement_allows(const gb_statement *statement, const gb_grid *grid);
