@@ -1,13 +1,15 @@
 # gridbatch_core is what the library and the command share. The rest is the command's alone.
 
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS
-     base/*.c kernels/*.c io/*.c grid/*.c problems/*.c set/*.c result/*.c batch/*.c)
+     base/*.c io/*.c grid/*.c problems/*.c set/*.c result/*.c batch/*.c)
 file(GLOB json_writer CONFIGURE_DEPENDS report/json_write.c)
 if(NOT GRIDBATCH_ISAL OR NOT ISAL_FOUND)
   list(FILTER core_sources EXCLUDE REGEX "gzip_isal\\.c$")
 endif()
 
-add_library(gridbatch_core STATIC ${core_sources} ${json_writer})
+include(kernels/Kernels.cmake)
+
+add_library(gridbatch_core STATIC ${core_sources} ${json_writer} ${kernel_sources})
 target_include_directories(gridbatch_core PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(gridbatch_core PUBLIC GB_VERSION="${PROJECT_VERSION}")
 target_link_libraries(gridbatch_core

@@ -15,8 +15,16 @@ enum {
 /* Rows of text that each hold `cols` cells and then the same line end. */
 typedef struct gb_text_rows {
     size_t rows, cols;
-    bool crlf; /* else LF */
+    const char *line_end; /* of two characters at most, and possibly none */
 } gb_text_rows;
+
+/* A row of bits cut into numbered intervals, each beginning at a set bit of `starts`. A column lies
+ * in interval `first` + the number of starts up to and including it. */
+typedef struct gb_intervals {
+    const uint64_t *starts;
+    const uint64_t *skips; /* starts that a mark in their own column does not count */
+    uint32_t first;
+} gb_intervals;
 
 typedef struct gb_kernels {
     const char *name;
@@ -30,6 +38,18 @@ typedef struct gb_kernels {
     /* Bits to text, with LF line ends. A NULL `high` is all zero. Code 2 does not occur. */
     void (*unpack)(const uint64_t *low, const uint64_t *high, size_t rows, size_t cols,
                    const char cells[4], char *text);
+
+    /* Lists the intervals that each set bit of `marks` lies in, in two rows. Returns how many. */
+    size_t (*locate)(const uint64_t *marks, size_t words, gb_intervals upper, gb_intervals lower,
+                     uint32_t *in_upper, uint32_t *in_lower);
+    /* Bit i of `bits` becomes whether left[i] != right[i], in count / 64 + 1 words. */
+    void (*differ)(const uint32_t *left, const uint32_t *right, size_t count, uint64_t *bits);
+    /* Spreads consecutive bits over the set bits of `mask`. May read a word past the last bit. */
+    void (*deposit)(const uint64_t *bits, const uint64_t *mask, size_t words, uint64_t *out);
+    /* The reverse, to `bits` from bit `offset` on. Clears up to two words past the last bit. */
+    void (*extract)(const uint64_t *row, const uint64_t *mask, size_t words, uint64_t *bits,
+                    size_t offset);
+    size_t (*count)(const uint64_t *bits, size_t words);
 } gb_kernels;
 
 /* The index-th of the kernels that this CPU can run, slowest first. NULL past the last. */

@@ -1,0 +1,58 @@
+#include <immintrin.h>
+#include <stdint.h>
+
+static inline __m256i load(const void *bytes) {
+    return _mm256_loadu_si256(bytes);
+}
+
+static inline uint64_t match(const char *text, char wanted) {
+    __m256i all = _mm256_set1_epi8(wanted);
+    uint32_t first = (uint32_t)_mm256_movemask_epi8(_mm256_cmpeq_epi8(load(text), all));
+    uint32_t second = (uint32_t)_mm256_movemask_epi8(_mm256_cmpeq_epi8(load(text + 32), all));
+    return first | (uint64_t)second << 32;
+}
+
+/* Byte i of the result is byte i / 8 of `bits`. */
+static inline __m256i repeat_bytes(uint32_t bits) {
+    const __m256i owners =
+        _mm256_setr_epi64x(0, 0x0101010101010101, 0x0202020202020202, 0x0303030303030303);
+    return _mm256_shuffle_epi8(_mm256_set1_epi32((int)bits), owners);
+}
+
+/* Bytes of 0 or -1. */
+static inline __m256i bits_to_bytes(uint32_t bits) {
+    const __m256i own_bit = _mm256_set1_epi64x((long long)0x8040201008040201);
+    return _mm256_cmpeq_epi8(repeat_bytes(bits) & own_bit, own_bit);
+}
+
+static inline void spell(uint64_t low, uint64_t high, const char cells[3], char *text) {
+    for (int half = 0; half < 64; half += 32) {
+        __m256i bytes = _mm256_set1_epi8(cells[0]);
+        bytes ^=
+            bits_to_bytes((uint32_t)(low >> half)) & _mm256_set1_epi8((char)(cells[0] ^ cells[1]));
+        if (!__builtin_constant_p(high) || high)
+            bytes ^= bits_to_bytes((uint32_t)(high >> half)) &
+                     _mm256_set1_epi8((char)(cells[1] ^ cells[2]));
+        _mm256_storeu_si256((void *)(text + half), bytes);
+    }
+}
+
+#include "kernels/interval_template.h"
+#include "kernels/text_template.h"
+
+static void differ(const uint32_t *left, const uint32_t *right, size_t count, uint64_t *bits) {
+    uint8_t *bytes = (uint8_t *)bits;
+    bits[count / 64] = 0;
+    for (size_t i = 0; i < count; i += 8) {
+        __m256i equal = _mm256_cmpeq_epi32(load(left + i), load(right + i));
+        bytes[i / 8] = (uint8_t)~_mm256_movemask_ps(_mm256_castsi256_ps(equal));
+    }
+    bits[count / 64] &= (UINT64_C(1) << count % 64) - 1;
+}
+
+void gb_fill_avx2(gb_kernels *kernels) {
+    fill_text(kernels);
+    kernels->locate = locate_bit_by_bit;
+    kernels->differ = differ;
+    kernels->count = count_ones;
+}

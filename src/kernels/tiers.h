@@ -1,0 +1,10 @@
+/* Each overrides what it does better than the tiers below it. */
+#pragma once
+
+#include "kernels/kernels.h"
+
+void gb_fill_scalar(gb_kernels *kernels);
+void gb_fill_avx2(gb_kernels *kernels);
+void gb_fill_bmi2(gb_kernels *kernels);
+void gb_fill_avx512(gb_kernels *kernels);
+void gb_fill_neon(gb_kernels *kernels);
