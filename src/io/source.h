@@ -23,8 +23,10 @@ typedef struct gb_source {
 } gb_source;
 
 /* Each closes what was open and fills the window once. gb_source_open takes regular files only, so
- * it never blocks; the others leave `fd` open and need `bytes` until the source is closed. */
+ * it never blocks; gb_source_open_any takes pipes too. The others leave `fd` open and need `bytes`
+ * until the source is closed. */
 bool gb_source_open(gb_source *source, const char *path, gb_source_mode mode, gb_error *error);
+bool gb_source_open_any(gb_source *source, const char *path, gb_source_mode mode, gb_error *error);
 bool gb_source_open_fd(gb_source *source, int fd, gb_source_mode mode, gb_error *error);
 bool gb_source_open_memory(gb_source *source, const void *bytes, size_t size, gb_source_mode mode,
                            gb_error *error);
@@ -36,6 +38,13 @@ bool gb_source_fill(gb_source *source, size_t wanted, gb_error *error);
 static inline size_t gb_source_available(const gb_source *source) {
     return (size_t)(source->end - source->next);
 }
+
+/* The size of the open file, even if it was not read to its end. */
+uint64_t gb_source_stored_size(const gb_source *source);
+
+/* Damaged gzip yields nonsense before its checksum fails. For a caller that met nonsense: reads on
+ * for a while, and replaces `error` if the damage shows. */
+void gb_source_blame_gzip(gb_source *source, gb_error *error);
 
 void gb_source_close(gb_source *source);
 void gb_source_free(gb_source *source);

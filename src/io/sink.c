@@ -1,0 +1,197 @@
+#include "io/sink.h"
+
+#include "base/digest.h"
+#include "base/numbers.h"
+#include "io/gzip.h"
+#include "kernels/kernels.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum {
+    BUFFER_BYTES = 128 * 1024
+};
+
+struct gb_sink_state {
+    int fd;
+    gb_buffer *memory;
+    int failure; /* an errno value */
+    gb_buffer text, packed;
+    gb_digester *digester;
+    gb_compression compression;
+    void *deflaters[GB_GZIP_REPEATABLE + 1];
+};
+
+static const gb_gzip_codec *const codecs[] = {
+    [GB_GZIP_FAST] = &gb_fast_deflater, [GB_GZIP_REPEATABLE] = &gb_zlib_deflater};
+
+static void rewind_buffer(gb_sink *sink) {
+    const gb_buffer *text = &sink->state->text;
+    sink->next = text->data;
+    sink->end = sink->state->failure ? sink->next : text->data + text->capacity - GB_KERNEL_SLACK;
+}
+
+static bool start(gb_sink *sink, int fd, gb_buffer *memory, gb_compression compression,
+                  gb_error *error) {
+    if (!sink->state && !(sink->state = calloc(1, sizeof *sink->state)))
+        return gb_fail_memory(error);
+    struct gb_sink_state *state = sink->state;
+    if ((!state->digester && !(state->digester = gb_digester_new())) ||
+        !gb_buffer_reserve(&state->text, BUFFER_BYTES + GB_KERNEL_SLACK))
+        return gb_fail_memory(error);
+    if (compression != GB_PLAIN) {
+        void **deflater = &state->deflaters[compression];
+        if ((!*deflater && !(*deflater = codecs[compression]->open())) ||
+            !gb_buffer_reserve(&state->packed, BUFFER_BYTES))
+            return gb_fail_memory(error);
+        codecs[compression]->restart(*deflater);
+    }
+    gb_digester_reset(state->digester);
+    state->fd = fd;
+    state->memory = memory;
+    state->failure = 0;
+    state->compression = compression;
+    sink->stored_bytes = 0;
+    rewind_buffer(sink);
+    return true;
+}
+
+bool gb_sink_open_fd(gb_sink *sink, int fd, gb_compression compression, gb_error *error) {
+    return start(sink, fd, NULL, compression, error);
+}
+
+bool gb_sink_open_memory(gb_sink *sink, gb_buffer *memory, gb_compression compression,
+                         gb_error *error) {
+    return start(sink, -1, memory, compression, error);
+}
+
+/* Returns an errno value, or 0. */
+static int write_all(int fd, const char *bytes, size_t size) {
+    while (size) {
+        ssize_t written = write(fd, bytes, size);
+        if (written > 0) {
+            bytes += written;
+            size -= (size_t)written;
+        } else if (written == 0) {
+            return ENOSPC;
+        } else if (errno == EAGAIN) {
+            poll(&(struct pollfd){.fd = fd, .events = POLLOUT}, 1, -1);
+        } else if (errno != EINTR) {
+            return errno;
+        }
+    }
+    return 0;
+}
+
+static void store(gb_sink *sink, const char *bytes, size_t size) {
+    struct gb_sink_state *state = sink->state;
+    gb_digester_add(state->digester, bytes, size);
+    sink->stored_bytes += size;
+    if (state->memory)
+        state->failure = gb_buffer_append(state->memory, bytes, size) ? 0 : ENOMEM;
+    else
+        state->failure = write_all(state->fd, bytes, size);
+}
+
+static void deflate_and_store(gb_sink *sink, size_t size, bool last) {
+    struct gb_sink_state *state = sink->state;
+    gb_gzip_window window = {.in = (unsigned char *)state->text.data, .in_size = (uint32_t)size};
+    gb_gzip_result result = GB_GZIP_MORE;
+    while (!state->failure && (last ? result != GB_GZIP_END : window.in_size > 0)) {
+        window.out = (unsigned char *)state->packed.data;
+        window.out_size = BUFFER_BYTES;
+        result =
+            codecs[state->compression]->step(state->deflaters[state->compression], &window, last);
+        if (result == GB_GZIP_MORE || result == GB_GZIP_END)
+            store(sink, state->packed.data, BUFFER_BYTES - window.out_size);
+        else
+            state->failure = EIO;
+    }
+}
+
+static void flush(gb_sink *sink, bool last) {
+    struct gb_sink_state *state = sink->state;
+    size_t size = (size_t)(sink->next - state->text.data);
+    if (!state->failure && gb_cancelled(sink->cancel))
+        state->failure = ECANCELED;
+    if (!state->failure && state->compression == GB_PLAIN)
+        store(sink, state->text.data, size);
+    else if (!state->failure)
+        deflate_and_store(sink, size, last);
+    rewind_buffer(sink);
+}
+
+char *gb_sink_reserve(gb_sink *sink, size_t size) {
+    struct gb_sink_state *state = sink->state;
+    if ((size_t)(sink->end - sink->next) < size) {
+        flush(sink, false);
+        if (!state->failure && !gb_buffer_reserve(&state->text, size + GB_KERNEL_SLACK))
+            state->failure = ENOMEM;
+        rewind_buffer(sink);
+    }
+    return state->failure ? NULL : sink->next;
+}
+
+void gb_sink_write(gb_sink *sink, const void *bytes, size_t size) {
+    const char *rest = bytes;
+    while (size && gb_sink_reserve(sink, 1)) {
+        size_t part = GB_MIN(size, (size_t)(sink->end - sink->next));
+        memcpy(sink->next, rest, part);
+        sink->next += part;
+        rest += part;
+        size -= part;
+    }
+}
+
+void gb_sink_puts(gb_sink *sink, const char *text) {
+    gb_sink_write(sink, text, strlen(text));
+}
+
+void gb_sink_printf(gb_sink *sink, const char *format, ...) {
+    /* The second try knows the length. The slack holds the NUL. */
+    for (size_t length = 1; gb_sink_reserve(sink, length);) {
+        size_t room = (size_t)(sink->end - sink->next);
+        va_list arguments;
+        va_start(arguments, format);
+        length = (size_t)vsnprintf(sink->next, room + 1, format, arguments);
+        va_end(arguments);
+        if (length <= room) {
+            sink->next += length;
+            return;
+        }
+    }
+}
+
+bool gb_sink_finish(gb_sink *sink, gb_error *error) {
+    flush(sink, true);
+    sink->digest = gb_digester_value(sink->state->digester);
+    int failure = sink->state->failure;
+    if (failure == ECANCELED)
+        return gb_fail_cancelled(error);
+    if (failure == ENOMEM)
+        return gb_fail_memory(error);
+    return !failure || gb_fail_errno(error, failure, "cannot write");
+}
+
+bool gb_sink_pour(gb_sink *sink, gb_content content, gb_error *error) {
+    return content.write(sink, content.subject, error) && gb_sink_finish(sink, error);
+}
+
+void gb_sink_free(gb_sink *sink) {
+    struct gb_sink_state *state = sink->state;
+    if (state) {
+        for (size_t i = GB_GZIP_FAST; i < GB_COUNT(state->deflaters); i++)
+            if (state->deflaters[i])
+                codecs[i]->close(state->deflaters[i]);
+        gb_digester_free(state->digester);
+        gb_buffer_free(&state->text);
+        gb_buffer_free(&state->packed);
+        free(state);
+    }
+    *sink = (gb_sink){0};
+}

@@ -1,0 +1,186 @@
+#include "io/source.h"
+
+#include "base/numbers.h"
+#include "io/gzip.h"
+#include "io/stage.h"
+#include "kernels/kernels.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+struct gb_source_state {
+    gb_buffer window;
+    gb_stage *last;
+    bool owns_fd;
+    gb_file_stage file;
+    gb_gunzip_stage gunzip;
+    gb_utf16_stage utf16;
+};
+
+static bool grow_window(gb_buffer *window, size_t capacity) {
+    size_t old_capacity = window->capacity;
+    if (!gb_buffer_reserve(window, capacity))
+        return false;
+    /* Kernels read past the text, so keep checkers of uninitialised memory quiet. */
+    memset(window->data + old_capacity, 0, window->capacity - old_capacity);
+    return true;
+}
+
+bool gb_source_fill(gb_source *source, size_t wanted, gb_error *error) {
+    size_t kept = gb_source_available(source);
+    if (kept >= wanted || source->ended)
+        return true;
+    struct gb_source_state *state = source->state;
+    if (kept)
+        memmove(state->window.data, source->next, kept);
+    size_t capacity = GB_MAX(wanted + 4, kept + GB_CHUNK_BYTES);
+    bool fine = grow_window(&state->window, capacity + GB_KERNEL_SLACK) || gb_fail_memory(error);
+
+    gb_buffer text = {.data = state->window.data, .size = kept, .capacity = capacity};
+    while (fine && text.size < wanted && !state->last->ended)
+        fine = gb_cancelled(source->cancel) ? gb_fail_cancelled(error)
+                                            : state->last->pull(state->last, &text, error);
+    source->next = text.data;
+    source->end = text.size ? text.data + text.size : text.data;
+    source->ended = fine && state->last->ended;
+    source->stored_bytes = state->file.taken;
+    return fine;
+}
+
+static bool starts_with(const gb_source *source, const char *magic) {
+    size_t size = strlen(magic);
+    return gb_source_available(source) >= size && memcmp(source->next, magic, size) == 0;
+}
+
+/* Hands the window's bytes to a further stage, and refills the window from that. */
+static bool add_stage(gb_source *source, gb_stage *stage, gb_error *error) {
+    if (!gb_stage_attach(stage, source->state->last, source->next, gb_source_available(source),
+                         error))
+        return false;
+    source->state->last = stage;
+    source->end = source->next;
+    source->ended = false;
+    return gb_source_fill(source, 3, error);
+}
+
+static bool add_gunzip(gb_source *source, gb_error *error) {
+    gb_gunzip_stage *gunzip = &source->state->gunzip;
+    if (!gunzip->inflater && !(gunzip->inflater = gb_fast_inflater.open()))
+        return gb_fail_memory(error);
+    gunzip->stage.pull = gb_pull_gunzip;
+    gunzip->in_member = false;
+    gunzip->padding = 0;
+    source->compressed = true;
+    return add_stage(source, &gunzip->stage, error);
+}
+
+static bool skip_byte_order_mark(gb_source *source, gb_error *error) {
+    gb_utf16_stage *utf16 = &source->state->utf16;
+    utf16->big_endian = starts_with(source, "\xfe\xff");
+    if (utf16->big_endian || starts_with(source, "\xff\xfe")) {
+        source->next += 2;
+        utf16->stage.pull = gb_pull_utf16;
+        return add_stage(source, &utf16->stage, error);
+    }
+    if (!starts_with(source, "\xef\xbb\xbf"))
+        return true;
+    source->next += 3;
+    return gb_source_fill(source, 1, error);
+}
+
+static bool start(gb_source *source, gb_file_stage file, bool owns_fd, gb_source_mode mode,
+                  gb_error *error) {
+    gb_source_close(source);
+    if (!source->state && !(source->state = calloc(1, sizeof *source->state))) {
+        if (owns_fd)
+            close(file.fd);
+        return gb_fail_memory(error);
+    }
+    struct gb_source_state *state = source->state;
+    *source = (gb_source){.cancel = source->cancel, .state = state};
+    state->file = file;
+    state->file.stage.pull = gb_pull_file;
+    state->owns_fd = owns_fd;
+    state->last = &state->file.stage;
+    if (!gb_source_fill(source, 3, error))
+        return false;
+    if (mode != GB_SOURCE_STORED && starts_with(source, "\x1f\x8b") && !add_gunzip(source, error))
+        return false;
+    return mode != GB_SOURCE_TEXT || skip_byte_order_mark(source, error);
+}
+
+bool gb_source_open(gb_source *source, const char *path, gb_source_mode mode, gb_error *error) {
+    source->stored_bytes = 0;
+    int fd = open(path, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
+    if (fd < 0)
+        return gb_fail_errno(error, errno, "cannot open");
+    struct stat status;
+    if (fstat(fd, &status) != 0 || !S_ISREG(status.st_mode)) {
+        close(fd);
+        return gb_fail(error, GB_ERROR_SYSTEM, "cannot read: not a regular file");
+    }
+    return start(source, (gb_file_stage){.fd = fd, .size = (uint64_t)status.st_size}, true, mode,
+                 error);
+}
+
+bool gb_source_open_any(gb_source *source, const char *path, gb_source_mode mode, gb_error *error) {
+    int fd = open(path, O_RDONLY | O_NOCTTY | O_CLOEXEC);
+    return fd >= 0 ? start(source, (gb_file_stage){.fd = fd}, true, mode, error)
+                   : gb_fail_errno(error, errno, "cannot open");
+}
+
+bool gb_source_open_fd(gb_source *source, int fd, gb_source_mode mode, gb_error *error) {
+    return start(source, (gb_file_stage){.fd = fd}, false, mode, error);
+}
+
+bool gb_source_open_memory(gb_source *source, const void *bytes, size_t size, gb_source_mode mode,
+                           gb_error *error) {
+    return start(source, (gb_file_stage){.fd = -1, .memory = bytes, .size = size}, false, mode,
+                 error);
+}
+
+uint64_t gb_source_stored_size(const gb_source *source) {
+    return GB_MAX(source->state->file.size, source->stored_bytes);
+}
+
+void gb_source_blame_gzip(gb_source *source, gb_error *error) {
+    enum {
+        MAX_SKIPPED = 64 << 20
+    };
+    gb_error damage;
+    for (size_t skipped = 0; source->compressed && !source->ended && skipped < MAX_SKIPPED;) {
+        skipped += gb_source_available(source);
+        source->next = source->end;
+        if (!gb_source_fill(source, 1, &damage)) {
+            *error = damage;
+            return;
+        }
+    }
+}
+
+void gb_source_close(gb_source *source) {
+    if (source->state && source->state->owns_fd) {
+        close(source->state->file.fd);
+        source->state->owns_fd = false;
+    }
+    source->next = source->end;
+    source->ended = true;
+}
+
+void gb_source_free(gb_source *source) {
+    struct gb_source_state *state = source->state;
+    gb_source_close(source);
+    if (state) {
+        if (state->gunzip.inflater)
+            gb_fast_inflater.close(state->gunzip.inflater);
+        gb_buffer_free(&state->gunzip.stage.pending);
+        gb_buffer_free(&state->utf16.stage.pending);
+        gb_buffer_free(&state->window);
+        free(state);
+    }
+    *source = (gb_source){0};
+}

@@ -1,0 +1,127 @@
+#include "io/stage.h"
+
+#include "base/numbers.h"
+#include "base/text.h"
+#include "io/gzip.h"
+
+#include <errno.h>
+#include <string.h>
+#include <unistd.h>
+
+bool gb_stage_attach(gb_stage *stage, gb_stage *before, const char *bytes, size_t size,
+                     gb_error *error) {
+    stage->before = before;
+    stage->ended = false;
+    stage->used = 0;
+    gb_buffer_clear(&stage->pending);
+    return (gb_buffer_reserve(&stage->pending, GB_CHUNK_BYTES + 1) &&
+            gb_buffer_append(&stage->pending, bytes, size)) ||
+           gb_fail_memory(error);
+}
+
+bool gb_stage_refill(gb_stage *stage, gb_error *error) {
+    gb_buffer *pending = &stage->pending;
+    pending->size -= stage->used;
+    memmove(pending->data, pending->data + stage->used, pending->size);
+    stage->used = 0;
+    return stage->before->ended || stage->before->pull(stage->before, pending, error);
+}
+
+bool gb_pull_file(gb_stage *stage, gb_buffer *out, gb_error *error) {
+    gb_file_stage *file = (gb_file_stage *)stage;
+    size_t room = out->capacity - out->size;
+    ssize_t got;
+    if (file->fd < 0) {
+        got = (ssize_t)GB_MIN(room, file->size - file->taken);
+        if (got)
+            memcpy(out->data + out->size, file->memory + file->taken, (size_t)got);
+    } else if ((got = read(file->fd, out->data + out->size, room)) < 0) {
+        return errno == EINTR || gb_fail_errno(error, errno, "cannot read");
+    }
+    out->size += (size_t)got;
+    file->taken += (size_t)got;
+    /* A short read that reaches the known size saves the read that would return nothing. */
+    stage->ended = got == 0 || ((size_t)got < room && file->taken == file->size);
+    if (stage->ended && file->taken < file->size)
+        return gb_fail(error, GB_ERROR_SYSTEM, "the file shrank while it was read");
+    return true;
+}
+
+/* After a member comes another, or zeros to the end, as tapes and some archivers pad. */
+static bool seek_member(gb_gunzip_stage *gunzip, gb_error *error) {
+    enum {
+        MAX_PADDING = 16 << 20
+    };
+    gb_stage *stage = &gunzip->stage;
+    for (; stage->used < stage->pending.size && !stage->pending.data[stage->used]; stage->used++)
+        gunzip->padding++;
+    bool more = stage->used < stage->pending.size;
+    if (gunzip->padding > MAX_PADDING ||
+        (more && (gunzip->padding || stage->pending.data[stage->used] != '\x1f')))
+        return gb_fail(error, GB_ERROR_CONTENT, "the gzip data is damaged: other bytes follow it");
+    if (more) {
+        gb_fast_inflater.restart(gunzip->inflater);
+        gunzip->in_member = true;
+    }
+    stage->ended = !more && stage->before->ended;
+    return true;
+}
+
+bool gb_pull_gunzip(gb_stage *stage, gb_buffer *out, gb_error *error) {
+    gb_gunzip_stage *gunzip = (gb_gunzip_stage *)stage;
+    if (stage->used == stage->pending.size && !gb_stage_refill(stage, error))
+        return false;
+    if (!gunzip->in_member)
+        return seek_member(gunzip, error);
+
+    uint32_t in_size = (uint32_t)(stage->pending.size - stage->used);
+    uint32_t out_size = (uint32_t)GB_MIN(out->capacity - out->size, UINT32_MAX);
+    gb_gzip_window window = {(unsigned char *)stage->pending.data + stage->used,
+                             (unsigned char *)out->data + out->size, in_size, out_size};
+    gb_gzip_result result = gb_fast_inflater.step(gunzip->inflater, &window, false);
+    if (result == GB_GZIP_NO_MEMORY)
+        return gb_fail_memory(error);
+    bool stalled =
+        result == GB_GZIP_MORE && window.in_size == in_size && window.out_size == out_size;
+    if (result == GB_GZIP_DAMAGED || (stalled && in_size))
+        return gb_fail(error, GB_ERROR_CONTENT, "the gzip data is damaged");
+    /* No library calls truncation an error: it only asks for more. */
+    if (stalled && stage->before->ended)
+        return gb_fail(error, GB_ERROR_CONTENT, "the gzip data ends early");
+    stage->used += in_size - window.in_size;
+    out->size += out_size - window.out_size;
+    gunzip->in_member = result == GB_GZIP_MORE;
+    return true;
+}
+
+static uint32_t unit_at(const gb_utf16_stage *utf16, size_t offset) {
+    const unsigned char *bytes = (const unsigned char *)utf16->stage.pending.data + offset;
+    return (uint32_t)bytes[!utf16->big_endian] << 8 | bytes[utf16->big_endian];
+}
+
+/* Takes one character. What is broken becomes U+FFFD, for the reader to name at its place. */
+static uint32_t take_character(gb_utf16_stage *utf16) {
+    gb_stage *stage = &utf16->stage;
+    size_t left = stage->pending.size - stage->used;
+    if (left == 1)
+        return stage->pending.data[stage->used++] == '\x1a' ? 0x1a : 0xfffd;
+    uint32_t first = unit_at(utf16, stage->used);
+    stage->used += 2;
+    if (first < 0xd800 || first > 0xdfff)
+        return first;
+    uint32_t second = left >= 4 ? unit_at(utf16, stage->used) : 0;
+    if (first >= 0xdc00 || second < 0xdc00 || second > 0xdfff)
+        return 0xfffd;
+    stage->used += 2;
+    return 0x10000 + ((first - 0xd800) << 10) + (second - 0xdc00);
+}
+
+bool gb_pull_utf16(gb_stage *stage, gb_buffer *out, gb_error *error) {
+    if (stage->pending.size - stage->used < 4 && !gb_stage_refill(stage, error))
+        return false;
+    size_t needed = stage->before->ended ? 1 : 4;
+    while (stage->pending.size - stage->used >= needed && out->capacity - out->size >= 4)
+        out->size += gb_utf8_encode(take_character((gb_utf16_stage *)stage), out->data + out->size);
+    stage->ended = stage->before->ended && stage->used == stage->pending.size;
+    return true;
+}

@@ -1,0 +1,51 @@
+/* The stages behind a gb_source. Each pulls bytes from the one before it: file, gunzip, UTF-16. */
+#pragma once
+
+#include "base/buffer.h"
+
+enum {
+    GB_CHUNK_BYTES = 128 * 1024
+};
+
+typedef struct gb_stage gb_stage;
+struct gb_stage {
+    /* Appends to `out`, within its capacity, which leaves room for 4 bytes or more. It may append
+     * nothing and yet not have ended. */
+    bool (*pull)(gb_stage *stage, gb_buffer *out, gb_error *error);
+    bool ended;
+    gb_stage *before;
+    gb_buffer pending; /* pulled from `before` */
+    size_t used;       /* of `pending` */
+};
+
+/* Starts a stage behind `before`, with bytes that were already pulled from that. */
+bool gb_stage_attach(gb_stage *stage, gb_stage *before, const char *bytes, size_t size,
+                     gb_error *error);
+/* Drops what is used of `pending`, and pulls once. */
+bool gb_stage_refill(gb_stage *stage, gb_error *error);
+
+typedef struct gb_file_stage {
+    gb_stage stage;
+    int fd; /* negative for memory */
+    const char *memory;
+    uint64_t size; /* where known beforehand, else 0 */
+    uint64_t taken;
+} gb_file_stage;
+
+bool gb_pull_file(gb_stage *stage, gb_buffer *out, gb_error *error);
+
+typedef struct gb_gunzip_stage {
+    gb_stage stage;
+    void *inflater;
+    bool in_member;
+    uint64_t padding;
+} gb_gunzip_stage;
+
+bool gb_pull_gunzip(gb_stage *stage, gb_buffer *out, gb_error *error);
+
+typedef struct gb_utf16_stage {
+    gb_stage stage;
+    bool big_endian;
+} gb_utf16_stage;
+
+bool gb_pull_utf16(gb_stage *stage, gb_buffer *out, gb_error *error);
