@@ -1,0 +1,17 @@
+/* Reading a text as the answer to a case. Any text can be read: what does not fit is noted. */
+#pragma once
+
+#include "grid/grid.h"
+#include "grid/scanner.h"
+
+/* Where the text first departs from an answer's shape and characters. */
+typedef struct gb_flaw {
+    bool found;
+    uint32_t row, col; /* in the grid, from 1, or just past it; row 0 is the header line */
+    char what[48];     /* what stands there */
+    uint64_t excess;   /* characters outside the grid, in the whole text */
+} gb_flaw;
+
+/* Cells that are absent or foreign get GB_CODE_FOREIGN. */
+bool gb_read_answer(gb_source *source, const gb_kernels *kernels, const gb_grid *grid,
+                    gb_answer *answer, gb_flaw *flaw, gb_error *error);

@@ -1,0 +1,36 @@
+/* What the two halves of the case reader share. */
+#pragma once
+
+#include "grid/case_reader.h"
+
+typedef struct gb_case_parser {
+    gb_scanner scanner;
+    gb_formats formats;
+    gb_grid *grid;
+    uint64_t cell_at;   /* scanner.bytes at the latest cell */
+    uint64_t allowance; /* of scanner.bytes; grows with the cells read, not with those claimed */
+} gb_case_parser;
+
+/* A content error at a place, unless the source has already failed. */
+#define gb_parser_fail_at(parser, line, column, ...)                                               \
+    (!(parser)->scanner.failed && gb_fail_at((parser)->scanner.error, line, column, __VA_ARGS__))
+#define gb_parser_fail(parser, ...)                                                                \
+    gb_parser_fail_at(parser, (parser)->scanner.line, (parser)->scanner.column, __VA_ARGS__)
+
+static inline bool gb_is_separator(int character) {
+    return character == ' ' || character == ',' || character == ';';
+}
+
+/* 0 or 1 for a cell in either letter case, else -1. */
+static inline int gb_cell_value(const gb_format *format, int character) {
+    int upper = character >= 'a' && character <= 'z' ? character - 'a' + 'A' : character;
+    if (character == format->cells[0] || upper == format->cells[0])
+        return 0;
+    return character == format->cells[1] || upper == format->cells[1] ? 1 : -1;
+}
+
+/* Skips separators, and line ends if `lines`. Fails where a file holds too little but these. */
+bool gb_parser_skip(gb_case_parser *parser, bool lines);
+
+/* Reads the title and the header, and stops at the first cell. */
+bool gb_parse_header(gb_case_parser *parser, unsigned *title_lines);
