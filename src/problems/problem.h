@@ -5,10 +5,11 @@
 #include "grid/grid.h"
 #include "kernels/kernels.h"
 
-/* What a solver may use beside its planes. The buffers keep their memory between cases. */
+/* What a solver may use beside its planes. It keeps its memory between cases. */
 typedef struct gb_scratch {
     const gb_kernels *kernels;
     const gb_cancel *cancel;
+    gb_plane planes[4];
     gb_buffer buffers[4];
 } gb_scratch;
 
@@ -18,9 +19,9 @@ typedef struct gb_problem {
 
     bool (*solve)(const gb_grid *grid, gb_answer *answer, gb_scratch *scratch, gb_error *error);
 
-    /* For a problem with many right answers, else NULL: sets the cells of `faults` (shaped like the
-     * grid) that an answer without foreign cells leaves wrong. */
-    bool (*check)(const gb_grid *grid, const gb_answer *answer, gb_plane *faults, gb_error *error);
+    /* For a problem with many right answers, else NULL: sets the cells of one row that an answer
+     * without foreign cells leaves wrong. */
+    void (*check)(const gb_grid *grid, const gb_answer *answer, uint32_t row, uint64_t *faults);
     const char *fault_name; /* what such a cell is: "left black" */
 
     const struct gb_statement *statements; /* the first is the default; a NULL name ends them */
