@@ -16,6 +16,9 @@ typedef struct gb_destination_options {
 
 typedef struct gb_destination gb_destination;
 
+/* DIRECTORY/NAME.out[.gz], which the caller frees. NULL when memory runs out. */
+char *gb_output_path(const char *directory, const char *name, bool gzip);
+
 /* Locks the directory for this shard, clears dead runs' leftovers and starts the journal. */
 gb_destination *gb_destination_open(const gb_destination_options *options, const gb_set *set,
                                     gb_error *error);

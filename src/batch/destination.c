@@ -1,0 +1,243 @@
+#include "batch/destination.h"
+
+#include "base/clock.h"
+#include "base/digest.h"
+#include "base/text.h"
+#include "batch/claim.h"
+#include "batch/journal.h"
+#include "io/output_file.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+struct gb_destination {
+    gb_destination_options options;
+    const gb_set *set;
+    gb_claim claim;
+    gb_journal journal;
+    char *report_path;
+};
+
+char *gb_output_path(const char *directory, const char *name, bool gzip) {
+    return gb_sprintf("%s%s%s.out%s", directory, gb_has_suffix(directory, "/") ? "" : "/", name,
+                      gzip ? ".gz" : "");
+}
+
+char *gb_destination_output_path(const gb_destination *destination, const gb_case *item) {
+    return gb_output_path(destination->options.directory, item->name, destination->options.gzip);
+}
+
+static bool refuse_if_present(const char *path, gb_error *error) {
+    struct stat status;
+    if (!path)
+        return gb_fail_memory(error);
+    return lstat(path, &status) != 0 ||
+           gb_fail(error, GB_ERROR_USAGE,
+                   "%s is in the way, in a directory that gridbatch has not written to before; "
+                   "choose another, or give --force",
+                   path);
+}
+
+/* Before a stranger's directory becomes ours by getting a journal. */
+static bool refuse_to_replace(gb_destination *self, gb_error *error) {
+    bool fine = refuse_if_present(self->report_path, error);
+    for (size_t i = 0; fine && i < 2 * self->set->count; i++) {
+        char *path = gb_output_path(self->options.directory, self->set->cases[i / 2].name, i % 2);
+        fine = refuse_if_present(path, error);
+        free(path);
+    }
+    return fine;
+}
+
+static bool open_directory(gb_destination *self, gb_error *error) {
+    const gb_destination_options *options = &self->options;
+    if (!gb_claim_take(&self->claim, options->directory, options->shard, error))
+        return false;
+    bool sharded = options->shard.count != 0;
+    self->report_path = gb_sprintf("%s/report%s%s.json", options->directory, sharded ? "-" : "",
+                                   sharded ? self->claim.share : "");
+    if (!self->report_path)
+        return gb_fail_memory(error);
+    if (!self->claim.ours && !self->claim.empty && !options->force &&
+        !refuse_to_replace(self, error))
+        return false;
+    return gb_journal_open(&self->journal, options->directory, self->claim.share, options->resume,
+                           error);
+}
+
+gb_destination *gb_destination_open(const gb_destination_options *options, const gb_set *set,
+                                    gb_error *error) {
+    if (options->update && set->has_archive) {
+        gb_error_set(error, GB_ERROR_USAGE, 0, 0,
+                     "--update cannot write into an archive; unpack it first");
+        return NULL;
+    }
+    gb_destination *self = malloc(sizeof *self);
+    if (!self) {
+        (void)gb_fail_memory(error);
+        return NULL;
+    }
+    *self = (gb_destination){*options, set, .claim.lock_fd = -1, .journal.fd = -1};
+    if (options->update || open_directory(self, error))
+        return self;
+    gb_destination_close(self);
+    return NULL;
+}
+
+void gb_destination_close(gb_destination *destination) {
+    if (!destination)
+        return;
+    gb_journal_close(&destination->journal);
+    gb_claim_release(&destination->claim);
+    free(destination->report_path);
+    free(destination);
+}
+
+const char *gb_destination_report_path(const gb_destination *destination) {
+    return destination->report_path;
+}
+
+/* In a directory that was empty, nothing can be the set's, and no look is needed. */
+static bool belongs_to_set(const gb_destination *self, const char *path) {
+    return !self->claim.empty && gb_set_holds_file(self->set, path);
+}
+
+static bool write_in_directory(const gb_destination *self, const char *path, bool gzip,
+                               gb_sink *sink, gb_content content, gb_error *error) {
+    if (belongs_to_set(self, path))
+        return gb_fail(error, GB_ERROR_USAGE,
+                       "%s: not replaced, for it is an input or expected file of the set", path);
+    gb_file_options options = {.compression = gzip ? GB_GZIP_FAST : GB_PLAIN,
+                               .sync = self->options.sync,
+                               .owner = self->claim.share};
+    return gb_write_file(sink, path, &options, content, error);
+}
+
+bool gb_destination_write_report(gb_destination *destination, gb_content report, gb_error *error) {
+    gb_sink sink = {0};
+    bool fine =
+        !destination->report_path ||
+        write_in_directory(destination, destination->report_path, false, &sink, report, error);
+    gb_sink_free(&sink);
+    return fine;
+}
+
+/* The input's id covers the problem. */
+static uint64_t receipt(const gb_destination *self, const gb_record *record,
+                        uint64_t output_digest) {
+    const uint64_t parts[] = {record->input_id, self->options.program_id, output_digest};
+    return gb_digest(parts, sizeof parts, gb_digest(record->name, strlen(record->name), 0));
+}
+
+/* Of NAME.out and NAME.out.gz, removes the one that this run does not write. */
+static bool remove_counterpart(const gb_destination *self, const gb_case *item, gb_error *error) {
+    if (self->claim.empty)
+        return true;
+    char *path = gb_output_path(self->options.directory, item->name, !self->options.gzip);
+    if (!path)
+        return gb_fail_memory(error);
+    bool fine = belongs_to_set(self, path) || unlink(path) == 0 || errno == ENOENT ||
+                errno == EISDIR || errno == ENAMETOOLONG ||
+                gb_fail_errno(error, errno, "%s: cannot remove this older output", path);
+    free(path);
+    return fine;
+}
+
+static bool digest_file(gb_source *source, const char *path, uint64_t *digest) {
+    gb_error error;
+    gb_digester *digester = gb_digester_new();
+    bool fine = digester && gb_source_open(source, path, GB_SOURCE_STORED, &error);
+    while (fine && gb_source_available(source)) {
+        gb_digester_add(digester, source->next, gb_source_available(source));
+        source->next = source->end;
+        fine = gb_source_fill(source, 1, &error);
+    }
+    if (fine)
+        *digest = gb_digester_value(digester);
+    gb_source_close(source);
+    gb_digester_free(digester);
+    return fine;
+}
+
+bool gb_destination_reuse(gb_destination *destination, const gb_case *item, gb_source *source,
+                          gb_record *record) {
+    if (!destination->journal.receipts.size)
+        return false;
+    uint64_t mark = gb_now_ns(), digest;
+    gb_error error;
+    char *path = gb_destination_output_path(destination, item);
+    record->reused =
+        path && digest_file(source, path, &digest) &&
+        gb_journal_holds(&destination->journal, receipt(destination, record, digest)) &&
+        remove_counterpart(destination, item, &error);
+    if (record->reused)
+        record->output_bytes = source->stored_bytes;
+    record->phase_ns[GB_PHASE_CHECK] += gb_lap_ns(&mark);
+    free(path);
+    return record->reused;
+}
+
+static bool write_output(gb_destination *self, const gb_case *item, gb_sink *sink,
+                         gb_content answer, const gb_record *record, gb_error *error) {
+    char *path = gb_destination_output_path(self, item);
+    bool fine = path ? write_in_directory(self, path, self->options.gzip, sink, answer, error)
+                     : gb_fail_memory(error);
+    free(path);
+    if (fine)
+        gb_journal_add(&self->journal, receipt(self, record, sink->digest));
+    return fine && remove_counterpart(self, item, error);
+}
+
+/* An existing file keeps its compression, whatever it is called. */
+static bool is_compressed(const char *path) {
+    gb_source source = {0};
+    gb_error error;
+    bool has_content = gb_source_open(&source, path, GB_SOURCE_STORED, &error) &&
+                       gb_source_available(&source) >= 2;
+    bool compressed =
+        has_content ? memcmp(source.next, "\x1f\x8b", 2) == 0 : gb_has_suffix(path, ".gz");
+    gb_source_free(&source);
+    return compressed;
+}
+
+static bool write_expected_file(const gb_destination *self, const char *path, bool is_new,
+                                gb_sink *sink, gb_content answer, gb_error *error) {
+    gb_file_options options = {.compression = is_compressed(path) ? GB_GZIP_REPEATABLE : GB_PLAIN,
+                               .sync = self->options.sync,
+                               .keep_existing = is_new,
+                               .in_place = !is_new};
+    return gb_write_file(sink, path, &options, answer, error);
+}
+
+static bool write_expected(const gb_destination *self, const gb_case *item, gb_sink *sink,
+                           gb_content answer, gb_error *error) {
+    if (item->expected.path) {
+        for (const gb_file *file = &item->expected; file; file = file->twin)
+            if (!write_expected_file(self, file->path, false, sink, answer, error))
+                return false;
+        return true;
+    }
+    char *path = gb_case_new_expected_path(self->set, item);
+    bool fine =
+        path ? write_expected_file(self, path, true, sink, answer, error) : gb_fail_memory(error);
+    free(path);
+    return fine;
+}
+
+bool gb_destination_write(gb_destination *destination, const gb_case *item, gb_sink *sink,
+                          gb_content answer, gb_record *record) {
+    uint64_t mark = gb_now_ns();
+    gb_error error;
+    bool update = destination->options.update;
+    bool written = update ? write_expected(destination, item, sink, answer, &error)
+                          : write_output(destination, item, sink, answer, record, &error);
+    record->phase_ns[GB_PHASE_WRITE] += gb_lap_ns(&mark);
+    if (!written)
+        return gb_record_fail(record, &error, NULL);
+    record->output_bytes = sink->stored_bytes;
+    record->updated = update;
+    return true;
+}

@@ -1,0 +1,135 @@
+#include "batch/loop.h"
+
+#include "base/clock.h"
+#include "base/numbers.h"
+#include "batch/repeat.h"
+
+#include <omp.h>
+#include <pthread.h>
+#include <stdlib.h>
+
+typedef struct entry {
+    uint64_t weight;
+    size_t item;
+} entry;
+
+typedef struct loop {
+    const gb_job *job;
+    const gb_loop_options *options;
+    gb_run *run;
+    entry *queue;
+    size_t next; /* taken atomically */
+    gb_cancel stop;
+    pthread_mutex_t progress_lock;
+    gb_progress progress;
+    double total_weight;
+} loop;
+
+static int heaviest_first(const void *left, const void *right) {
+    const entry *a = left, *b = right;
+    return a->weight != b->weight ? GB_ORDER(b->weight, a->weight) : GB_ORDER(a->item, b->item);
+}
+
+/* Even an empty file takes about as long as this many bytes. */
+static double effort(const entry *each) {
+    return (double)each->weight + 16384;
+}
+
+static bool fill_queue(loop *self) {
+    const gb_job *job = self->job;
+    self->queue = malloc((self->run->record_count + 1) * sizeof *self->queue);
+    if (!self->queue)
+        return false;
+    for (size_t item = 0; item < self->run->record_count; item++) {
+        if (self->run->records[item].status != GB_STATUS_SKIPPED)
+            continue;
+        entry *added = &self->queue[self->progress.total++];
+        *added = (entry){job->weigh ? job->weigh(job->context, item) : 0, item};
+        self->total_weight += effort(added);
+    }
+    qsort(self->queue, self->progress.total, sizeof *self->queue, heaviest_first);
+    return true;
+}
+
+static void run_once(const loop *self, void *worker, size_t item, gb_record *record) {
+    gb_record_reset(record);
+    record->status = GB_STATUS_OK;
+    uint64_t began = gb_now_ns();
+    self->job->run(self->job->context, worker, item, record);
+    record->total_ns = record->status == GB_STATUS_SKIPPED ? 0 : gb_now_ns() - began;
+}
+
+/* A pass that fails is the result: a flaky case must not hide behind a later good pass. */
+static void run_repeatedly(const loop *self, void *worker, size_t item, gb_record *record) {
+    gb_samples samples;
+    gb_error error;
+    if (!gb_samples_begin(&samples, self->options->repeat, &error)) {
+        gb_record_fail(record, &error, NULL);
+        return;
+    }
+    run_once(self, worker, item, record);
+    while (record->status == GB_STATUS_OK && samples.count < self->options->repeat) {
+        run_once(self, worker, item, record);
+        gb_samples_add(&samples, record);
+    }
+    gb_samples_end(&samples, record);
+}
+
+static void announce(loop *self, const entry *done, const gb_record *record) {
+    pthread_mutex_lock(&self->progress_lock);
+    self->progress.record = record;
+    self->progress.done++;
+    self->progress.failed += gb_status_failed(record->status);
+    self->progress.fraction += effort(done) / self->total_weight;
+    self->options->on_progress(self->options->progress_context, &self->progress);
+    pthread_mutex_unlock(&self->progress_lock);
+}
+
+static void work(loop *self) {
+    const gb_loop_options *options = self->options;
+    void *worker = NULL;
+    while (!gb_cancelled(options->cancel) && !gb_cancelled(&self->stop)) {
+        size_t turn = __atomic_fetch_add(&self->next, 1, __ATOMIC_RELAXED);
+        if (turn >= self->progress.total)
+            break;
+        const entry *taken = &self->queue[turn];
+        gb_record *record = &self->run->records[taken->item];
+        uint64_t start_ns = gb_now_ns() - self->run->began_ns;
+        gb_error error;
+        if (!worker)
+            worker = self->job->open_worker(self->job->context, options->cancel, &error);
+        if (!worker)
+            gb_record_fail(record, &error, NULL);
+        else if (options->repeat)
+            run_repeatedly(self, worker, taken->item, record);
+        else
+            run_once(self, worker, taken->item, record);
+        if (record->status == GB_STATUS_SKIPPED)
+            continue;
+        record->start_ns = start_ns;
+        record->thread = (uint32_t)omp_get_thread_num();
+        if (options->fail_fast && gb_status_failed(record->status))
+            gb_cancel_raise(&self->stop);
+        if (options->on_progress)
+            announce(self, taken, record);
+    }
+    if (worker)
+        self->job->close_worker(worker);
+}
+
+bool gb_loop_run(const gb_job *job, const gb_loop_options *options, gb_run *run, gb_error *error) {
+    loop self = {
+        .job = job, .options = options, .run = run, .progress_lock = PTHREAD_MUTEX_INITIALIZER};
+    if (!fill_queue(&self))
+        return gb_fail_memory(error);
+    int threads = (int)GB_MIN(options->threads, self.progress.total);
+    if (threads > 1) {
+#pragma omp parallel num_threads(threads)
+        work(&self);
+    } else {
+        work(&self);
+    }
+    free(self.queue);
+    pthread_mutex_destroy(&self.progress_lock);
+    return true;
+}
