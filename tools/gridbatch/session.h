@@ -24,6 +24,9 @@ bool cli_session_open(cli_session *session, const cli_arguments *arguments, bool
 /* For `run`. */
 bool cli_session_open_destination(cli_session *session, uint64_t program_id, gb_error *error);
 
+/* Runs a job over the cases, one record each, then finishes and prints. Returns the exit status. */
+int cli_session_run(cli_session *session, gb_job job);
+
 /* Ends the run, writes its reports, prints it if `print`, and returns the exit status. */
 int cli_session_finish(cli_session *session, bool print);
 /* Always called last, even if opening failed. */
