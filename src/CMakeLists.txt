@@ -1,7 +1,7 @@
 # gridbatch_core is what the library and the command share. The rest is the command's alone.
 
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS
-     base/*.c io/*.c grid/*.c problems/*.c set/*.c result/*.c batch/*.c)
+     base/*.c io/*.c grid/*.c problems/*.c set/*.c result/*.c batch/*.c api/*.c)
 file(GLOB json_writer CONFIGURE_DEPENDS report/json_write.c)
 if(NOT GRIDBATCH_ISAL OR NOT ISAL_FOUND)
   list(FILTER core_sources EXCLUDE REGEX "gzip_isal\\.c$")
@@ -10,7 +10,8 @@ endif()
 include(kernels/Kernels.cmake)
 
 add_library(gridbatch_core STATIC ${core_sources} ${json_writer} ${kernel_sources})
-target_include_directories(gridbatch_core PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_include_directories(gridbatch_core PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}
+                           ${PROJECT_SOURCE_DIR}/include)
 target_compile_definitions(gridbatch_core PUBLIC GB_VERSION="${PROJECT_VERSION}")
 target_link_libraries(gridbatch_core
   PRIVATE OpenMP::OpenMP_C ZLIB::ZLIB LibArchive::LibArchive PkgConfig::XXHASH
