@@ -3,6 +3,7 @@
 
 #include "base/cancel.h"
 #include "base/error.h"
+#include "set/layout.h"
 #include "set/shard.h"
 
 #include <stddef.h>
@@ -17,8 +18,10 @@ typedef struct gb_case {
     const char *name; /* relative, with no empty, "." or ".." part: safe below any directory */
     gb_file input;    /* no path: an expected file whose input is lost */
     gb_file expected;
-    uint64_t weight;   /* an estimate of the work, the same on every machine */
-    const char *fault; /* why the case is an `error` before it starts, naming the files; or NULL */
+    uint64_t weight;    /* an estimate of the work, the same on every machine */
+    const char *fault;  /* why the case is an `error` before it starts, naming the files; or NULL */
+    uint32_t root_size; /* the input's label, after this many bytes, is its path within the set */
+    gb_habit habit;
 } gb_case;
 
 typedef struct gb_strings {

@@ -1,0 +1,158 @@
+#include "set/archive_reader.h"
+
+#include "base/text.h"
+
+#include <archive.h>
+#include <archive_entry.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <iconv.h>
+#include <string.h>
+#include <unistd.h>
+
+static bool fail_damaged(gb_archive_reader *reader, const char *cause) {
+    /* libarchive ends some messages with a line end. */
+    return gb_fail(reader->error, GB_ERROR_CONTENT, "the archive is damaged: %.*s",
+                   (int)strcspn(cause, "\n"), cause);
+}
+
+static bool fail_source(gb_archive_reader *reader) {
+    return reader->error->kind == GB_ERROR_CONTENT && fail_damaged(reader, reader->error->message);
+}
+
+static bool fail(gb_archive_reader *reader) {
+    if (reader->source_failed)
+        return fail_source(reader);
+    if (archive_errno(reader->handle) == ENOMEM)
+        return gb_fail_memory(reader->error);
+    const char *cause = archive_error_string(reader->handle);
+    if (cause && strstr(cause, "Unsupported"))
+        return gb_fail(reader->error, GB_ERROR_CONTENT, "cannot unpack the archive: %s", cause);
+    return fail_damaged(reader, cause ? cause : "it cannot be unpacked");
+}
+
+static la_ssize_t give_bytes(struct archive *handle, void *context, const void **bytes) {
+    (void)handle;
+    gb_archive_reader *reader = context;
+    gb_source *source = reader->source;
+    reader->source_failed = reader->source_failed || !gb_source_fill(source, 1, reader->error);
+    if (reader->source_failed)
+        return ARCHIVE_FATAL;
+    size_t size = gb_source_available(source);
+    *bytes = source->next;
+    source->next = source->end;
+    return (la_ssize_t)size;
+}
+
+/* Through its directory at the end, which alone tells that no member is lost. */
+static bool open_zip(gb_archive_reader *reader, const char *path) {
+    reader->zip_fd = open(path, O_RDONLY | O_CLOEXEC);
+    if (reader->zip_fd < 0)
+        return gb_fail_errno(reader->error, errno, "cannot read");
+    if (archive_read_support_format_zip_seekable(reader->handle) != ARCHIVE_OK)
+        return gb_fail_memory(reader->error);
+    if (archive_read_open_fd(reader->handle, reader->zip_fd, 64 * 1024) == ARCHIVE_OK)
+        return true;
+    return archive_errno(reader->handle) == ENOMEM
+               ? gb_fail_memory(reader->error)
+               : fail_damaged(reader, "its list of members is missing (was it cut short?)");
+}
+
+bool gb_archive_open(gb_archive_reader *reader, const char *path, gb_source *source,
+                     gb_error *error) {
+    *reader = (gb_archive_reader){.source = source, .zip_fd = -1, .error = error};
+    /* In the C locale, libarchive gives no name that is not ASCII. */
+    reader->utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL);
+    if (reader->utf8)
+        reader->caller_locale = uselocale(reader->utf8);
+    reader->handle = archive_read_new();
+    if (!reader->handle)
+        return gb_fail_memory(error);
+    if (!gb_source_open(source, path, GB_SOURCE_BYTES, error) || !gb_source_fill(source, 4, error))
+        return fail_source(reader);
+    bool is_zip = gb_source_available(source) >= 4 && (memcmp(source->next, "PK\3\4", 4) == 0 ||
+                                                       memcmp(source->next, "PK\5\6", 4) == 0);
+    if (is_zip && !source->compressed)
+        return open_zip(reader, path);
+    if (archive_read_support_format_tar(reader->handle) != ARCHIVE_OK)
+        return gb_fail_memory(error);
+    return archive_read_open(reader->handle, reader, NULL, give_bytes, NULL) == ARCHIVE_OK ||
+           fail(reader);
+}
+
+static bool finish_tar(gb_archive_reader *reader) {
+    if (archive_filter_bytes(reader->handle, 0) == archive_read_header_position(reader->handle))
+        return fail_damaged(reader, "its end mark is missing (was it cut short?)");
+    /* gzip's checksum comes last. */
+    const void *bytes;
+    while (reader->source->compressed && give_bytes(reader->handle, reader, &bytes) > 0) {
+    }
+    return !reader->source_failed || fail_source(reader);
+}
+
+bool gb_archive_next(gb_archive_reader *reader, struct archive_entry **header) {
+    int result = archive_read_next_header(reader->handle, header);
+    if (result == ARCHIVE_EOF) {
+        *header = NULL;
+        return reader->zip_fd >= 0 || finish_tar(reader);
+    }
+    /* A warning is about the name's encoding, or about attributes that do not matter here. */
+    if ((result != ARCHIVE_OK && result != ARCHIVE_WARN) || !archive_entry_pathname(*header))
+        return fail(reader);
+    if (archive_entry_is_encrypted(*header))
+        return gb_fail(reader->error, GB_ERROR_CONTENT,
+                       "the archive is encrypted; unpack it with its password first");
+    return true;
+}
+
+bool gb_archive_read(gb_archive_reader *reader, char *bytes, size_t *size) {
+    /* A wrong checksum is a mere warning, and negative too. */
+    la_ssize_t read = archive_read_data(reader->handle, bytes, *size);
+    *size = read < 0 ? 0 : (size_t)read;
+    return read >= 0 || fail(reader);
+}
+
+void gb_archive_close(gb_archive_reader *reader) {
+    archive_read_free(reader->handle);
+    gb_source_close(reader->source);
+    if (reader->zip_fd >= 0)
+        close(reader->zip_fd);
+    if (reader->utf8) {
+        uselocale(reader->caller_locale);
+        freelocale(reader->utf8);
+    }
+}
+
+static bool is_utf8(const char *text, size_t size) {
+    uint32_t code;
+    for (size_t length; size; text += length, size -= length)
+        if (!(length = gb_utf8_decode(text, size, &code)))
+            return false;
+    return true;
+}
+
+static bool append_korean(gb_buffer *text, const char *part, size_t size) {
+    char converted[1024], *out = converted, *in = (char *)part;
+    size_t room = sizeof converted;
+    iconv_t converter = iconv_open("UTF-8", "CP949");
+    if ((intptr_t)converter == -1)
+        return false;
+    bool fits = iconv(converter, &in, &size, &out, &room) != (size_t)-1;
+    iconv_close(converter);
+    return fits && gb_buffer_append(text, converted, sizeof converted - room);
+}
+
+void gb_archive_append_name(const gb_archive_reader *reader, gb_buffer *text, const char *name) {
+    bool is_zip = reader->zip_fd >= 0;
+    /* Some Windows programs write their own separator. */
+    const char *separators = is_zip && !strchr(name, '/') ? "\\" : "/";
+    for (;; name++) {
+        size_t size = strcspn(name, separators);
+        if (!is_zip || is_utf8(name, size) || !append_korean(text, name, size))
+            gb_buffer_append(text, name, size);
+        name += size;
+        if (!*name)
+            return;
+        gb_buffer_append(text, "/", 1);
+    }
+}

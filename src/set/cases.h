@@ -1,0 +1,23 @@
+/* Making cases of a listing's files. */
+#pragma once
+
+#include "set/listing.h"
+#include "set/state.h"
+
+typedef struct gb_case_source {
+    const gb_listing *listing;
+    const char *prefix; /* of the cases' names: empty, or ending in a slash */
+    /* If there are any: the first entries were given as SETs, these are the names of their cases,
+     * and the other entries matter only as their expected files. */
+    gb_strings names;
+    bool with_lost_inputs;
+} gb_case_source;
+
+/* Adds to the state's cases, left-out labels and held files. Cases may share a name as yet, and
+ * twins are not yet compared. */
+bool gb_collect_cases(gb_set_state *state, const gb_case_source *source, gb_error *error);
+
+/* Whether the case stands for a folder that could not be read. */
+static inline bool gb_case_is_inaccessible(const gb_case *item) {
+    return item->fault && item->weight == 0;
+}

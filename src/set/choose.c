@@ -1,0 +1,121 @@
+#include "set/choose.h"
+
+#include "base/digest.h"
+#include "base/numbers.h"
+#include "set/cases.h"
+
+#include <fnmatch.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* A name such as "big [1]" also matches itself. */
+static bool matches(gb_strings patterns, const char *name) {
+    for (size_t i = 0; i < patterns.count; i++)
+        if (fnmatch(patterns.items[i], name, 0) == 0 || strcmp(patterns.items[i], name) == 0)
+            return true;
+    return false;
+}
+
+/* Whether a pattern might match a name below the folder; or if `all`, matches every such name. */
+static bool reaches_into(gb_strings patterns, const char *folder, bool all) {
+    size_t size = strlen(folder);
+    for (size_t i = 0; i < patterns.count; i++) {
+        const char *pattern = patterns.items[i];
+        size_t literal = strcspn(pattern, "*?[\\");
+        bool agrees = strncmp(pattern, folder, GB_MIN(literal, size)) == 0 &&
+                      (literal > size ? pattern[size] == '/' : pattern[literal] != '\0');
+        if (agrees && (!all || (literal <= size + 1 && strcmp(pattern + literal, "*") == 0)))
+            return true;
+    }
+    return false;
+}
+
+static bool is_chosen(const gb_case *item, gb_strings only, gb_strings exclude) {
+    bool folder = gb_case_is_inaccessible(item);
+    if (matches(exclude, item->name) || (folder && reaches_into(exclude, item->name, true)))
+        return false;
+    return !only.count || matches(only, item->name) ||
+           (folder && reaches_into(only, item->name, false));
+}
+
+void gb_choose_by_name(gb_set *set, gb_strings only, gb_strings exclude) {
+    size_t kept = 0;
+    for (size_t i = 0; i < set->count; i++)
+        if (is_chosen(&set->cases[i], only, exclude))
+            set->cases[kept++] = set->cases[i];
+    set->count = kept;
+}
+
+/* A case by its index, or a shard by its number. */
+typedef struct load {
+    uint64_t weight;
+    size_t index;
+} load;
+
+static int heaviest_first(const void *left, const void *right) {
+    const load *a = left, *b = right;
+    return a->weight != b->weight ? GB_ORDER(b->weight, a->weight) : GB_ORDER(a->index, b->index);
+}
+
+static bool is_lighter(load a, load b) {
+    return a.weight != b.weight ? a.weight < b.weight : a.index < b.index;
+}
+
+/* Adds to the lightest shard, which is the top of the heap, and returns its number. */
+static size_t load_lightest(load *heap, size_t count, uint64_t weight) {
+    load taker = {heap->weight + weight, heap->index};
+    size_t at = 0;
+    for (size_t child; (child = 2 * at + 1) < count; at = child) {
+        child += child + 1 < count && is_lighter(heap[child + 1], heap[child]);
+        if (!is_lighter(heap[child], taker))
+            break;
+        heap[at] = heap[child];
+    }
+    heap[at] = taker;
+    return taker.index;
+}
+
+/* Each case, heaviest first, goes to the shard that has least so far. A lost input goes by its name
+ * alone: another shard's fresh output can look like one, and must not move any other case. */
+static void deal(const gb_set *set, gb_shard shard, load *queue, load *heap, bool *mine) {
+    size_t count = 0;
+    for (size_t i = 0; i < set->count; i++) {
+        const gb_case *item = &set->cases[i];
+        if (item->input.path)
+            queue[count++] = (load){item->weight, i};
+        else
+            mine[i] = gb_digest(item->name, strlen(item->name), 0) % shard.count + 1 == shard.index;
+    }
+    qsort(queue, count, sizeof *queue, heaviest_first);
+    for (size_t i = 0; i < shard.count; i++)
+        heap[i] = (load){0, i + 1};
+    for (size_t i = 0; i < count; i++)
+        mine[queue[i].index] = load_lightest(heap, shard.count, queue[i].weight) == shard.index;
+}
+
+static uint64_t identity_of(const gb_set *set) {
+    uint64_t identity = 0;
+    for (const gb_case *item = set->cases; item < set->cases + set->count; item++)
+        if (item->input.path)
+            identity = gb_digest(item->name, strlen(item->name), identity + item->weight);
+    return identity;
+}
+
+bool gb_choose_share(gb_set *set, gb_shard shard, gb_error *error) {
+    load *queue = malloc(set->count * sizeof *queue), *heap = malloc(shard.count * sizeof *heap);
+    bool *mine = calloc(set->count, sizeof *mine);
+    bool enough = queue && heap && mine;
+    if (enough) {
+        set->identity = identity_of(set);
+        deal(set, shard, queue, heap, mine);
+        size_t kept = 0;
+        for (size_t i = 0; i < set->count; i++)
+            if (mine[i])
+                set->cases[kept++] = set->cases[i];
+        set->count = kept;
+    }
+    free(queue);
+    free(heap);
+    free(mine);
+    return enough || gb_fail_memory(error);
+}

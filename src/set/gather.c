@@ -1,0 +1,101 @@
+#include "set/gather.h"
+
+#include "set/cases.h"
+#include "set/operands.h"
+#include "set/unpack.h"
+#include "set/walk.h"
+
+#include <string.h>
+
+/* With one slash at its end, or empty. */
+static const char *as_folder(gb_set_state *state, const char *path) {
+    size_t size = strlen(path);
+    while (size && path[size - 1] == '/')
+        size--;
+    bool is_here = !*path || (size == 1 && *path == '.');
+    gb_buffer_printf(&state->text, "%.*s%s", is_here ? 0 : (int)size, path, is_here ? "" : "/");
+    return gb_set_keep_text(state);
+}
+
+static bool list_tree(gb_set_state *state, const gb_operand *operand, const char *output_directory,
+                      gb_listing *listing, gb_error *error) {
+    if (operand->kind == GB_OPERAND_ARCHIVE) {
+        gb_buffer_append(&state->held, &operand->entry.identity, sizeof operand->entry.identity);
+        return gb_unpack_archive(state, listing, operand->path, error);
+    }
+    const char *root = as_folder(state, operand->path);
+    return root ? gb_walk_tree(listing, root, output_directory, error) : gb_fail_memory(error);
+}
+
+/* The folder of a single file, and the one in which its layout keeps expected files. */
+static bool list_neighbours(gb_set_state *state, const gb_operand *operand, gb_listing *listing,
+                            gb_error *error) {
+    gb_layout file = gb_layout_of(operand->path + operand->root_size);
+    size_t places = file.folder.pair ? GB_LAYOUT_PLACES : 1;
+    bool listed = true;
+    for (unsigned place = 0; listed && place < places; place++) {
+        gb_buffer_append(&state->text, operand->path, operand->root_size);
+        gb_layout_append_folder(&file, place, &state->text);
+        const char *folder = gb_set_keep_text(state);
+        listed = folder ? gb_walk_folder(listing, folder, error) : gb_fail_memory(error);
+    }
+    return listed;
+}
+
+static bool in_same_folder(const char *left, const char *right) {
+    size_t base = gb_layout_of(left).base;
+    return base == gb_layout_of(right).base && memcmp(left, right, base) == 0;
+}
+
+/* Files that share a root are listed together, or `run *.in` would read its folder once for each.
+ */
+static bool list_files(gb_set_state *state, const gb_operand *operands, size_t count,
+                       gb_listing *listing, gb_strings *names, gb_error *error) {
+    const char **items = gb_arena_allocate(&state->arena, count * sizeof *items);
+    *names = (gb_strings){items, count};
+    listing->root_size = operands->root_size;
+    bool listed = items || gb_fail_memory(error);
+    for (size_t i = 0; listed && i < count; i++) {
+        items[i] = operands[i].name;
+        gb_buffer_printf(&state->text, "%s", operands[i].path);
+        listed = gb_listing_add(listing, operands[i].entry, &state->text, error);
+        gb_buffer_clear(&state->text);
+    }
+    for (size_t i = 0; listed && i < count; i++)
+        if (i == 0 || !in_same_folder(operands[i - 1].path, operands[i].path))
+            listed = list_neighbours(state, &operands[i], listing, error);
+    return listed;
+}
+
+static bool gather(gb_set_state *state, const gb_set_options *options, const gb_operand *operands,
+                   size_t count, gb_error *error) {
+    gb_listing listing = {.arena = &state->arena, .cancel = options->cancel};
+    gb_case_source source = {&listing, "", .with_lost_inputs = options->with_lost_inputs};
+    bool listed;
+    if (operands->kind == GB_OPERAND_FILE) {
+        listed = list_files(state, operands, count, &listing, &source.names, error);
+    } else {
+        source.prefix = as_folder(state, operands->name);
+        listed = source.prefix
+                     ? list_tree(state, operands, options->output_directory, &listing, error)
+                     : gb_fail_memory(error);
+    }
+    bool gathered = listed && gb_collect_cases(state, &source, error);
+    gb_buffer_free(&listing.entries);
+    return gathered;
+}
+
+bool gb_gather_cases(gb_set_state *state, const gb_set_options *options, gb_error *error) {
+    size_t count;
+    const gb_operand *operands = gb_read_operands(options->paths, &state->arena, &count, error);
+    if (!operands)
+        return false;
+    for (size_t first = 0, end; first < count; first = end) {
+        for (end = first + 1;
+             end < count && gb_operands_share_root(operands + first, operands + end);)
+            end++;
+        if (!gather(state, options, operands + first, end - first, error))
+            return false;
+    }
+    return true;
+}

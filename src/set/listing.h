@@ -1,0 +1,50 @@
+/* The files of one directory tree or archive, before anything is known of cases. */
+#pragma once
+
+#include "base/arena.h"
+#include "base/buffer.h"
+#include "base/cancel.h"
+
+#include <sys/stat.h>
+
+typedef enum gb_entry_kind {
+    GB_ENTRY_UNEXAMINED,
+    GB_ENTRY_FILE,
+    GB_ENTRY_SPECIAL,     /* a FIFO, a socket or a device */
+    GB_ENTRY_BROKEN,      /* a link that leads nowhere */
+    GB_ENTRY_INACCESSIBLE /* a folder that cannot be read, or what may be one */
+} gb_entry_kind;
+
+typedef struct gb_entry {
+    const char *path, *label; /* as in gb_file */
+    uint64_t size;
+    uint64_t identity; /* gb_file_identity, or 0 */
+    int failure;       /* errno, if broken or inaccessible */
+    uint8_t kind;
+    bool executable;
+    bool ours; /* written by an earlier run, so not worth a word if it belongs to no case */
+} gb_entry;
+
+typedef struct gb_listing {
+    gb_buffer entries;
+    size_t root_size; /* each label, after this many bytes, is a path within the set */
+    gb_arena *arena;  /* for the strings */
+    const gb_cancel *cancel;
+} gb_listing;
+
+static inline size_t gb_listing_count(const gb_listing *listing) {
+    return listing->entries.size / sizeof(gb_entry);
+}
+
+static inline gb_entry *gb_listing_at(const gb_listing *listing, size_t index) {
+    return (gb_entry *)(void *)listing->entries.data + index;
+}
+
+/* Copies the label, which is also the path if the entry has none. */
+bool gb_listing_add(gb_listing *listing, gb_entry entry, const gb_buffer *label, gb_error *error);
+
+/* The same for all paths that lead to one file. Never 0. */
+uint64_t gb_file_identity(const struct stat *status);
+
+/* Follows `name` from the directory `parent`. True if it is a folder; else describes the entry. */
+bool gb_entry_examine(gb_entry *entry, int parent, const char *name);

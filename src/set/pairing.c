@@ -1,0 +1,110 @@
+#include "set/pairing.h"
+
+#include "base/digest.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* The tag spares most probes a look at the name, which is a cache miss in a large set. */
+typedef struct slot {
+    uint32_t tag, entry;
+} slot;
+
+typedef struct pairing {
+    const gb_listing *listing;
+    gb_link *links;
+    slot *slots; /* the first entry of each name, by open addressing */
+    size_t slot_count;
+    uint32_t seeker; /* the expected file that is looking for its case */
+} pairing;
+
+static const char *path_of(const pairing *state, uint32_t entry) {
+    return gb_listing_at(state->listing, entry - 1)->label + state->listing->root_size;
+}
+
+static slot *find_slot(const pairing *state, const char *name, size_t size) {
+    uint64_t digest = gb_digest(name, size, 0);
+    uint32_t tag = (uint32_t)digest;
+    for (size_t at = (digest >> 32) * state->slot_count >> 32;; at = (at + 1) % state->slot_count) {
+        slot *place = &state->slots[at];
+        if (!place->entry)
+            place->tag = tag;
+        if (!place->entry || (place->tag == tag && state->links[place->entry].name_size == size &&
+                              memcmp(path_of(state, place->entry), name, size) == 0))
+            return place;
+    }
+}
+
+static void describe(pairing *state, uint32_t entry, bool named) {
+    gb_layout file = gb_layout_of(path_of(state, entry));
+    gb_link *link = &state->links[entry];
+    bool forced = named && file.mark != GB_MARK_EXPECTED && file.mark != GB_MARK_EXPECTED_FOLDER;
+    link->mark = (uint8_t)(forced ? GB_MARK_INPUT : file.mark);
+    for (gb_clue clue = 0; clue < GB_CLUE_COUNT; clue++)
+        link->clues |= (uint8_t)(gb_layout_has_clue(&file, clue) << clue);
+    if (!forced && !gb_layout_may_be_input(&file))
+        return;
+    link->name_size = (uint32_t)file.name_end;
+    slot *place = find_slot(state, file.path, file.name_end);
+    link->is_first = !place->entry;
+    if (link->is_first) {
+        place->entry = entry;
+    } else {
+        link->next_namesake = state->links[place->entry].next_namesake;
+        state->links[place->entry].next_namesake = entry;
+    }
+}
+
+static bool join_case(void *context, const char *name, size_t size) {
+    pairing *state = context;
+    gb_link *links = state->links;
+    uint32_t first = find_slot(state, name, size)->entry, input = first;
+    while (input && links[input].is_expected)
+        input = links[input].next_namesake;
+    if (!input)
+        return false;
+    links[state->seeker].is_expected = true;
+    links[state->seeker].next_expected = links[first].first_expected;
+    links[first].first_expected = state->seeker;
+    /* in/time_out.txt, once out/time_out.txt has found it, looks for no in/time_in.txt. */
+    for (; input; input = links[input].next_namesake)
+        if (links[input].mark == GB_MARK_INPUT)
+            links[input].clues = 0;
+    return true;
+}
+
+static bool follow_clues(pairing *state, gb_error *error) {
+    gb_buffer name = {0};
+    gb_name_search search = {&name, join_case, state};
+    size_t count = gb_listing_count(state->listing);
+    for (gb_clue clue = 0; clue < GB_CLUE_COUNT; clue++) {
+        for (uint32_t entry = 1; entry <= count && !gb_cancelled(state->listing->cancel); entry++) {
+            if (state->links[entry].is_expected || !(state->links[entry].clues >> clue & 1))
+                continue;
+            state->seeker = entry;
+            gb_layout file = gb_layout_of(path_of(state, entry));
+            gb_layout_find_case(&file, clue, &search);
+        }
+    }
+    bool failed = name.failed;
+    gb_buffer_free(&name);
+    if (gb_cancelled(state->listing->cancel))
+        return gb_fail_cancelled(error);
+    return !failed || gb_fail_memory(error);
+}
+
+gb_link *gb_pair_files(const gb_listing *listing, size_t named, gb_error *error) {
+    size_t count = gb_listing_count(listing);
+    pairing state = {.listing = listing, .slot_count = count + count / 2 + 1};
+    state.links = calloc(count + 1, sizeof *state.links);
+    state.slots = calloc(state.slot_count, sizeof *state.slots);
+    bool paired = (state.links && state.slots) || gb_fail_memory(error);
+    for (uint32_t entry = 1; paired && entry <= count && !gb_cancelled(listing->cancel); entry++)
+        describe(&state, entry, entry <= named);
+    paired = paired && follow_clues(&state, error);
+    free(state.slots);
+    if (paired)
+        return state.links;
+    free(state.links);
+    return NULL;
+}

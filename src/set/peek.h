@@ -1,0 +1,21 @@
+/* What a short look into a file tells. */
+#pragma once
+
+#include "io/source.h"
+#include "set/set.h"
+
+/* Whether a header and then a row of cells come first, after a title at most. A file that cannot
+ * be read counts, so that it fails in the open. False only when memory ran out or on cancel. */
+bool gb_peek_starts_like_case(gb_source *source, const char *path, bool *answer, gb_error *error);
+
+/* A compiled program, such as a.out. */
+bool gb_peek_is_program(const char *path);
+
+/* What a gzip file of `size` bytes inflates to, by its trailer. Only an estimate: it is wrong for
+ * several members, and anyone can forge it. */
+uint64_t gb_peek_inflated_size(const char *path, uint64_t size);
+
+/* Describes in the empty `fault` how an expected file and its twins fail to say the same, if they
+ * do. False only when memory ran out or on cancel. */
+bool gb_peek_compare_twins(gb_source sources[2], const gb_file *expected, gb_buffer *fault,
+                           gb_error *error);

@@ -1,0 +1,165 @@
+/* The steps from paths to cases: gather, sort, settle names that clash, choose, compare twins. */
+#include "set/set.h"
+
+#include "base/directory.h"
+#include "set/choose.h"
+#include "set/gather.h"
+#include "set/habits.h"
+#include "set/listing.h"
+#include "set/order.h"
+#include "set/peek.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static int order_cases(const void *left, const void *right) {
+    const gb_case *a = left, *b = right;
+    int order = gb_natural_order(a->name, b->name);
+    if (order || !a->input.path != !b->input.path)
+        return order ? order : a->input.path ? -1 : 1;
+    return a->input.path ? strcmp(a->input.label, b->input.label)
+                         : strcmp(a->expected.label, b->expected.label);
+}
+
+static int order_labels(const void *left, const void *right) {
+    return gb_natural_order(*(const char *const *)left, *(const char *const *)right);
+}
+
+/* Leaves one case of each name, since the name is where its output goes. */
+static bool merge_namesakes(gb_set *set, gb_error *error) {
+    gb_set_state *state = set->state;
+    size_t kept = 0;
+    for (const gb_case *item = set->cases; item < set->cases + set->count; item++) {
+        gb_case *first = kept ? &set->cases[kept - 1] : NULL;
+        if (!first || strcmp(first->name, item->name) != 0) {
+            set->cases[kept++] = *item;
+        } else if (!item->input.path) {
+            gb_buffer_append(&state->left_out, &item->expected.label, sizeof(const char *));
+        } else if (strcmp(first->input.path, item->input.path) != 0) {
+            gb_buffer_printf(&state->text, "two inputs have one name: %s and %s",
+                             first->input.label, item->input.label);
+            if (!(first->fault = gb_set_keep_text(state)))
+                return gb_fail_memory(error);
+        }
+    }
+    set->count = kept;
+    return !state->left_out.failed || gb_fail_memory(error);
+}
+
+static bool arrange(gb_set *set, gb_error *error) {
+    gb_set_state *state = set->state;
+    set->cases = (gb_case *)(void *)state->cases.data;
+    set->count = state->cases.size / sizeof(gb_case);
+    set->has_archive = state->scratch != NULL;
+    if (set->count)
+        qsort(set->cases, set->count, sizeof *set->cases, order_cases);
+    if (set->count && !merge_namesakes(set, error))
+        return false;
+    gb_spread_habits(set->cases, set->count);
+    set->left_out.items = (const char *const *)(void *)state->left_out.data;
+    set->left_out.count = state->left_out.size / sizeof(const char *);
+    if (set->left_out.count)
+        qsort(state->left_out.data, set->left_out.count, sizeof(const char *), order_labels);
+    return true;
+}
+
+static bool fail_empty(const gb_set *set, gb_strings paths, gb_error *error) {
+    const char *where = paths.count == 1 ? paths.items[0] : "the given sets";
+    if (!set->left_out.count)
+        return gb_fail(error, GB_ERROR_USAGE, "no cases found in %s", where);
+    return gb_fail(error, GB_ERROR_USAGE,
+                   "no cases found in %s: inputs have names such as 1.in or input1.txt, not %s",
+                   where, set->left_out.items[0]);
+}
+
+static bool choose(gb_set *set, const gb_set_options *options, gb_error *error) {
+    size_t found = set->count;
+    if (!found)
+        return fail_empty(set, options->paths, error);
+    gb_choose_by_name(set, options->only, options->exclude);
+    if (!set->count)
+        return gb_fail(error, GB_ERROR_USAGE,
+                       "no cases found: --only and --exclude leave none of %zu, which have names "
+                       "such as '%s'",
+                       found, set->cases->name);
+    return !options->shard.count || gb_choose_share(set, options->shard, error);
+}
+
+/* After choosing: another shard's expected files may be half way through an update. */
+static bool compare_twins(gb_set *set, gb_error *error) {
+    gb_set_state *state = set->state;
+    for (gb_case *item = set->cases; item < set->cases + set->count; item++) {
+        if (item->fault || !item->expected.twin)
+            continue;
+        if (!gb_peek_compare_twins(state->sources, &item->expected, &state->text, error))
+            return false;
+        if (state->text.size && !(item->fault = gb_set_keep_text(state)))
+            return gb_fail_memory(error);
+    }
+    return true;
+}
+
+/* The identity's place in the hash table, or the empty one where it belongs. */
+static uint64_t *held_slot(const gb_buffer *table, uint64_t identity) {
+    uint64_t *slots = (uint64_t *)(void *)table->data;
+    size_t count = table->size / sizeof identity, at = (identity >> 1) % count;
+    while (slots[at] && slots[at] != identity)
+        at = (at + 1) % count;
+    return &slots[at];
+}
+
+static bool index_held_files(gb_set_state *state, gb_error *error) {
+    const uint64_t *held = (const uint64_t *)(void *)state->held.data;
+    size_t count = state->held.size / sizeof *held, size = (count + count / 2 + 1) * sizeof *held;
+    gb_buffer table = {.data = calloc(1, size), .size = size, .capacity = size};
+    if (!table.data)
+        return gb_fail_memory(error);
+    for (size_t i = 0; i < count; i++)
+        *held_slot(&table, held[i]) = held[i];
+    gb_buffer_free(&state->held);
+    state->held = table;
+    return true;
+}
+
+gb_set *gb_set_open(const gb_set_options *options, gb_error *error) {
+    struct {
+        gb_set set;
+        gb_set_state state;
+    } *whole = calloc(1, sizeof *whole);
+    if (!whole) {
+        (void)gb_fail_memory(error);
+        return NULL;
+    }
+    gb_set *set = &whole->set;
+    gb_set_state *state = set->state = &whole->state;
+    state->sources[0].cancel = state->sources[1].cancel = options->cancel;
+    bool opened = gb_gather_cases(state, options, error) && arrange(set, error) &&
+                  choose(set, options, error) && compare_twins(set, error) &&
+                  index_held_files(state, error);
+    gb_source_free(&state->sources[0]);
+    gb_source_free(&state->sources[1]);
+    if (opened)
+        return set;
+    gb_set_close(set);
+    return NULL;
+}
+
+void gb_set_close(gb_set *set) {
+    if (!set)
+        return;
+    gb_set_state *state = set->state;
+    if (state->scratch)
+        gb_remove_tree(state->scratch);
+    free(state->scratch);
+    gb_buffer_free(&state->cases);
+    gb_buffer_free(&state->left_out);
+    gb_buffer_free(&state->held);
+    gb_buffer_free(&state->text);
+    gb_arena_free(&state->arena);
+    free(set);
+}
+
+bool gb_set_holds_file(const gb_set *set, const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && *held_slot(&set->state->held, gb_file_identity(&status));
+}

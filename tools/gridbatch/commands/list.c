@@ -1,0 +1,71 @@
+#include "base/text.h"
+#include "session.h"
+#include "terminal/print.h"
+
+#include <string.h>
+#include <unistd.h>
+
+/* A script gets the bytes as they are, so that it can open the file, unless they would break the
+ * line or could steer a terminal further down the pipe. */
+static bool can_stay_exact(const char *text) {
+    for (size_t size = strlen(text); size;) {
+        uint32_t code;
+        size_t length = gb_utf8_decode(text, size, &code);
+        if (length && (code < 0x20 || (code >= 0x7f && code <= 0x9f)))
+            return false;
+        text += length ? length : 1;
+        size -= length ? length : 1;
+    }
+    return true;
+}
+
+static void print_field(const char *text, char end, bool to_terminal) {
+    if (text && !to_terminal && can_stay_exact(text))
+        fputs(text, stdout);
+    else if (text)
+        cli_print_safely(stdout, "%s", text);
+    putchar(end);
+}
+
+static bool reports_to_standard_output(const cli_arguments *arguments) {
+    for (size_t i = 0; i < arguments->reports.count; i++)
+        if (strcmp(arguments->reports.items[i], "-") == 0)
+            return true;
+    return false;
+}
+
+static void list_cases(cli_session *session) {
+    const cli_arguments *arguments = session->arguments;
+    bool print = !reports_to_standard_output(arguments), to_terminal = isatty(STDOUT_FILENO);
+    for (size_t i = 0; i < session->set->count && !gb_cancelled(session->loop.cancel); i++) {
+        const gb_case *item = &session->set->cases[i];
+        if (print && !ferror(stdout)) {
+            print_field(item->name, '\t', to_terminal);
+            print_field(item->input.label, '\t', to_terminal);
+            print_field(item->expected.label, '\n', to_terminal);
+        }
+        gb_record *record = &session->run.records[i];
+        record->status = GB_STATUS_OK;
+        if (!item->fault)
+            continue;
+        gb_record_set(record, GB_STATUS_ERROR, "%s", item->fault);
+        cli_warn("%s", item->fault);
+        if (arguments->fail_fast)
+            return;
+    }
+}
+
+int cli_list(const cli_arguments *arguments) {
+    cli_session session;
+    gb_error error;
+    int status;
+    if (cli_session_open(&session, arguments, false, &error) &&
+        gb_run_add_cases(&session.run, session.set, 1, &error)) {
+        list_cases(&session);
+        status = cli_session_finish(&session, false);
+    } else {
+        status = cli_trouble(&error);
+    }
+    cli_session_close(&session);
+    return status;
+}
