@@ -1,0 +1,187 @@
+#include "api/status.h"
+#include "base/cpu.h"
+#include "base/numbers.h"
+#include "batch/solve_job.h"
+#include "report/report.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    OUTPUT_FLAGS = GRIDBATCH_GZIP | GRIDBATCH_RESUME | GRIDBATCH_FORCE | GRIDBATCH_SYNC
+};
+
+struct gridbatch_batch {
+    gb_buffer paths; /* of const char *, in the arena */
+    gb_arena arena;
+    const gb_problem *problem;
+    unsigned threads;
+    gridbatch_progress callback;
+    void *context;
+    gb_cancel cancel;
+    gb_set *set;
+    gb_run run;
+    gb_error error;
+};
+
+/* A gridbatch_case is a gb_record under another name. */
+static const gb_record *record_of(const gridbatch_case *result) {
+    return (const gb_record *)result;
+}
+
+gridbatch_batch *gridbatch_batch_new(void) {
+    return calloc(1, sizeof(gridbatch_batch));
+}
+
+static void forget_run(gridbatch_batch *batch) {
+    gb_run_free(&batch->run);
+    gb_set_close(batch->set);
+    batch->set = NULL;
+}
+
+void gridbatch_batch_free(gridbatch_batch *batch) {
+    if (!batch)
+        return;
+    forget_run(batch);
+    gb_buffer_free(&batch->paths);
+    gb_arena_free(&batch->arena);
+    free(batch);
+}
+
+static gridbatch_status conclude(gridbatch_batch *batch, bool fine) {
+    if (fine)
+        batch->error.message[0] = '\0';
+    return fine ? GRIDBATCH_OK : GRIDBATCH_ERROR;
+}
+
+gridbatch_status gridbatch_batch_add_set(gridbatch_batch *batch, const char *path) {
+    const char *copy = gb_arena_copy(&batch->arena, path, strlen(path));
+    return conclude(batch, (copy && gb_buffer_append(&batch->paths, &copy, sizeof copy)) ||
+                               gb_fail_memory(&batch->error));
+}
+
+gridbatch_status gridbatch_batch_set_problem(gridbatch_batch *batch, const char *problem) {
+    const gb_problem *found = problem ? gb_problem_find(problem, NULL, &batch->error) : NULL;
+    if (found || !problem)
+        batch->problem = found;
+    return conclude(batch, found || !problem);
+}
+
+void gridbatch_batch_set_threads(gridbatch_batch *batch, unsigned threads) {
+    batch->threads = GB_MIN(threads, GB_MAX_THREADS);
+}
+
+void gridbatch_batch_set_progress(gridbatch_batch *batch, gridbatch_progress callback,
+                                  void *context) {
+    batch->callback = callback;
+    batch->context = context;
+}
+
+static void relay_progress(void *context, const gb_progress *progress) {
+    const gridbatch_batch *batch = context;
+    batch->callback(batch->context, (const gridbatch_case *)progress->record, progress->done,
+                    progress->total);
+}
+
+static bool find_cases(gridbatch_batch *batch, const char *directory, unsigned flags) {
+    gb_error *error = &batch->error;
+    gb_strings paths = {(const char *const *)(void *)batch->paths.data,
+                        batch->paths.size / sizeof(const char *)};
+    if (flags & ~(unsigned)(GRIDBATCH_VERIFY | OUTPUT_FLAGS))
+        return gb_fail(error, GB_ERROR_USAGE, "unknown flags");
+    if (directory ? !*directory : (flags & OUTPUT_FLAGS) != 0)
+        return gb_fail(error, GB_ERROR_USAGE, "writing outputs needs an output directory");
+    if (!paths.count)
+        return gb_fail(error, GB_ERROR_USAGE, "no set was added");
+    gb_set_options options = {.paths = paths,
+                              .output_directory = directory,
+                              .with_lost_inputs = flags & GRIDBATCH_VERIFY,
+                              .cancel = &batch->cancel};
+    return gb_run_begin(&batch->run, directory ? "run" : "verify", batch->threads, error) &&
+           (batch->set = gb_set_open(&options, error)) &&
+           gb_run_add_cases(&batch->run, batch->set, 1, error);
+}
+
+static bool solve_cases(gridbatch_batch *batch, const char *directory, unsigned flags) {
+    gb_error *error = &batch->error;
+    gb_destination_options options = {.directory = directory,
+                                      .gzip = flags & GRIDBATCH_GZIP,
+                                      .resume = flags & GRIDBATCH_RESUME,
+                                      .force = flags & GRIDBATCH_FORCE,
+                                      .sync = flags & GRIDBATCH_SYNC,
+                                      .program_id = gb_own_program_id()};
+    gb_solve_plan plan = {batch->set, batch->problem, .verify = flags & GRIDBATCH_VERIFY};
+    if (directory && !(plan.destination = gb_destination_open(&options, batch->set, error)))
+        return false;
+    gb_job job = gb_solve_job(&plan);
+    gb_loop_options loop = {.threads = batch->run.machine.threads,
+                            .cancel = &batch->cancel,
+                            .on_progress = batch->callback ? relay_progress : NULL,
+                            .progress_context = batch};
+    bool fine = gb_loop_run(&job, &loop, &batch->run, error);
+    gb_run_end(&batch->run);
+    if (fine && directory)
+        fine = gb_destination_write_report(plan.destination, gb_json_report(&batch->run), error);
+    gb_destination_close(plan.destination);
+    return fine;
+}
+
+static gridbatch_status sum_up(gridbatch_batch *batch) {
+    gridbatch_status status = conclude(batch, true);
+    for (size_t i = 0; i < batch->run.record_count; i++) {
+        const gb_record *record = &batch->run.records[i];
+        if (gb_status_failed(record->status)) {
+            gb_error_set(&batch->error, GB_ERROR_CONTENT, 0, 0, "%s", gb_record_message(record));
+            return gb_public_status(record->status);
+        }
+        if (record->status == GB_STATUS_SKIPPED && status == GRIDBATCH_OK) {
+            (void)gb_fail_cancelled(&batch->error);
+            status = GRIDBATCH_SKIPPED;
+        }
+    }
+    return status;
+}
+
+gridbatch_status gridbatch_batch_run(gridbatch_batch *batch, const char *output_directory,
+                                     unsigned flags) {
+    forget_run(batch);
+    bool ran =
+        find_cases(batch, output_directory, flags) && solve_cases(batch, output_directory, flags);
+    gb_cancel_lower(&batch->cancel);
+    if (ran)
+        return sum_up(batch);
+    return batch->error.kind == GB_ERROR_CANCELLED ? GRIDBATCH_SKIPPED : GRIDBATCH_ERROR;
+}
+
+void gridbatch_batch_cancel(gridbatch_batch *batch) {
+    gb_cancel_raise(&batch->cancel);
+}
+
+const char *gridbatch_batch_message(const gridbatch_batch *batch) {
+    return batch->error.message;
+}
+
+size_t gridbatch_batch_case_count(const gridbatch_batch *batch) {
+    return batch->run.record_count;
+}
+
+const gridbatch_case *gridbatch_batch_case(const gridbatch_batch *batch, size_t index) {
+    return index < batch->run.record_count ? (const gridbatch_case *)&batch->run.records[index]
+                                           : NULL;
+}
+
+const char *gridbatch_case_name(const gridbatch_case *result) {
+    return record_of(result)->name;
+}
+
+gridbatch_status gridbatch_case_status(const gridbatch_case *result) {
+    return gb_public_status(record_of(result)->status);
+}
+
+const char *gridbatch_case_message(const gridbatch_case *result) {
+    return gb_record_message(record_of(result));
+}
+
+uint64_t gridbatch_case_total_ns(const gridbatch_case *result) {
+    return record_of(result)->total_ns;
+}
