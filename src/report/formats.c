@@ -10,6 +10,8 @@ static const struct {
     gb_content (*content)(const gb_run *run);
 } formats[] = {
     {".json", gb_json_report},
+    {".csv", gb_csv_report},
+    {".xml", gb_junit_report},
 };
 
 bool gb_report_for_path(const char *path, const gb_run *run, gb_content *content, gb_error *error) {

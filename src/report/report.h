@@ -6,7 +6,14 @@
 
 /* The JSON report, as a stream of one case to a line. */
 gb_content gb_json_report(const gb_run *run);
+gb_content gb_csv_report(const gb_run *run);
+gb_content gb_junit_report(const gb_run *run);
+gb_content gb_html_report(const gb_run *run);
 
 /* The report in the format that the path's extension names; "-" is JSON. An unknown extension is a
  * usage error. `run` is not read until the content is written. */
 bool gb_report_for_path(const char *path, const gb_run *run, gb_content *content, gb_error *error);
+
+/* Reads a JSON report, a case at a time; "-" is standard input. Errors name the file. The caller
+ * frees the run, even after a failure. */
+bool gb_read_report(const char *path, gb_run *run, gb_error *error);

@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-static void tally_add(gb_tally *tally, gb_status status) {
+void gb_tally_add(gb_tally *tally, gb_status status) {
     tally->cases++;
     tally->failed += gb_status_failed(status);
     tally->by_status[status]++;
@@ -12,7 +12,7 @@ static void tally_add(gb_tally *tally, gb_status status) {
 
 static void add_record(gb_statistics *sums, const gb_record *record, uint64_t *times) {
     uint64_t cells = (uint64_t)record->rows * record->cols;
-    tally_add(&sums->tally, record->status);
+    gb_tally_add(&sums->tally, record->status);
     sums->reused += record->reused;
     sums->updated += record->updated;
     sums->cells += cells;
@@ -75,7 +75,7 @@ bool gb_run_statistics(const gb_run *run, gb_statistics *statistics, gb_error *e
 static void add_to_standing(gb_standing *standing, const gb_record *record) {
     if (!standing->tally.failed && record->status != GB_STATUS_OK)
         standing->status = record->status;
-    tally_add(&standing->tally, record->status);
+    gb_tally_add(&standing->tally, record->status);
     standing->peak_memory_bytes = GB_MAX(standing->peak_memory_bytes, record->peak_memory_bytes);
     if (gb_record_timed(record) &&
         (!standing->slowest || record->cpu_ns > standing->slowest->cpu_ns))

@@ -44,6 +44,8 @@ static inline uint64_t gb_record_elapsed_ns(const gb_record *record) {
     return record->elapsed_ns ? record->elapsed_ns : record->total_ns;
 }
 
+void gb_tally_add(gb_tally *tally, gb_status status);
+
 bool gb_run_statistics(const gb_run *run, gb_statistics *statistics, gb_error *error);
 
 /* One for each solution. The caller frees the array. */

@@ -109,13 +109,6 @@ static void print_compile_error(const case_list *list, const gb_solution *soluti
     print_cause(list, solution->message, solution->path);
 }
 
-static void print_hidden(const cli_view *view, size_t count, const char *thing) {
-    if (!count)
-        return;
-    cli_print_styled(view, CLI_FAINT, "(-v shows %zu more %s%s)", count, thing, cli_plural(count));
-    fputc('\n', view->stream);
-}
-
 static bool failed_to_compile(const gb_run *run, const gb_record *record) {
     return record->status == GB_STATUS_COMPILE_ERROR && run->solution_count &&
            run->solutions[record->solution].message;
@@ -127,7 +120,7 @@ void cli_print_cases(const cli_view *view, const gb_run *run) {
     for (const gb_record *record = run->records; record < end && !view->quiet; record++)
         if (!gb_status_failed(record->status))
             print_other(&list, record);
-    print_hidden(view, list.hidden_notes, "note");
+    cli_print_hidden(view, list.hidden_notes, "note");
 
     for (size_t i = 0; i < run->solution_count; i++)
         if (run->solutions[i].message)
@@ -138,6 +131,6 @@ void cli_print_cases(const cli_view *view, const gb_run *run) {
         if (gb_status_failed(record->status) && !failed_to_compile(run, record))
             print_failure(&list, record);
     }
-    print_hidden(view, list.hidden_failures, "failure");
-    print_hidden(view, list.hidden_windows, "picture");
+    cli_print_hidden(view, list.hidden_failures, "failure");
+    cli_print_hidden(view, list.hidden_windows, "picture");
 }

@@ -26,6 +26,13 @@ const char *cli_status_style(gb_status status) {
     return status == GB_STATUS_OK ? CLI_GOOD : status == GB_STATUS_SKIPPED ? CLI_NOTABLE : CLI_BAD;
 }
 
+void cli_print_hidden(const cli_view *view, size_t count, const char *thing) {
+    if (!count)
+        return;
+    cli_print_styled(view, CLI_FAINT, "(-v shows %zu more %s%s)", count, thing, cli_plural(count));
+    fputc('\n', view->stream);
+}
+
 /* `units` ends in NULL, and each is `step` times the one before. */
 static cli_figure scaled(double value, double step, const char *const *units) {
     for (; value >= 999.5 && units[1]; units++)

@@ -25,6 +25,8 @@ cli_view cli_view_of(const cli_arguments *arguments);
 void cli_print_styled(const cli_view *view, const char *style, const char *format, ...)
     GB_PRINTF(3, 4);
 const char *cli_status_style(gb_status status);
+/* Says that --verbose would show `count` more of `thing`, unless that is none. */
+void cli_print_hidden(const cli_view *view, size_t count, const char *thing);
 
 /* Returned by value, so that `cli_duration(ns).text` can be an argument of printf. */
 typedef struct cli_figure {

@@ -3,6 +3,7 @@
 #include "result/statistics.h"
 #include "terminal/case_list.h"
 #include "terminal/print.h"
+#include "terminal/solution_table.h"
 
 #include <string.h>
 
@@ -107,6 +108,8 @@ void cli_print_run(const gb_run *run, const cli_arguments *arguments) {
         cli_warn("no summary: %s", error.message);
         return;
     }
+    if (run->solution_count && !cli_print_solutions(&view, run, &error))
+        cli_warn("no table of solutions: %s", error.message);
     print_counts(&view, run, &figures);
     print_speed(&view, run, &figures);
     if (figures.timed)

@@ -1,0 +1,59 @@
+/* What changed between two runs. docs/reports.md gives the rules that tell change from noise. */
+#pragma once
+
+#include "result/run.h"
+
+typedef enum gb_change {
+    GB_UNCHANGED,
+    GB_NEWLY_FAILS, /* also a case that is added and fails */
+    GB_GONE,        /* removed, or now skipped */
+    GB_FIXED,
+    GB_OTHER_VERDICT,
+    GB_ADDED,
+    GB_CHANGE_COUNT
+} gb_change;
+
+typedef struct gb_case_pair {
+    const gb_record *before, *after; /* one of them may be NULL */
+    const char *name;
+    const char *solution; /* NULL unless a run has several */
+    gb_change change;
+    bool input_changed;
+    bool timed; /* ok in both, on the same input: the rest is set */
+    uint64_t old_ns, new_ns;
+    double beyond_noise_ns; /* negative if faster; 0 if within noise */
+} gb_case_pair;
+
+/* The timed pairs of one problem and solution. */
+typedef struct gb_speed_group {
+    const char *problem, *solution; /* either may be NULL */
+    size_t cases;
+    double old_ns, new_ns;
+    bool real; /* the difference is more than noise */
+} gb_speed_group;
+
+typedef struct gb_comparison {
+    gb_case_pair *pairs; /* by solution, then name */
+    size_t pair_count;
+    gb_speed_group *groups;
+    size_t group_count;
+    size_t changes[GB_CHANGE_COUNT], changed_inputs;
+    bool repeated; /* both runs measured their spread */
+} gb_comparison;
+
+/* Borrows from both runs. The caller frees the comparison, even after a failure. */
+bool gb_compare_runs(const gb_run *before, const gb_run *after, gb_comparison *comparison,
+                     gb_error *error);
+void gb_comparison_free(gb_comparison *comparison);
+
+/* Sets `beyond_noise_ns` in the timed pairs, and makes the groups. */
+bool gb_compare_speeds(gb_comparison *comparison, gb_error *error);
+
+/* Whether the group got at least `percent` slower, noise or not. Never for a negative percent. */
+static inline bool gb_over_limit(const gb_speed_group *group, double percent) {
+    return percent >= 0 && group->new_ns >= group->old_ns * (1 + percent / 100);
+}
+
+static inline bool gb_too_slow(const gb_speed_group *group, double percent) {
+    return group->real && gb_over_limit(group, percent);
+}

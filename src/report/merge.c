@@ -1,0 +1,149 @@
+#include "report/merge.h"
+
+#include "base/numbers.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+size_t gb_part_count(const gb_run *run) {
+    return GB_MAX(run->part_count, 1);
+}
+
+gb_part gb_part_at(const gb_run *run, size_t index) {
+    if (run->part_count)
+        return run->parts[index];
+    gb_part part = {.machine = run->machine,
+                    .wall_ns = run->wall_ns,
+                    .cpu_ns = run->cpu_ns,
+                    .peak_memory_bytes = run->peak_memory_bytes,
+                    .shard = run->shard,
+                    .set_identity = run->set_identity};
+    memcpy(part.started, run->started, sizeof part.started);
+    return part;
+}
+
+static const char *common_text(const char *so_far, const char *next) {
+    return !so_far || strcmp(so_far, next) == 0 ? next : "mixed";
+}
+
+/* Parts are taken to have run side by side, as shards do. */
+static void add_part(gb_run *merged, gb_part part) {
+    if (!merged->part_count || strcmp(part.started, merged->started) < 0)
+        memcpy(merged->started, part.started, sizeof merged->started);
+    merged->parts[merged->part_count++] = part;
+    merged->machine.cpu = common_text(merged->machine.cpu, part.machine.cpu);
+    merged->machine.kernel = common_text(merged->machine.kernel, part.machine.kernel);
+    merged->machine.gzip = common_text(merged->machine.gzip, part.machine.gzip);
+    merged->machine.threads += part.machine.threads;
+    merged->wall_ns = GB_MAX(merged->wall_ns, part.wall_ns);
+    merged->cpu_ns += part.cpu_ns;
+    merged->peak_memory_bytes = GB_MAX(merged->peak_memory_bytes, part.peak_memory_bytes);
+}
+
+static uint32_t add_solution(gb_run *merged, const gb_solution *solution) {
+    uint32_t index = 0;
+    while (index < merged->solution_count &&
+           strcmp(merged->solutions[index].path, solution->path) != 0)
+        index++;
+    if (index == merged->solution_count)
+        merged->solutions[merged->solution_count++] = *solution;
+    else if (!merged->solutions[index].message)
+        merged->solutions[index].message = solution->message;
+    return index;
+}
+
+/* `renumbered` has room for the run's solutions. */
+static void add_run(gb_run *merged, gb_run *run, uint32_t *renumbered) {
+    for (size_t i = 0; i < run->solution_count; i++)
+        renumbered[i] = add_solution(merged, &run->solutions[i]);
+    for (size_t i = 0; i < run->record_count; i++) {
+        gb_record *record = &merged->records[merged->record_count++];
+        *record = run->records[i];
+        record->part += (uint32_t)merged->part_count;
+        record->solution = renumbered[record->solution];
+    }
+    free(run->records);
+    run->records = NULL;
+    run->record_count = 0;
+
+    merged->version = common_text(merged->version, run->version);
+    merged->command = common_text(merged->command, run->command);
+    merged->repeat = merged->part_count ? GB_MIN(merged->repeat, run->repeat) : run->repeat;
+    /* Each shard looks at the whole set, and so counts the same files. */
+    merged->left_out =
+        gb_part_at(run, 0).shard.count ? run->left_out : merged->left_out + run->left_out;
+    merged->limits = run->limits;
+    for (size_t i = 0; i < gb_part_count(run); i++)
+        add_part(merged, gb_part_at(run, i));
+}
+
+static bool fits_with(const gb_stored_run *stored, const gb_stored_run *first, gb_error *error) {
+    if (!stored->run.solution_count != !first->run.solution_count)
+        return gb_fail(error, GB_ERROR_USAGE,
+                       "%s and %s cannot be merged: only one of them ran solutions", first->path,
+                       stored->path);
+    if (memcmp(&stored->run.limits, &first->run.limits, sizeof(gb_limits)) != 0)
+        return gb_fail(error, GB_ERROR_USAGE,
+                       "%s and %s cannot be merged: their solutions ran under different limits",
+                       first->path, stored->path);
+    return true;
+}
+
+static bool make_room(gb_run *merged, const gb_stored_run *stored, size_t count,
+                      uint32_t **renumbered, gb_error *error) {
+    size_t records = 1, parts = 0, solutions = 1;
+    for (size_t i = 0; i < count; i++) {
+        if (!fits_with(&stored[i], stored, error))
+            return false;
+        records += stored[i].run.record_count;
+        parts += gb_part_count(&stored[i].run);
+        solutions += stored[i].run.solution_count;
+    }
+    merged->records = calloc(records, sizeof *merged->records);
+    merged->parts = gb_arena_allocate(&merged->arena, parts * sizeof *merged->parts);
+    merged->solutions = gb_arena_allocate(&merged->arena, solutions * sizeof *merged->solutions);
+    *renumbered = gb_arena_allocate(&merged->arena, solutions * sizeof **renumbered);
+    return (merged->records && merged->parts && merged->solutions && *renumbered) ||
+           gb_fail_memory(error);
+}
+
+static int order_records(const void *left, const void *right) {
+    const gb_record *one = left, *other = right;
+    if (one->solution != other->solution)
+        return GB_ORDER(one->solution, other->solution);
+    int order = strverscmp(one->name, other->name);
+    return order ? order : GB_ORDER(one->part, other->part);
+}
+
+/* Shards by their index, whole runs as they were given, and the rejected last. */
+static int order_stored(const void *left, const void *right) {
+    const gb_stored_run *one = left, *other = right;
+    if (one->rejected != other->rejected)
+        return GB_ORDER(one->rejected, other->rejected);
+    return GB_ORDER(gb_part_at(&one->run, 0).shard.index, gb_part_at(&other->run, 0).shard.index);
+}
+
+bool gb_merge_runs(gb_stored_run *stored, size_t count, gb_run *merged, gb_error *error) {
+    *merged = (gb_run){0};
+    bool any_shard = false;
+    for (size_t i = 0; i < count; i++)
+        any_shard |= gb_part_at(&stored[i].run, 0).shard.count != 0;
+    if (any_shard)
+        qsort(stored, count, sizeof *stored, order_stored);
+    while (count && stored[count - 1].rejected)
+        count--;
+    if (!count)
+        return gb_fail(error, GB_ERROR_CONTENT, "no report is left to merge");
+    if (count == 1) {
+        *merged = stored->run;
+        stored->run = (gb_run){0};
+        return true;
+    }
+    uint32_t *renumbered;
+    if (!make_room(merged, stored, count, &renumbered, error))
+        return false;
+    for (size_t i = 0; i < count; i++)
+        add_run(merged, &stored[i].run, renumbered);
+    qsort(merged->records, merged->record_count, sizeof *merged->records, order_records);
+    return true;
+}

@@ -1,0 +1,156 @@
+#include "terminal/comparison_view.h"
+
+#include "base/numbers.h"
+#include "terminal/print.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* Without --verbose. */
+enum {
+    MOST_HARMLESS_CHANGES = 20,
+    MOST_CASE_SPEEDS = 10
+};
+
+/* Whole runs drift by about this share, however steady their cases are. */
+static const double drift = 0.05;
+
+static const struct {
+    const char *label, *style;
+    bool fails;
+} changes[GB_CHANGE_COUNT] = {
+    [GB_UNCHANGED] = {"unchanged", CLI_PLAIN, false},
+    [GB_NEWLY_FAILS] = {"newly failing", CLI_BAD, true},
+    [GB_GONE] = {"gone", CLI_BAD, true},
+    [GB_FIXED] = {"fixed", CLI_GOOD, false},
+    [GB_OTHER_VERDICT] = {"changed", CLI_NOTABLE, false},
+    [GB_ADDED] = {"added", CLI_NOTABLE, false},
+};
+
+static void print_name(const cli_view *view, const char *name, const char *solution) {
+    cli_print_safely(view->stream, "%s", name);
+    if (solution)
+        cli_print_safely(view->stream, " (%s)", solution);
+}
+
+static void print_change(const cli_view *view, const gb_case_pair *pair) {
+    cli_print_styled(view, changes[pair->change].style, "%-14s", changes[pair->change].label);
+    print_name(view, pair->name, pair->solution);
+    fprintf(view->stream, ": %s -> %s%s\n",
+            pair->before ? gb_status_name(pair->before->status) : "absent",
+            pair->after ? gb_status_name(pair->after->status) : "removed",
+            pair->input_changed ? ", on a changed input" : "");
+    if (pair->change == GB_NEWLY_FAILS && pair->after && *gb_record_message(pair->after)) {
+        cli_print_safely(view->stream, "    %s", gb_record_message(pair->after));
+        fputc('\n', view->stream);
+    }
+}
+
+static void print_changes(const cli_view *view, const gb_comparison *comparison, gb_change change) {
+    size_t count = comparison->changes[change];
+    size_t most = changes[change].fails || view->verbose ? count : MOST_HARMLESS_CHANGES;
+    for (size_t i = 0, shown = 0; i < comparison->pair_count && shown < most; i++) {
+        if (comparison->pairs[i].change == change) {
+            print_change(view, &comparison->pairs[i]);
+            shown++;
+        }
+    }
+    cli_print_hidden(view, count - GB_MIN(count, most), "case");
+}
+
+static void print_speed(const cli_view *view, double old_ns, double new_ns, bool real,
+                        bool too_slow) {
+    const char *word = new_ns > old_ns ? "slower" : "faster";
+    const char *style = new_ns > old_ns ? CLI_NOTABLE : CLI_GOOD;
+    fprintf(view->stream, "  %8s -> %8s %6.2fx  ", cli_duration((uint64_t)old_ns).text,
+            cli_duration((uint64_t)new_ns).text, new_ns / old_ns);
+    if (too_slow)
+        cli_print_styled(view, CLI_BAD, "%-14s", "too slow");
+    else
+        cli_print_styled(view, real ? style : CLI_FAINT, "%-14s", real ? word : "within noise");
+}
+
+static void print_groups(const cli_view *view, const gb_comparison *comparison,
+                         double fail_slower) {
+    bool doubtful = false;
+    if (comparison->group_count && !view->quiet)
+        fputs("Time by problem, on unchanged inputs:\n", view->stream);
+    for (size_t i = 0; i < comparison->group_count; i++) {
+        const gb_speed_group *group = &comparison->groups[i];
+        bool too_slow = gb_too_slow(group, fail_slower);
+        if (view->quiet && !too_slow)
+            continue;
+        doubtful |= !group->real && gb_over_limit(group, fail_slower);
+        print_speed(view, group->old_ns, group->new_ns,
+                    group->real && fabs(group->new_ns / group->old_ns - 1) >= drift, too_slow);
+        print_name(view, group->problem ? group->problem : "any problem", group->solution);
+        fprintf(view->stream, ", %zu case%s\n", group->cases, cli_plural(group->cases));
+    }
+    if (doubtful)
+        cli_warn("warning: a time over the limit may be noise; larger cases or a higher --repeat "
+                 "in both runs would tell");
+}
+
+static int order_by_size_of_change(const void *left, const void *right) {
+    const gb_case_pair *one = *(const gb_case_pair *const *)left;
+    const gb_case_pair *other = *(const gb_case_pair *const *)right;
+    int order = GB_ORDER(fabs(other->beyond_noise_ns), fabs(one->beyond_noise_ns));
+    return order ? order : GB_ORDER(one, other);
+}
+
+static bool print_case_speeds(const cli_view *view, const gb_comparison *comparison,
+                              gb_error *error) {
+    const gb_case_pair **pairs = calloc(comparison->pair_count + 1, sizeof(const gb_case_pair *));
+    if (!pairs)
+        return gb_fail_memory(error);
+    size_t count = 0;
+    for (size_t i = 0; i < comparison->pair_count; i++)
+        if (comparison->pairs[i].timed &&
+            (view->verbose || comparison->pairs[i].beyond_noise_ns != 0))
+            pairs[count++] = &comparison->pairs[i];
+    qsort(pairs, count, sizeof(const gb_case_pair *), order_by_size_of_change);
+    size_t shown = view->verbose ? count : GB_MIN(count, MOST_CASE_SPEEDS);
+    if (count)
+        fprintf(view->stream, "Time by case%s:\n",
+                comparison->repeated ? "" : " (timed once: --repeat gives surer figures)");
+    for (size_t i = 0; i < shown; i++) {
+        print_speed(view, (double)pairs[i]->old_ns, (double)pairs[i]->new_ns,
+                    pairs[i]->beyond_noise_ns != 0, false);
+        print_name(view, pairs[i]->name, pairs[i]->solution);
+        fputc('\n', view->stream);
+    }
+    cli_print_hidden(view, count - shown, "case");
+    free(pairs);
+    return true;
+}
+
+static void print_counts(const cli_view *view, const gb_comparison *comparison) {
+    fprintf(view->stream, "Verdicts: %zu unchanged", comparison->changes[GB_UNCHANGED]);
+    for (gb_change change = GB_UNCHANGED + 1; change < GB_CHANGE_COUNT; change++) {
+        if (!comparison->changes[change])
+            continue;
+        fputs(", ", view->stream);
+        cli_print_styled(view, changes[change].style, "%zu %s", comparison->changes[change],
+                         changes[change].label);
+    }
+    if (comparison->changed_inputs)
+        fprintf(view->stream, "; %zu changed input%s not timed", comparison->changed_inputs,
+                cli_plural(comparison->changed_inputs));
+    fputc('\n', view->stream);
+}
+
+bool cli_print_comparison(const cli_view *view, const gb_comparison *comparison, double fail_slower,
+                          gb_error *error) {
+    for (gb_change change = GB_UNCHANGED + 1; change < GB_CHANGE_COUNT; change++)
+        if (changes[change].fails || !view->quiet)
+            print_changes(view, comparison, change);
+    print_groups(view, comparison, fail_slower);
+    if (fail_slower >= 0 && !comparison->group_count)
+        cli_warn("warning: no case is ok on the same input in both runs, so no time was compared");
+    if (view->quiet)
+        return true;
+    if (!print_case_speeds(view, comparison, error))
+        return false;
+    print_counts(view, comparison);
+    return true;
+}

@@ -1,0 +1,129 @@
+#include "terminal/solution_table.h"
+
+#include "base/numbers.h"
+#include "result/statistics.h"
+#include "result/verdict_table.h"
+#include "terminal/print.h"
+
+#include <stdlib.h>
+
+enum {
+    MOST_ROWS = 40, /* without --verbose */
+    MOST_WORD_COLUMNS = 5,
+    MOST_LETTER_COLUMNS = 20,
+    WORD_WIDTH = 14
+};
+
+static const char letters[GB_STATUS_COUNT + 1] = ".WI?ETMOCB-";
+
+static bool any_failed(const gb_verdict_table *table, size_t item) {
+    for (size_t solution = 0; solution < table->solution_count; solution++) {
+        const gb_record *record = gb_verdict_at(table, item, solution);
+        if (record && gb_status_failed(record->status) && record->status != GB_STATUS_COMPILE_ERROR)
+            return true;
+    }
+    return false;
+}
+
+static void print_cell(const cli_view *view, const gb_record *record, bool words) {
+    gb_status status = record ? record->status : GB_STATUS_SKIPPED;
+    const char *style = cli_status_style(status);
+    if (!words)
+        cli_print_styled(view, style, "%-4c", letters[status]);
+    else if (status == GB_STATUS_OK)
+        cli_print_styled(view, style, "ok %-*s", WORD_WIDTH - 3, cli_duration(record->cpu_ns).text);
+    else
+        cli_print_styled(view, style, "%-*s", WORD_WIDTH, gb_status_name(status));
+}
+
+/* The columns from `first` to `end`. A long table keeps only the cases that tell solutions apart.
+ */
+static void print_block(const cli_view *view, const gb_verdict_table *table, size_t first,
+                        size_t end, bool words) {
+    for (size_t solution = first; solution < end; solution++)
+        cli_print_styled(view, CLI_FAINT, "#%-*zu", words ? WORD_WIDTH - 1 : 3, solution + 1);
+    cli_print_styled(view, CLI_FAINT, "case");
+    fputc('\n', view->stream);
+    bool whole = view->verbose || table->case_count <= MOST_ROWS;
+    size_t shown = 0;
+    for (size_t item = 0; item < table->case_count; item++) {
+        if (!whole && (shown == MOST_ROWS || !any_failed(table, item)))
+            continue;
+        for (size_t solution = first; solution < end; solution++)
+            print_cell(view, gb_verdict_at(table, item, solution), words);
+        cli_print_safely(view->stream, "%s", table->names[item]);
+        fputc('\n', view->stream);
+        shown++;
+    }
+    cli_print_hidden(view, table->case_count - shown, "case");
+}
+
+static void print_legend(const cli_view *view, const gb_run *run) {
+    bool occurs[GB_STATUS_COUNT] = {false};
+    for (size_t i = 0; i < run->record_count; i++)
+        occurs[run->records[i].status] = true;
+    cli_print_styled(view, CLI_FAINT, "key:");
+    for (gb_status status = 0; status < GB_STATUS_COUNT; status++)
+        if (occurs[status])
+            cli_print_styled(view, CLI_FAINT, "  %c %s", letters[status], gb_status_name(status));
+    fputc('\n', view->stream);
+}
+
+static bool print_verdicts(const cli_view *view, const gb_run *run, gb_error *error) {
+    gb_verdict_table table;
+    if (!gb_verdict_table_make(&table, run, error))
+        return false;
+    size_t count = run->solution_count;
+    bool words = count <= MOST_WORD_COLUMNS;
+    for (size_t first = 0; first < count; first += MOST_LETTER_COLUMNS) {
+        fputc('\n', view->stream);
+        print_block(view, &table, first, GB_MIN(first + MOST_LETTER_COLUMNS, count), words);
+    }
+    if (!words)
+        print_legend(view, run);
+    fputc('\n', view->stream);
+    gb_verdict_table_free(&table);
+    return true;
+}
+
+/* Users' texts come last, where their width on the screen cannot upset the columns. */
+static void print_standing(const cli_view *view, const gb_run *run, size_t index,
+                           const gb_standing *standing) {
+    char passed[48];
+    snprintf(passed, sizeof passed, "%zu/%zu", standing->tally.by_status[GB_STATUS_OK],
+             standing->tally.cases);
+    fprintf(view->stream, "#%-3zu", index + 1);
+    cli_print_styled(view, cli_status_style(standing->status), "%-*s", WORD_WIDTH,
+                     gb_status_name(standing->status));
+    fprintf(view->stream, "%9s", passed);
+    if (standing->slowest)
+        fprintf(view->stream, "%9s%7.0f%%%9s", cli_duration(standing->slowest->cpu_ns).text,
+                100 * gb_standing_margin(standing, &run->limits),
+                cli_size(standing->peak_memory_bytes).text);
+    else
+        fprintf(view->stream, "%9s%8s%9s", "-", "-", "-");
+    cli_print_safely(view->stream, "  %s", run->solutions[index].path);
+    if (standing->slowest)
+        cli_print_safely(view->stream, " (%s)", standing->slowest->name);
+    fputc('\n', view->stream);
+}
+
+bool cli_print_solutions(const cli_view *view, const gb_run *run, gb_error *error) {
+    if (run->solution_count > 1 && !print_verdicts(view, run, error))
+        return false;
+    gb_standing *standings = gb_run_standings(run, error);
+    if (!standings)
+        return false;
+    cli_print_styled(view, CLI_FAINT, "    %-*s%9s%9s%8s%9s  solution (slowest case)", WORD_WIDTH,
+                     "verdict", "passed", "slowest", "margin", "memory");
+    fputc('\n', view->stream);
+    for (size_t i = 0; i < run->solution_count; i++)
+        print_standing(view, run, i, &standings[i]);
+    cli_print_styled(view, CLI_FAINT, "    limits: %s CPU, %s memory, %s output",
+                     cli_duration(run->limits.time_ns).text,
+                     cli_size(run->limits.memory_bytes).text,
+                     cli_size(run->limits.output_bytes).text);
+    fputs("\n\n", view->stream);
+    free(standings);
+    return true;
+}
