@@ -58,12 +58,12 @@ static bool is_clean_timing(const gb_record *record) {
 
 static void add_pair(gb_comparison *comparison, const entry *key, const gb_record *before,
                      const gb_record *after, bool judged) {
-    gb_case_pair *pair = &comparison->pairs[comparison->pair_count++];
-    *pair = (gb_case_pair){.before = before,
-                           .after = after,
-                           .name = key->record->name,
-                           .solution = key->solution,
-                           .change = classify(before, after)};
+    gb_match *pair = &comparison->pairs[comparison->pair_count++];
+    *pair = (gb_match){.before = before,
+                       .after = after,
+                       .name = key->record->name,
+                       .solution = key->solution,
+                       .change = classify(before, after)};
     comparison->changes[pair->change]++;
     if (!before || !after)
         return;
@@ -94,7 +94,7 @@ bool gb_compare_runs(const gb_run *before, const gb_run *after, gb_comparison *c
     entry *old_entries = sorted_entries(before, by_solution);
     entry *new_entries = sorted_entries(after, by_solution);
     *comparison = (gb_comparison){
-        .pairs = calloc(before->record_count + after->record_count + 1, sizeof(gb_case_pair)),
+        .pairs = calloc(before->record_count + after->record_count + 1, sizeof(gb_match)),
         .repeated = before->repeat > 1 && after->repeat > 1};
     bool ready = old_entries && new_entries && comparison->pairs;
     if (ready)

@@ -13,7 +13,7 @@ typedef enum gb_change {
     GB_CHANGE_COUNT
 } gb_change;
 
-typedef struct gb_case_pair {
+typedef struct gb_match {
     const gb_record *before, *after; /* one of them may be NULL */
     const char *name;
     const char *solution; /* NULL unless a run has several */
@@ -22,7 +22,7 @@ typedef struct gb_case_pair {
     bool timed; /* ok in both, on the same input: the rest is set */
     uint64_t old_ns, new_ns;
     double beyond_noise_ns; /* negative if faster; 0 if within noise */
-} gb_case_pair;
+} gb_match;
 
 /* The timed pairs of one problem and solution. */
 typedef struct gb_speed_group {
@@ -33,7 +33,7 @@ typedef struct gb_speed_group {
 } gb_speed_group;
 
 typedef struct gb_comparison {
-    gb_case_pair *pairs; /* by solution, then name */
+    gb_match *pairs; /* by solution, then name */
     size_t pair_count;
     gb_speed_group *groups;
     size_t group_count;

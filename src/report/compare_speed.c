@@ -19,15 +19,15 @@ typedef struct noise_model {
 static const noise_model timed_once = {0.2, 2e6, 1e6, 25e6};
 static const noise_model timed_repeatedly = {0.1, 50e3, 100e3, 0};
 
-static double change_ns(const gb_case_pair *pair) {
+static double change_ns(const gb_match *pair) {
     return (double)pair->new_ns - (double)pair->old_ns;
 }
 
-static double spread_ns(const gb_case_pair *pair) {
+static double spread_ns(const gb_match *pair) {
     return (double)pair->before->spread_ns + (double)pair->after->spread_ns;
 }
 
-static double beyond_noise_ns(const gb_case_pair *pair, const noise_model *model) {
+static double beyond_noise_ns(const gb_match *pair, const noise_model *model) {
     double noise = model->case_share * (double)GB_MIN(pair->old_ns, pair->new_ns) + model->case_ns +
                    spread_ns(pair);
     return fabs(change_ns(pair)) > noise ? change_ns(pair) - copysign(noise, change_ns(pair)) : 0;
@@ -37,21 +37,21 @@ static int order_texts(const char *one, const char *other) {
     return strcmp(one ? one : "", other ? other : "");
 }
 
-static int order_groups(const gb_case_pair *one, const gb_case_pair *other) {
+static int order_groups(const gb_match *one, const gb_match *other) {
     int order = order_texts(one->solution, other->solution);
     return order ? order : order_texts(one->after->problem, other->after->problem);
 }
 
 static int order_by_group_then_change(const void *left, const void *right) {
-    const gb_case_pair *one = *(const gb_case_pair *const *)left;
-    const gb_case_pair *other = *(const gb_case_pair *const *)right;
+    const gb_match *one = *(const gb_match *const *)left;
+    const gb_match *other = *(const gb_match *const *)right;
     int order = order_groups(one, other);
     return order ? order : GB_ORDER(change_ns(one), change_ns(other));
 }
 
 /* Without the tenth of the cases that moved most, the rest still moved the same way: by a tenth, or
  * by half as much as the whole. `pairs` are in the order of their change. */
-static bool is_broad(const gb_case_pair *const *pairs, size_t count, double ratio) {
+static bool is_broad(const gb_match *const *pairs, size_t count, double ratio) {
     size_t dropped = count < 2 ? 0 : (count + 9) / 10;
     if (ratio < 1)
         pairs += dropped;
@@ -64,7 +64,7 @@ static bool is_broad(const gb_case_pair *const *pairs, size_t count, double rati
     return moved >= GB_MIN(0.1, fabs(ratio - 1) / 2);
 }
 
-static gb_speed_group weigh_group(const gb_case_pair *const *pairs, size_t count,
+static gb_speed_group weigh_group(const gb_match *const *pairs, size_t count,
                                   const noise_model *model) {
     gb_speed_group group = {
         .problem = pairs[0]->after->problem, .solution = pairs[0]->solution, .cases = count};
@@ -84,18 +84,18 @@ static gb_speed_group weigh_group(const gb_case_pair *const *pairs, size_t count
 
 bool gb_compare_speeds(gb_comparison *comparison, gb_error *error) {
     const noise_model *model = comparison->repeated ? &timed_repeatedly : &timed_once;
-    const gb_case_pair **timed = calloc(comparison->pair_count + 1, sizeof(const gb_case_pair *));
+    const gb_match **timed = calloc(comparison->pair_count + 1, sizeof(const gb_match *));
     if (!timed)
         return gb_fail_memory(error);
     size_t count = 0;
     for (size_t i = 0; i < comparison->pair_count; i++) {
-        gb_case_pair *pair = &comparison->pairs[i];
+        gb_match *pair = &comparison->pairs[i];
         if (!pair->timed)
             continue;
         pair->beyond_noise_ns = beyond_noise_ns(pair, model);
         timed[count++] = pair;
     }
-    qsort(timed, count, sizeof(const gb_case_pair *), order_by_group_then_change);
+    qsort(timed, count, sizeof(const gb_match *), order_by_group_then_change);
 
     gb_buffer groups = {0};
     for (size_t first = 0, end = 0; first < count; first = end) {

@@ -33,7 +33,7 @@ static void print_name(const cli_view *view, const char *name, const char *solut
         cli_print_safely(view->stream, " (%s)", solution);
 }
 
-static void print_change(const cli_view *view, const gb_case_pair *pair) {
+static void print_change(const cli_view *view, const gb_match *pair) {
     cli_print_styled(view, changes[pair->change].style, "%-14s", changes[pair->change].label);
     print_name(view, pair->name, pair->solution);
     fprintf(view->stream, ": %s -> %s%s\n",
@@ -92,15 +92,15 @@ static void print_groups(const cli_view *view, const gb_comparison *comparison,
 }
 
 static int order_by_size_of_change(const void *left, const void *right) {
-    const gb_case_pair *one = *(const gb_case_pair *const *)left;
-    const gb_case_pair *other = *(const gb_case_pair *const *)right;
+    const gb_match *one = *(const gb_match *const *)left;
+    const gb_match *other = *(const gb_match *const *)right;
     int order = GB_ORDER(fabs(other->beyond_noise_ns), fabs(one->beyond_noise_ns));
     return order ? order : GB_ORDER(one, other);
 }
 
 static bool print_case_speeds(const cli_view *view, const gb_comparison *comparison,
                               gb_error *error) {
-    const gb_case_pair **pairs = calloc(comparison->pair_count + 1, sizeof(const gb_case_pair *));
+    const gb_match **pairs = calloc(comparison->pair_count + 1, sizeof(const gb_match *));
     if (!pairs)
         return gb_fail_memory(error);
     size_t count = 0;
@@ -108,7 +108,7 @@ static bool print_case_speeds(const cli_view *view, const gb_comparison *compari
         if (comparison->pairs[i].timed &&
             (view->verbose || comparison->pairs[i].beyond_noise_ns != 0))
             pairs[count++] = &comparison->pairs[i];
-    qsort(pairs, count, sizeof(const gb_case_pair *), order_by_size_of_change);
+    qsort(pairs, count, sizeof(const gb_match *), order_by_size_of_change);
     size_t shown = view->verbose ? count : GB_MIN(count, MOST_CASE_SPEEDS);
     if (count)
         fprintf(view->stream, "Time by case%s:\n",
