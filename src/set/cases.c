@@ -82,12 +82,12 @@ static bool add_expected(collector *self, gb_file *chain, gb_file file) {
         chain = (gb_file *)chain->twin;
     if (!chain->path)
         *chain = file;
-    else if (order != 0) {
+    else if (strcmp(file.path, chain->path) != 0) {
         gb_file *twin = gb_arena_allocate(&self->state->arena, sizeof *twin);
         if (!twin)
             return gb_fail_memory(self->error);
         *twin = order > 0 ? file : *chain;
-        if (order < 0)
+        if (order <= 0)
             *chain = file;
         chain->twin = twin;
     }

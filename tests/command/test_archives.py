@@ -1,0 +1,182 @@
+"""Sets that come as .zip, .tar and .tar.gz."""
+
+import gzip
+import io
+import os
+import resource
+import tarfile
+import zipfile
+
+from harness import BOMBERMAN, Scenario, main
+
+INPUT, ANSWER = (text.encode() for text in BOMBERMAN)
+MEMBERS = {
+    "data/1.in": INPUT,
+    "data/1.ans": ANSWER,
+    "data/섬.in.gz": gzip.compress(INPUT),
+    "data/섬.out": ANSWER,
+    "input/input00.txt": INPUT,
+    "output/output00.txt": ANSWER,
+    "__MACOSX/data/._1.in": b"\0",
+    "data/invalid_input/2.in": b"no",
+    "README.txt": b"Hello\n",
+}
+FINE = {"data/1": "ok", "data/섬": "ok", "input/input00": "ok"}
+
+
+def zip_of(members, method=zipfile.ZIP_DEFLATED):
+    stream = io.BytesIO()
+    with zipfile.ZipFile(stream, "w", method) as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
+    return stream.getvalue()
+
+
+def tar_of(members, layout=tarfile.PAX_FORMAT):
+    """A member is its content, or a type and a link's target."""
+    stream = io.BytesIO()
+    with tarfile.open(fileobj=stream, mode="w", format=layout) as archive:
+        for name, content in members.items():
+            header = tarfile.TarInfo(name)
+            if isinstance(content, tuple):
+                (header.type, header.linkname), content = content, b""
+            header.size = len(content)
+            archive.addfile(header, io.BytesIO(content))
+    return stream.getvalue()
+
+
+def link(target):
+    return tarfile.SYMTYPE, target
+
+
+def flipped(content, at):
+    changed = bytearray(content)
+    changed[at] ^= 1
+    return bytes(changed)
+
+
+class Archives(Scenario):
+    def gridbatch(self, *arguments, **options):
+        """Whatever happens, the scratch directory is cleared away."""
+        scratch = self.dir / "scratch"
+        scratch.mkdir(exist_ok=True)
+        env = {"TMPDIR": str(scratch), "LC_ALL": "C"}
+        result = super().gridbatch(*arguments, env=env, **options)
+        self.assertEqual(os.listdir(scratch), [])
+        return result
+
+    def assert_refused(self, name, content, cause):
+        self.write(name, content)
+        self.assertRegex(self.gridbatch("verify", name, status=2).err, f"{name}: .*{cause}")
+
+    def test_each_format(self):
+        archives = {
+            "s.zip": zip_of(MEMBERS),
+            "S.ZIP": zip_of(MEMBERS, zipfile.ZIP_STORED),
+            "s.tar": tar_of(MEMBERS, tarfile.GNU_FORMAT),
+            "s.tar.gz": gzip.compress(tar_of(MEMBERS)),
+            "s.tgz": gzip.compress(tar_of({f"./{name}": text for name, text in MEMBERS.items()})),
+        }
+        for name, content in archives.items():
+            with self.subTest(name):
+                self.write(name, content)
+                self.assertEqual(self.statuses("run", name, "--verify", "-o", f"{name}.o"), FINE)
+                self.assertEqual(self.read(f"{name}.o/data/섬.out"), BOMBERMAN[1])
+                first = self.gridbatch("list", name).out.splitlines()[0]
+                self.assertEqual(first, f"data/1\t{name}/data/1.in\t{name}/data/1.ans")
+
+    def test_messages_name_the_member(self):
+        self.write("s.zip", zip_of({"1.in": b"1 2 3\n.x\n"}))
+        self.assertIn("s.zip/1.in:2:2", self.cases("run", "s.zip", status=1)["1"]["message"])
+
+    def test_several_archives(self):
+        for name in "a.zip", "b.zip":
+            self.write(name, zip_of({"1.in": INPUT, "1.ans": ANSWER}))
+        self.assertEqual(self.statuses("verify", "a.zip", "b.zip"), {"a.zip/1": "ok", "b.zip/1": "ok"})
+
+    def test_an_archive_cannot_be_updated(self):
+        self.write("s.zip", zip_of({"1.in": INPUT}))
+        self.assertIn("archive", self.gridbatch("run", "s.zip", "--update", status=2).err)
+
+    def test_names_from_windows(self):
+        content = zip_of({"@@@@\\1.in": INPUT, "@@@@\\1.out": ANSWER, "caf%.in": INPUT})
+        self.write("s.zip", content.replace(b"@@@@", "예제".encode("cp949")).replace(b"caf%", b"caf\xe9"))
+        names = [line.split("\t")[0] for line in self.gridbatch("list", "s.zip").out.splitlines()]
+        self.assertEqual(names, [os.fsdecode(b"caf\xe9"), "예제/1"])
+
+    def test_links_within_the_archive(self):
+        members = {"a/1.in": INPUT, "a/1.ans": ANSWER, "b": link("a"), "a/loop": link("..")}
+        members |= {"c/2.in": link("../b/1.in"), "c/2.ans": (tarfile.LNKTYPE, "a/1.ans")}
+        members |= {"self.in": link("self.in"), "pipe.in": (tarfile.FIFOTYPE, "")}
+        self.write("s.tar", tar_of(members))
+        self.assertEqual(
+            self.statuses("verify", "s.tar", status=1),
+            {"a/1": "ok", "b/1": "ok", "c/2": "ok", "self": "error", "pipe": "error"},
+        )
+
+    def test_no_name_or_link_leads_outside(self):
+        outside = self.write("outside/1.in", INPUT)
+        members = {"../../up.in": INPUT, f"{self.dir}/outside/abs.in": INPUT}
+        members |= {"door": link(str(outside.parent)), "door/through.in": INPUT}
+        members |= {"peek.in": link(str(outside)), "climb.in": link("../../outside/1.in")}
+        self.write("s.tar", tar_of(members))
+        statuses = self.statuses("run", "s.tar", "-o", "a/b/o", status=1)
+        inside = dict.fromkeys(["up", f"{self.dir}/outside/abs"[1:], "door/through"], "ok")
+        self.assertEqual(statuses, {**inside, "peek": "error", "climb": "error"})
+        files = [path for path in self.dir.rglob("*") if path.is_file()]
+        elsewhere = [path for path in files if not path.is_relative_to(self.dir / "a/b/o")]
+        self.assertCountEqual(elsewhere, [outside, self.dir / "s.tar"])
+
+    def test_a_member_that_comes_twice(self):
+        self.write("s.tar", tar_of({"1.in": INPUT, "./1.in": INPUT, "2.in": INPUT}))
+        self.assertEqual(self.statuses("run", "s.tar", status=1), {"1": "error", "2": "ok"})
+
+    def test_expected_members_of_one_name_are_compared(self):
+        self.write("s.tar", tar_of({"1.in": INPUT, "1.ans": ANSWER, "./1.ans": b"other\n"}))
+        self.assertEqual(self.statuses("verify", "s.tar", status=1), {"1": "error"})
+
+    def test_damage(self):
+        stored = zip_of(MEMBERS, zipfile.ZIP_STORED)
+        plain = tar_of(MEMBERS, tarfile.GNU_FORMAT)
+        packed = gzip.compress(plain + bytes(1 << 20))
+        archives = {
+            "checksum.zip": flipped(stored, stored.index(INPUT) + 7),
+            "cut.zip": stored[:-40],
+            "header.tar": flipped(plain, 1024),
+            "cut.tar": plain[:520],
+            "cut-between.tar": plain[:2048],
+            "checksum.tar.gz": flipped(packed, -6),
+            "cut.tar.gz": packed[:-4],
+            "page.zip": b"<html>Not found</html>\n",
+            "empty.zip": b"",
+        }
+        for name, content in archives.items():
+            with self.subTest(name):
+                self.assert_refused(name, content, "damaged")
+
+    def test_encrypted(self):
+        content = zip_of({"1.in": INPUT})
+        flags = content.index(b"PK\1\2") + 8
+        self.assert_refused("s.zip", flipped(flipped(content, 6), flags), "encrypted")
+
+    def test_another_format(self):
+        self.assert_refused("s.7z", b"7z", "unpack it first")
+
+    def test_too_large(self):
+        header = tarfile.TarInfo("1.in")
+        header.size = 17 << 30
+        self.assert_refused("s.tar", header.tobuf(tarfile.GNU_FORMAT) + bytes(4096), "16 GiB")
+
+    def test_no_room_to_unpack(self):
+        self.write("s.zip", zip_of({"1.in": INPUT + b"\n" * 100000}))
+        result = self.gridbatch(
+            "verify",
+            "s.zip",
+            status=2,
+            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (4096, 4096)),
+        )
+        self.assertIn("TMPDIR", result.err)
+
+
+if __name__ == "__main__":
+    main()
