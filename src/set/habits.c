@@ -12,8 +12,8 @@ static bool in_same_folder(const gb_case *left, const gb_case *right) {
 
 static void adopt(gb_habit *habit, gb_habit model, bool same_folder) {
     habit->extension = model.extension;
-    if (habit->input_gzip == model.input_gzip)
-        habit->gzip = model.gzip;
+    habit->gzip =
+        same_folder && habit->input_gzip == model.input_gzip ? model.gzip : habit->input_gzip;
     habit->beside = model.beside;
     habit->known = same_folder;
 }

@@ -160,7 +160,7 @@ class WhatCounts(SetScenario):
 
     def test_lost_inputs(self):
         self.put_layouts()
-        lost = "kattis/x editor/a_in polygon/tests/01 rank/input/input00 atcoder/in/x library/in/x"
+        lost = "kattis/x editor/input polygon/tests/01 rank/input/input00 atcoder/in/x library/in/x"
         lost = (lost + " yuki/test_in/x coci/x.in1 coci/x.in.1a").split()
         for name, given, _ in LAYOUTS:
             if name in lost:
