@@ -7,8 +7,7 @@
 #pragma once
 
 #include "base/buffer.h"
-
-#define GB_JOURNAL_PREFIX ".gridbatch-journal"
+#include "set/layout.h" /* for GB_JOURNAL_PREFIX */
 
 typedef struct gb_journal {
     int fd;
