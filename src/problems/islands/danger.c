@@ -5,7 +5,6 @@
 
 /* The survey's rows, as this stage uses them. */
 enum {
-    BITS,
     INNER,
     BESIDE_INNER,
     DANGER
@@ -30,8 +29,8 @@ static void paint(const gb_survey *survey, const gb_pieces *pieces, size_t strip
                   const uint32_t *values, uint64_t *columns) {
     const uint64_t *starts = gb_plane_row(pieces->starts, strip);
     const uint32_t *zeros = survey->lower;
-    survey->kernels->differ(values, zeros, gb_piece_count(pieces, strip) - 1, row(survey, BITS));
-    survey->kernels->deposit(row(survey, BITS), starts, survey->words, columns);
+    survey->kernels->differ(values, zeros, gb_piece_count(pieces, strip) - 1, survey->bits);
+    survey->kernels->deposit(survey->bits, starts, survey->words, columns);
     spread(starts, survey->words, columns);
 }
 
@@ -39,7 +38,7 @@ static void paint(const gb_survey *survey, const gb_pieces *pieces, size_t strip
  * and comes before its others. Returns whether any is. */
 static bool decide(const gb_survey *survey, size_t strip) {
     const uint64_t *inner = row(survey, INNER);
-    uint64_t *beside = row(survey, BESIDE_INNER), *bits = row(survey, BITS), carry = 0;
+    uint64_t *beside = row(survey, BESIDE_INNER), *bits = survey->bits, carry = 0;
     for (size_t i = 0; i < survey->words; carry = inner[i++] >> 63)
         beside[i] = inner[i] << 1 | carry;
     survey->kernels->extract(beside, gb_plane_row(survey->land.starts, strip), survey->words, bits,

@@ -17,12 +17,15 @@ static void copy_without_lone_cells(const gb_plane *land, gb_plane *map) {
     memset(to + words, 0, (map->rows - 2 - land->rows) * stride * sizeof *to);
 }
 
-/* The lists and the strips' first numbers share a buffer. */
+/* The lists, their bits and the strips' first numbers share a buffer. */
 static bool lay_out_lists(gb_survey *survey, gb_buffer *buffer, size_t cols, gb_error *error) {
     size_t list = cols + 1 + GB_KERNEL_SLACK / sizeof(uint32_t), firsts = survey->strips + 1;
-    if (!gb_buffer_reserve(buffer, 2 * (list + firsts) * sizeof(uint32_t)))
+    size_t bit_words = survey->words + 2;
+    if (!gb_buffer_reserve(buffer,
+                           bit_words * sizeof(uint64_t) + 2 * (list + firsts) * sizeof(uint32_t)))
         return gb_fail_memory(error);
-    survey->upper = (uint32_t *)(void *)buffer->data;
+    survey->bits = (uint64_t *)(void *)buffer->data;
+    survey->upper = (uint32_t *)(survey->bits + bit_words);
     survey->lower = survey->upper + list;
     survey->land.first = survey->lower + list;
     survey->sea.first = survey->land.first + firsts;

@@ -3,7 +3,6 @@
 
 /* The survey's rows, as this stage uses them. */
 enum {
-    BITS,
     OPEN,
     MARKS,
     UPPER_SKIPS,
@@ -24,9 +23,9 @@ static inline uint64_t saddles(const uint64_t *upper, const uint64_t *lower) {
 static void compare_neighbours(const gb_survey *survey, size_t strip) {
     const uint32_t *islands = gb_parents(&survey->land) + survey->land.first[strip];
     survey->kernels->differ(islands, islands + 1, gb_piece_count(&survey->land, strip) - 1,
-                            row(survey, BITS));
-    survey->kernels->deposit(row(survey, BITS), gb_plane_row(survey->land.starts, strip),
-                             survey->words, row(survey, OPEN));
+                            survey->bits);
+    survey->kernels->deposit(survey->bits, gb_plane_row(survey->land.starts, strip), survey->words,
+                             row(survey, OPEN));
 }
 
 /* A saddle within a strip lies between two neighbouring land pieces. Left of the map is sea, so a
@@ -69,8 +68,8 @@ static void open_saddles(const gb_survey *survey, size_t strip) {
         in_upper[i] = islands[in_upper[i]];
         in_lower[i] = islands[in_lower[i]];
     }
-    kernels->differ(in_upper, in_lower, count, row(survey, BITS));
-    kernels->deposit(row(survey, BITS), marks, survey->words, row(survey, OPEN));
+    kernels->differ(in_upper, in_lower, count, survey->bits);
+    kernels->deposit(survey->bits, marks, survey->words, row(survey, OPEN));
 }
 
 /* Where sea touches sea above, straight or through an open saddle. */

@@ -33,10 +33,11 @@ typedef struct gb_survey {
     gb_pieces land, sea;
     gb_plane *rows;          /* GB_SURVEY_ROWS rows for a stage's own use */
     uint32_t *upper, *lower; /* lists, with room for a row's columns */
+    uint64_t *bits; /* a bit for each entry of a list, and room for the kernels' overshoot */
 } gb_survey;
 
 enum {
-    GB_SURVEY_ROWS = 8
+    GB_SURVEY_ROWS = 4
 };
 
 /* The stages, in order. */
