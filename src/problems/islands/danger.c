@@ -7,7 +7,8 @@
 enum {
     INNER,
     BESIDE_INNER,
-    DANGER
+    DANGER,
+    BITS /* last, because `extract` may clear words past its end */
 };
 
 static uint64_t *row(const gb_survey *survey, int which) {
