@@ -28,25 +28,13 @@ static bool same_file(FILE *left, FILE *right) {
            one.st_dev == other.st_dev && one.st_ino == other.st_ino;
 }
 
-/* Further lines are indented, so that a program's own words cannot pass for ours. A line end is
- * only spelled out if it may belong to `name`. */
-static void print_message(FILE *stream, const char *indent, const char *message, const char *name) {
-    const char *line_ends = strchr(name, '\n') ? "" : "\n";
-    for (; *message; indent = "    ") {
-        size_t length = strcspn(message, line_ends);
-        cli_print_safely(stream, "%s%.*s", indent, (int)length, message);
-        fputc('\n', stream);
-        message += length + (message[length] != '\0');
-    }
-}
-
 /* A cause is a diagnostic, but results that are kept apart from those should hold it too. */
 static void print_cause(const case_list *list, const char *message, const char *name) {
     if (list->one_file)
         fflush(list->view->stream);
     else
-        print_message(list->view->stream, "    ", message, name);
-    print_message(stderr, "", message, name);
+        cli_print_message(list->view->stream, "    ", message, name);
+    cli_print_message(stderr, "", message, name);
 }
 
 static void print_times(const case_list *list, const gb_record *record) {
@@ -99,7 +87,7 @@ static void print_other(case_list *list, const gb_record *record) {
         !(*note && admit(list, &list->notes, MOST_NOTES, &list->hidden_notes)))
         return;
     print_heading(list, record);
-    print_message(list->view->stream, "    ", note, record->name);
+    cli_print_message(list->view->stream, "    ", note, record->name);
 }
 
 static void print_compile_error(const case_list *list, const gb_solution *solution) {

@@ -26,6 +26,16 @@ void cli_print_safely(FILE *stream, const char *format, ...) {
     va_end(arguments);
 }
 
+void cli_print_message(FILE *stream, const char *indent, const char *message, const char *name) {
+    const char *line_ends = strchr(name, '\n') ? "" : "\n";
+    for (; *message; indent = "    ") {
+        size_t length = strcspn(message, line_ends);
+        cli_print_safely(stream, "%s%.*s", indent, (int)length, message);
+        fputc('\n', stream);
+        message += length + (message[length] != '\0');
+    }
+}
+
 void cli_warn(const char *format, ...) {
     fputs("gridbatch: ", stderr);
     va_list arguments;

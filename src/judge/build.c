@@ -1,0 +1,172 @@
+#include "judge/build.h"
+
+#include "base/clock.h"
+#include "base/digest.h"
+#include "base/directory.h"
+#include "base/text.h"
+#include "batch/loop.h"
+#include "judge/contents.h"
+#include "judge/ending.h"
+#include "judge/languages.h"
+#include "judge/words.h"
+
+#include <stdlib.h>
+
+enum {
+    MOST_MESSAGE_BYTES = 4000,
+    MOST_PROGRAM_BYTES = 1 << 30
+};
+
+static const gb_limits compiler_limits = {.time_ns = UINT64_C(120000000000),
+                                          .memory_bytes = UINT64_C(4096) << 20,
+                                          .output_bytes = MOST_PROGRAM_BYTES};
+
+typedef struct build_plan {
+    gb_programs *programs;
+    const gb_limits *limits;
+} build_plan;
+
+typedef struct builder {
+    gb_runner *runner;
+    gb_source source;
+    gb_buffer said; /* by the compiler */
+} builder;
+
+static void close_builder(void *worker) {
+    builder *tools = worker;
+    gb_runner_free(tools->runner);
+    gb_source_free(&tools->source);
+    gb_buffer_free(&tools->said);
+    free(tools);
+}
+
+static void *open_builder(void *context, const gb_cancel *cancel, gb_error *error) {
+    (void)context;
+    builder *tools = calloc(1, sizeof *tools);
+    if (!tools)
+        (void)gb_fail_memory(error);
+    else if ((tools->runner = gb_runner_new(cancel, error)))
+        return tools;
+    free(tools);
+    return NULL;
+}
+
+/* What the compiler said, of the user's file rather than of our copy. */
+static bool note_complaint(gb_program *program, const gb_build *build, const char *said,
+                           const gb_ending *ending, gb_error *error) {
+    gb_buffer message = {0};
+    for (const char *found; build->copy.size && (found = strstr(said, build->copy.data));
+         said = found + build->copy.size)
+        gb_buffer_printf(&message, "%.*s%s", (int)(found - said), said, program->path);
+    gb_buffer_printf(&message, "%s%s", said,
+                     ending->output_bytes > MOST_MESSAGE_BYTES ? "..." : "");
+    gb_phrase cause;
+    gb_ending_status(ending, &compiler_limits, &cause);
+    if (!message.size || gb_ending_exit_status(ending) < 0)
+        gb_buffer_printf(&message, "%sthe compiler: %s", message.size ? "\n" : "", cause.text);
+    program->status = GB_STATUS_COMPILE_ERROR;
+    program->message = message.data;
+    return !message.failed || gb_fail_memory(error);
+}
+
+static bool compile(builder *tools, gb_program *program, gb_build *build, gb_error *error) {
+    const gb_file source = {.path = program->path, .label = program->path};
+    gb_ending ending;
+    if (!gb_make_directory(build->directory, error) ||
+        !gb_read_start(&(gb_file_copy){&tools->source, &source, GB_SOURCE_TEXT}, MOST_PROGRAM_BYTES,
+                       &build->source, error) ||
+        !program->language->plan(program->language, build, error) ||
+        !gb_runner_run(tools->runner, &build->compile, &compiler_limits, GB_AS_TOOL, &ending,
+                       error) ||
+        !gb_read_message(
+            &(gb_file_copy){&tools->source, gb_runner_output(tools->runner), GB_SOURCE_STORED},
+            MOST_MESSAGE_BYTES, &tools->said, error))
+        return false;
+    if (gb_ending_exit_status(&ending) != 0)
+        return note_complaint(program, build, tools->said.data, &ending, error);
+    if (program->language->prints_interpreter) {
+        const char *last_line = strrchr(tools->said.data, '\n');
+        gb_add_word(&program->words, last_line ? last_line + 1 : tools->said.data);
+    }
+    gb_buffer_append(&program->words, build->run.data, build->run.size);
+    return (!build->run.failed && !program->words.failed) || gb_fail_memory(error);
+}
+
+static void build_one(void *context, void *worker, size_t item, gb_record *record) {
+    const build_plan *plan = context;
+    gb_program *program = &plan->programs->items[item];
+    /* A compiler would take these for an option, or for a file of options. */
+    char *path = gb_sprintf("%s%s", strchr("-@", program->path[0]) ? "./" : "", program->path);
+    char *directory = gb_sprintf("%s/%zu", gb_runner_directory(plan->programs->keeper), item);
+    char *binary = directory ? gb_sprintf("%s/program", directory) : NULL;
+    gb_build build = {.path = path,
+                      .directory = directory,
+                      .binary = binary,
+                      .memory_limit = plan->limits->memory_bytes};
+    gb_error error;
+    if (!(path && binary ? compile(worker, program, &build, &error) : gb_fail_memory(&error)))
+        gb_record_fail(record, &error, NULL);
+    gb_buffer_free(&build.source);
+    gb_buffer_free(&build.compile);
+    gb_buffer_free(&build.run);
+    gb_buffer_free(&build.copy);
+    free(binary);
+    free(directory);
+    free(path);
+}
+
+static void note_trouble(gb_program *program, const char *cause) {
+    program->status = GB_STATUS_ERROR;
+    free(program->message);
+    program->message = gb_sprintf("cannot build %s: %s", program->path, cause);
+}
+
+bool gb_programs_build(gb_programs *programs, const gb_limits *limits, unsigned threads,
+                       const gb_cancel *cancel, gb_error *error) {
+    /* The loop takes its items from a run. */
+    gb_run items = {.began_ns = gb_now_ns(),
+                    .records = calloc(programs->count + 1, sizeof *items.records)};
+    if (!items.records)
+        return gb_fail_memory(error);
+    bool any_source = false;
+    for (; items.record_count < programs->count; items.record_count++) {
+        bool is_source = programs->items[items.record_count].language;
+        items.records[items.record_count].status = is_source ? GB_STATUS_SKIPPED : GB_STATUS_OK;
+        any_source |= is_source;
+    }
+    build_plan plan = {programs, limits};
+    gb_job job = {&plan, open_builder, close_builder, build_one, NULL};
+    bool built =
+        !any_source || ((programs->keeper = gb_runner_new(cancel, error)) &&
+                        gb_loop_run(&job, &(gb_loop_options){.threads = threads, .cancel = cancel},
+                                    &items, error));
+    for (size_t i = 0; i < programs->count; i++)
+        if (items.records[i].status == GB_STATUS_ERROR)
+            note_trouble(&programs->items[i], gb_record_message(&items.records[i]));
+    gb_run_free(&items);
+    return built;
+}
+
+static bool add_file_to_id(const char *path, uint64_t *id, gb_error *error) {
+    gb_source source = {0};
+    gb_buffer content = {0};
+    bool read =
+        gb_read_start(&(gb_file_copy){&source, &(gb_file){path, path, NULL}, GB_SOURCE_STORED},
+                      MOST_PROGRAM_BYTES, &content, error);
+    *id = gb_digest(content.data, content.size, *id);
+    gb_buffer_free(&content);
+    gb_source_free(&source);
+    return read;
+}
+
+bool gb_program_identify(const gb_program *program, uint64_t *id, gb_error *error) {
+    const gb_language *language = program->language;
+    const char *flags =
+        language && language->flags_variable ? getenv(language->flags_variable) : NULL;
+    *id = flags && *flags ? gb_digest(flags, strlen(flags), 0) : 0;
+    /* A command of one word is a binary, which shows changes in included files too. */
+    bool has_binary =
+        language && program->words.size && strlen(program->words.data) + 1 == program->words.size;
+    return add_file_to_id(program->path, id, error) &&
+           (!has_binary || add_file_to_id(program->words.data, id, error));
+}

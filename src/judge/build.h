@@ -1,0 +1,12 @@
+#pragma once
+
+#include "judge/program.h"
+
+/* Builds the sources among the programs, several at once. One that does not build gets its status
+ * and message, and stops no other. `limits` are those that they will run under. After an
+ * interrupt some may be unbuilt, but then nothing runs any more. */
+bool gb_programs_build(gb_programs *programs, const gb_limits *limits, unsigned threads,
+                       const gb_cancel *cancel, gb_error *error);
+
+/* A digest of a built program that came from a file. It changes with the content and the flags. */
+bool gb_program_identify(const gb_program *program, uint64_t *id, gb_error *error);

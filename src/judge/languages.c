@@ -1,0 +1,142 @@
+#include "judge/languages.h"
+
+#include "base/numbers.h"
+#include "base/text.h"
+#include "io/output_file.h"
+#include "judge/contents.h"
+#include "judge/java_source.h"
+#include "judge/words.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+static bool plan_c(const gb_language *language, gb_build *build, gb_error *error) {
+    gb_buffer *compile = &build->compile;
+    if (!gb_add_executable(compile, language->compiler, error))
+        return false;
+    gb_add_words(compile, "-O2 -DONLINE_JUDGE -o");
+    gb_add_word(compile, build->binary);
+    gb_add_word(compile, "-x");
+    gb_add_word(compile, language->dialect);
+    gb_add_word(compile, build->path);
+    gb_add_words(compile, "-x none");
+    gb_add_words(compile, getenv(language->flags_variable));
+    gb_add_words(compile, "-lm");
+    gb_add_word(&build->run, build->binary);
+    return true;
+}
+
+static bool plan_rust(const gb_language *language, gb_build *build, gb_error *error) {
+    if (!gb_add_executable(&build->compile, language->compiler, error))
+        return false;
+    gb_add_words(&build->compile, "-O --edition 2021 --crate-name solution -o");
+    gb_add_word(&build->compile, build->binary);
+    gb_add_word(&build->compile, build->path);
+    gb_add_word(&build->run, build->binary);
+    return true;
+}
+
+/* Besides checking the syntax, this finds the real interpreter: `python3` is often a version
+ * manager's script, whose own time would count in every case. */
+static const char python_check[] =
+    "import sys, traceback, warnings\n"
+    "warnings.simplefilter('ignore')\n"
+    "try:\n"
+    "    compile(open(sys.argv[1], 'rb').read(), sys.argv[1], 'exec')\n"
+    "except (SyntaxError, ValueError):\n"
+    "    traceback.print_exc(0)\n"
+    "    sys.exit(1)\n"
+    "print(sys.executable)\n";
+
+static bool plan_python(const gb_language *language, gb_build *build, gb_error *error) {
+    if (!gb_add_executable(&build->compile, language->compiler, error))
+        return false;
+    gb_add_words(&build->compile, "-I -c");
+    gb_add_word(&build->compile, python_check);
+    gb_add_word(&build->compile, build->path);
+    gb_add_word(&build->run, "-B");
+    return gb_add_absolute_path(&build->run, build->path, error);
+}
+
+static bool is_utf8(const gb_buffer *text) {
+    uint32_t code;
+    for (size_t at = 0, length; at < text->size; at += length)
+        if (!(length = gb_utf8_decode(text->data + at, text->size - at, &code)))
+            return false;
+    return true;
+}
+
+/* javac wants the file named after its public class. */
+static bool plan_javac(const gb_language *language, gb_build *build, const gb_java_names *names,
+                       gb_error *error) {
+    if (!gb_buffer_printf(&build->copy, "%s/%s.java", build->directory, names->file))
+        return gb_fail_memory(error);
+    gb_sink sink = {0};
+    bool copied = gb_write_file(&sink, build->copy.data, &(gb_file_options){0},
+                                gb_buffer_content(&build->source), error);
+    gb_sink_free(&sink);
+    if (!copied || !gb_add_executable(&build->compile, language->compiler, error))
+        return false;
+    gb_add_words(&build->compile, "-J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1 -proc:none");
+    gb_add_words(&build->compile,
+                 is_utf8(&build->source) ? "-encoding UTF-8" : "-encoding ISO-8859-1");
+    /* As the class path too, so that other sources in the user's directory stay out of it. */
+    const char *const options[] = {"-d", "-cp"};
+    for (size_t i = 0; i < GB_COUNT(options); i++) {
+        gb_add_word(&build->compile, options[i]);
+        gb_add_word(&build->compile, build->directory);
+    }
+    gb_add_word(&build->compile, build->copy.data);
+    return true;
+}
+
+static bool plan_java(const gb_language *language, gb_build *build, gb_error *error) {
+    enum {
+        MACHINE_MB = 48, /* what the virtual machine needs beside its heap */
+        MAX_STACK_MB = 1024
+    };
+    gb_java_names names;
+    gb_java_find_names(build->source.data, &names);
+    if (!plan_javac(language, build, &names, error) ||
+        !gb_add_executable(&build->run, "java", error))
+        return false;
+    /* With a heap that fits the limit, garbage is collected before it counts as memory used. */
+    uint64_t limit = build->memory_limit >> 20;
+    uint64_t heap = GB_MAX(limit - GB_MIN(limit / 2, MACHINE_MB), 8);
+    gb_buffer_printf(&build->run, "-Xmx%" PRIu64 "m", heap);
+    gb_end_word(&build->run);
+    gb_buffer_printf(&build->run, "-Xss%" PRIu64 "m", GB_MIN(limit, MAX_STACK_MB));
+    gb_end_word(&build->run);
+    gb_add_words(&build->run, "-XX:+UseSerialGC -XX:NewRatio=7 -XX:-UsePerfData "
+                              "-Dfile.encoding=UTF-8 -DONLINE_JUDGE=true -cp");
+    gb_add_word(&build->run, build->directory);
+    gb_add_word(&build->run, names.main_class);
+    return true;
+}
+
+static const gb_language languages[] = {
+    {".c ", "CFLAGS", plan_c, "cc", "c", false},
+    {".C .cpp .cc .cxx .c++ ", "CXXFLAGS", plan_c, "c++", "c++", false},
+    {".py .py3 ", NULL, plan_python, "python3", NULL, true},
+    {".java ", NULL, plan_java, "javac", NULL, false},
+    {".rs ", NULL, plan_rust, "rustc", NULL, false},
+};
+
+static const gb_language *find_language(const char *extension,
+                                        char *(*search)(const char *, const char *)) {
+    for (size_t i = 0; i < GB_COUNT(languages); i++) {
+        const char *found = search(languages[i].extensions, extension);
+        if (found && found[strlen(extension)] == ' ')
+            return &languages[i];
+    }
+    return NULL;
+}
+
+const gb_language *gb_language_of(const char *path) {
+    const char *extension = strrchr(path, '.');
+    if (!extension)
+        return NULL;
+    /* Only .c and .C differ by their case. */
+    const gb_language *exact = find_language(extension, strstr);
+    return exact ? exact : find_language(extension, strcasestr);
+}

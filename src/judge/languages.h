@@ -1,0 +1,27 @@
+/* How the sources of each language are built and run. */
+#pragma once
+
+#include "base/buffer.h"
+
+/* One source on its way to a program. The commands are words: see words.h. */
+typedef struct gb_build {
+    const char *path;      /* of the source, safe as an operand */
+    gb_buffer source;      /* its text */
+    const char *directory; /* empty, and kept as long as the program */
+    const char *binary;    /* where in it an executable belongs */
+    uint64_t memory_limit;
+    gb_buffer compile, run;
+    gb_buffer copy; /* the path that the compiler knows the source by, if it is another */
+} gb_build;
+
+typedef struct gb_language {
+    const char *extensions; /* each followed by a blank */
+    const char *flags_variable;
+    /* Fills both commands. A content error is the source's fault. */
+    bool (*plan)(const struct gb_language *language, gb_build *build, gb_error *error);
+    const char *compiler, *dialect;
+    bool prints_interpreter; /* the compiler's output is the first word of the command that runs */
+} gb_language;
+
+/* By the file's extension. NULL if it is no source. */
+const gb_language *gb_language_of(const char *path);

@@ -1,0 +1,109 @@
+#include "judge/program.h"
+
+#include "base/text.h"
+#include "judge/languages.h"
+#include "judge/words.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static gb_program *append(gb_programs *programs, const char *path, gb_error *error) {
+    gb_program *items = realloc(programs->items, (programs->count + 1) * sizeof *items);
+    if (items)
+        programs->items = items;
+    char *copy = items ? strdup(path) : NULL;
+    if (!copy) {
+        (void)gb_fail_memory(error);
+        return NULL;
+    }
+    items[programs->count] = (gb_program){.path = copy};
+    return &items[programs->count++];
+}
+
+bool gb_programs_add_file(gb_programs *programs, const char *path, gb_error *error) {
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return gb_fail_errno(error, errno, "%s", path);
+    const gb_language *language = gb_language_of(path);
+    if (!S_ISREG(status.st_mode) || (!language && access(path, X_OK) != 0))
+        return gb_fail(error, GB_ERROR_USAGE,
+                       "%s: neither an executable nor a C, C++, Python, Java or Rust source", path);
+    for (size_t i = 0; i < programs->count; i++)
+        if (strcmp(programs->items[i].path, path) == 0)
+            return true;
+    gb_program *program = append(programs, path, error);
+    if (!program)
+        return false;
+    program->language = language;
+    return language || gb_add_absolute_path(&program->words, path, error);
+}
+
+static int is_visible(const struct dirent *entry) {
+    return entry->d_name[0] != '.' && strcmp(entry->d_name, "__MACOSX") != 0 &&
+           strcmp(entry->d_name, "__pycache__") != 0;
+}
+
+static bool add_directory(gb_programs *programs, const char *path, gb_error *error);
+
+/* Links to directories are not followed, so there are no loops. */
+static bool add_entry(gb_programs *programs, const char *path, gb_error *error) {
+    struct stat status;
+    if (lstat(path, &status) == 0 && S_ISDIR(status.st_mode))
+        return add_directory(programs, path, error);
+    if (gb_language_of(path) && stat(path, &status) == 0 && S_ISREG(status.st_mode))
+        return gb_programs_add_file(programs, path, error);
+    if (!gb_has_suffix(path, ".h") && !gb_has_suffix(path, ".hpp"))
+        gb_add_word(&programs->passed_over, path);
+    return !programs->passed_over.failed || gb_fail_memory(error);
+}
+
+static bool add_directory(gb_programs *programs, const char *path, gb_error *error) {
+    struct dirent **entries;
+    int count = scandir(path, &entries, is_visible, versionsort);
+    if (count < 0)
+        return gb_fail_errno(error, errno, "%s: cannot read the directory", path);
+    bool added = true;
+    for (int i = 0; i < count; i++) {
+        char *inner =
+            gb_sprintf("%s%s%s", path, gb_has_suffix(path, "/") ? "" : "/", entries[i]->d_name);
+        added = added && (inner ? add_entry(programs, inner, error) : gb_fail_memory(error));
+        free(inner);
+        free(entries[i]);
+    }
+    free(entries);
+    return added;
+}
+
+bool gb_programs_add(gb_programs *programs, const char *path, gb_error *error) {
+    struct stat status;
+    if (stat(path, &status) != 0 || !S_ISDIR(status.st_mode))
+        return gb_programs_add_file(programs, path, error);
+    return add_directory(programs, path, error) &&
+           (programs->count || gb_fail(error, GB_ERROR_USAGE,
+                                       "%s: holds no C, C++, Python, Java or Rust source", path));
+}
+
+bool gb_programs_add_command(gb_programs *programs, const char *const *typed, gb_error *error) {
+    gb_buffer name = {0};
+    for (size_t i = 0; typed[i]; i++)
+        gb_buffer_printf(&name, "%s%s", i ? " " : "", typed[i]);
+    bool named = (name.data && !name.failed) || gb_fail_memory(error);
+    gb_program *program = named ? append(programs, name.data, error) : NULL;
+    gb_buffer_free(&name);
+    return program && gb_add_typed_command(&program->words, typed, error);
+}
+
+void gb_programs_free(gb_programs *programs) {
+    for (size_t i = 0; i < programs->count; i++) {
+        free(programs->items[i].path);
+        free(programs->items[i].message);
+        gb_buffer_free(&programs->items[i].words);
+    }
+    free(programs->items);
+    gb_buffer_free(&programs->passed_over);
+    gb_runner_free(programs->keeper);
+    *programs = (gb_programs){0};
+}

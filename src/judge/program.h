@@ -1,0 +1,33 @@
+/* Other people's programs: finding them, and making them ready to run. */
+#pragma once
+
+#include "judge/runner.h"
+
+typedef struct gb_program {
+    char *path;                         /* as given */
+    const struct gb_language *language; /* NULL: it needs no building */
+    gb_buffer words;                    /* the command that runs it: see words.h */
+    gb_status status; /* `compile-error`, or `error` if building could not even be tried */
+    char *message;    /* why */
+} gb_program;
+
+static inline const char *gb_program_failure(const gb_program *program) {
+    return program->message ? program->message : "out of memory";
+}
+
+/* All zero is an empty list. */
+typedef struct gb_programs {
+    gb_program *items;
+    size_t count;
+    gb_buffer passed_over; /* as words: the files of a directory that are no sources */
+    gb_runner *keeper;     /* its directory holds what was built */
+} gb_programs;
+
+/* A source or an executable. */
+bool gb_programs_add_file(gb_programs *programs, const char *path, gb_error *error);
+/* The same, or all the sources below a directory, in natural order. */
+bool gb_programs_add(gb_programs *programs, const char *path, gb_error *error);
+/* A command as the user typed it, ending in NULL. */
+bool gb_programs_add_command(gb_programs *programs, const char *const *typed, gb_error *error);
+
+void gb_programs_free(gb_programs *programs);

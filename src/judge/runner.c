@@ -1,0 +1,158 @@
+#include "judge/runner.h"
+
+#include "base/directory.h"
+#include "base/numbers.h"
+#include "judge/supervisor_start.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+enum {
+    CANCEL_CHECK_MS = 100,
+    /* So that endless recursion breaks the memory limit before it overflows the stack. */
+    STACK_MARGIN = 8 << 20
+};
+
+struct gb_runner {
+    const gb_cancel *cancel;
+    gb_supervisor supervisor;
+    char *directory;
+    int input, output;
+    char output_path[32];
+    gb_file output_file;
+    uint64_t max_stack_bytes, max_file_bytes;
+};
+
+static bool start(gb_runner *runner, gb_error *error) {
+    runner->directory = gb_make_scratch_directory(error);
+    return runner->directory && gb_supervisor_start(&runner->supervisor, runner->directory,
+                                                    runner->input, runner->output, error);
+}
+
+static void stop(gb_runner *runner) {
+    gb_supervisor_stop(&runner->supervisor);
+    if (runner->directory)
+        gb_remove_tree(runner->directory);
+    free(runner->directory);
+    runner->directory = NULL;
+}
+
+gb_runner *gb_runner_new(const gb_cancel *cancel, gb_error *error) {
+    gb_runner *runner = malloc(sizeof *runner);
+    if (!runner) {
+        (void)gb_fail_memory(error);
+        return NULL;
+    }
+    struct rlimit file_size;
+    getrlimit(RLIMIT_FSIZE, &file_size);
+    *runner = (gb_runner){.cancel = cancel,
+                          .input = gb_open_memory_file("input"),
+                          .output = gb_open_memory_file("output"),
+                          .output_file = {.path = runner->output_path, .label = "output"},
+                          /* Each thread of a program reserves this much, which must be possible. */
+                          .max_stack_bytes = (uint64_t)sysconf(_SC_PHYS_PAGES) *
+                                             (uint64_t)sysconf(_SC_PAGESIZE) / 2,
+                          .max_file_bytes = file_size.rlim_max};
+    bool opened = (runner->input >= 0 && runner->output >= 0) ||
+                  gb_fail_errno(error, errno, "cannot make a file in memory");
+    snprintf(runner->output_path, sizeof runner->output_path, "/proc/self/fd/%d", runner->output);
+    if (opened && start(runner, error))
+        return runner;
+    gb_runner_free(runner);
+    return NULL;
+}
+
+void gb_runner_free(gb_runner *runner) {
+    if (!runner)
+        return;
+    stop(runner);
+    if (runner->input >= 0)
+        close(runner->input);
+    if (runner->output >= 0)
+        close(runner->output);
+    free(runner);
+}
+
+const char *gb_runner_directory(const gb_runner *runner) {
+    return runner->directory;
+}
+
+const gb_file *gb_runner_output(const gb_runner *runner) {
+    return &runner->output_file;
+}
+
+uint64_t gb_wall_limit_ns(const gb_limits *limits) {
+    return 2 * limits->time_ns + UINT64_C(2000000000);
+}
+
+bool gb_runner_feed(gb_runner *runner, gb_sink *sink, gb_content input, gb_error *error) {
+    /* Writing over the last input reuses its pages, which is twice as fast as getting new ones. */
+    lseek(runner->input, 0, SEEK_SET);
+    if (!gb_sink_open_fd(sink, runner->input, GB_PLAIN, error) || !gb_sink_pour(sink, input, error))
+        return false;
+    return ftruncate(runner->input, (off_t)sink->stored_bytes) == 0 ||
+           gb_fail_errno(error, errno, "cannot copy the input");
+}
+
+static bool fits_request(const gb_buffer *words, gb_error *error) {
+    if (words->failed)
+        return gb_fail_memory(error);
+    size_t count = 0;
+    for (size_t i = 0; i < words->size; i++)
+        count += !words->data[i];
+    return (count <= GB_WIRE_WORDS && words->size <= GB_WIRE_WORD_BYTES) ||
+           gb_fail(error, GB_ERROR_USAGE, "the command is too long");
+}
+
+static bool exchange(const gb_runner *runner, gb_request *request, const gb_buffer *words,
+                     gb_ending *ending) {
+    struct iovec parts[] = {{request, sizeof *request}, {words->data, words->size}};
+    struct msghdr message = {.msg_iov = parts, .msg_iovlen = GB_COUNT(parts)};
+    struct pollfd reply = {runner->supervisor.socket, POLLIN, 0};
+    if (sendmsg(reply.fd, &message, MSG_NOSIGNAL) < 0)
+        return false;
+    while (poll(&reply, 1, CANCEL_CHECK_MS) <= 0)
+        if (gb_cancelled(runner->cancel))
+            return false;
+    return recv(reply.fd, ending, sizeof *ending, 0) > 0;
+}
+
+bool gb_runner_run(gb_runner *runner, const gb_buffer *words, const gb_limits *limits,
+                   gb_run_place place, gb_ending *ending, gb_error *error) {
+    if (gb_cancelled(runner->cancel))
+        return gb_fail_cancelled(error);
+    if (!fits_request(words, error))
+        return false;
+    if (!runner->supervisor.pid) {
+        stop(runner);
+        if (!start(runner, error))
+            return false;
+    }
+    if (ftruncate(runner->output, 0) != 0)
+        return gb_fail_errno(error, errno, "cannot clear the last output");
+
+    gb_request request = {.cpu_ns = limits->time_ns,
+                          .wall_ns = gb_wall_limit_ns(limits),
+                          .memory_bytes = limits->memory_bytes,
+                          .stack_bytes =
+                              GB_MIN(limits->memory_bytes + STACK_MARGIN, runner->max_stack_bytes),
+                          .output_bytes = limits->output_bytes,
+                          .is_tool = place == GB_AS_TOOL};
+    bool answered = exchange(runner, &request, words, ending);
+    if (!answered)
+        gb_supervisor_stop(&runner->supervisor);
+    /* A signal meant for us may have reached the program too: its end then proves nothing. */
+    if (gb_cancelled(runner->cancel))
+        return gb_fail_cancelled(error);
+    if (!answered)
+        return gb_fail(error, GB_ERROR_SYSTEM, "the process that watched the program was killed");
+    if (ending->start_failure)
+        return gb_fail_errno(error, ending->start_failure, "cannot run %s", words->data);
+    return ending->breach || ending->output_bytes < runner->max_file_bytes ||
+           gb_fail(error, GB_ERROR_SYSTEM, "the output was cut short by the file-size limit");
+}

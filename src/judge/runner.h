@@ -1,0 +1,31 @@
+/* Runs one program at a time under limits. No process outlives a run. One thread only. */
+#pragma once
+
+#include "io/sink.h"
+#include "judge/supervisor/wire.h"
+#include "result/run.h"
+
+typedef struct gb_runner gb_runner;
+
+gb_runner *gb_runner_new(const gb_cancel *cancel, gb_error *error);
+void gb_runner_free(gb_runner *runner);
+
+/* A private directory, which goes with the runner even if this process is killed. */
+const char *gb_runner_directory(const gb_runner *runner);
+
+/* Sets the standard input of the runs that follow. It is a copy, so it leads to no user's file. */
+bool gb_runner_feed(gb_runner *runner, gb_sink *sink, gb_content input, gb_error *error);
+
+typedef enum gb_run_place {
+    GB_IN_EMPTY_DIRECTORY,
+    GB_AS_TOOL /* in the current directory, with standard error joined to the output */
+} gb_run_place;
+
+/* `words` is as in words.h. False if the program could not be run, or on an interrupt. */
+bool gb_runner_run(gb_runner *runner, const gb_buffer *words, const gb_limits *limits,
+                   gb_run_place place, gb_ending *ending, gb_error *error);
+
+/* The standard output of the last run. */
+const gb_file *gb_runner_output(const gb_runner *runner);
+
+uint64_t gb_wall_limit_ns(const gb_limits *limits);

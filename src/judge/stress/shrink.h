@@ -1,0 +1,23 @@
+/* Making a failing input smaller. */
+#pragma once
+
+#include "problems/statement.h"
+
+typedef enum gb_probe_result {
+    GB_PROBE_PASSES,
+    GB_PROBE_FAILS, /* in the same way as the input that is being shrunk */
+    GB_PROBE_STOP
+} gb_probe_result;
+
+typedef struct gb_shrinker {
+    const gb_statement *statement;
+    gb_grid *candidate; /* filled for each probe; the statement allows it */
+    gb_probe_result (*probe)(void *context);
+    void *context;
+} gb_shrinker;
+
+/* Removes rows and columns, clears cells and lowers the parameter, until no such step keeps the
+ * failure or a probe says to stop. `grid` is always the last candidate that failed. */
+bool gb_shrink(const gb_shrinker *shrinker, gb_grid *grid, gb_error *error);
+
+bool gb_grid_copy(gb_grid *grid, const gb_grid *original, gb_error *error);

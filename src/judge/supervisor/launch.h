@@ -1,0 +1,15 @@
+#pragma once
+
+#include "judge/supervisor/wire.h"
+
+#include <sys/types.h>
+
+typedef struct launch_plan {
+    const gb_request *request;
+    char **words;
+    const char *directory; /* NULL stays in the current one */
+    int stderr_fd;
+} launch_plan;
+
+/* Starts the program at the head of a new process group. On failure, returns -1 and sets errno. */
+pid_t launch(const launch_plan *plan);

@@ -1,0 +1,167 @@
+/* The supervisor: a small program that starts and watches other programs, one at a time, for one of
+ * gridbatch's threads.
+ *
+ * Why a process of its own:
+ * - A child's peak memory starts at the size of whoever forked it. This one is about a megabyte.
+ * - As a subreaper with one program at a time, all its descendants belong to that program, however
+ *   they detach themselves. Ending a case is ending them all.
+ * - It outlives gridbatch. When the socket closes, for an interrupt or a SIGKILL alike, it kills
+ *   the program and removes the scratch directory. In a session of its own and with its signals
+ *   blocked, nothing aimed at gridbatch reaches it first.
+ *
+ * Input and output are files in memory, so nobody waits on a pipe; standard error is drained as it
+ * comes. Time and memory are sampled to stop a runaway, and taken from the kernel's exact accounts
+ * at the end. Address space is not limited: Java and sanitizers reserve far more than they use. */
+#include "base/clock.h"
+#include "base/directory.h"
+#include "base/numbers.h"
+#include "judge/supervisor/family.h"
+#include "judge/supervisor/launch.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/signalfd.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <sys/uio.h>
+#include <unistd.h>
+
+enum {
+    SAMPLE_MS = 25
+};
+
+static int child_signals;
+
+/* Reads once. False if there was nothing. */
+static bool drain_stderr(int fd, gb_ending *ending) {
+    static char bytes[64 * 1024];
+    ssize_t got = read(fd, bytes, sizeof bytes);
+    if (got <= 0)
+        return false;
+    size_t fresh = GB_MIN((size_t)got, GB_STDERR_KEPT);
+    size_t kept = GB_MIN(ending->stderr_size, GB_STDERR_KEPT - fresh);
+    memmove(ending->stderr_tail, ending->stderr_tail + ending->stderr_size - kept, kept);
+    memcpy(ending->stderr_tail + kept, bytes + got - fresh, fresh);
+    ending->stderr_size = (uint32_t)(kept + fresh);
+    return true;
+}
+
+static gb_breach measure(const gb_request *request, family_usage usage, gb_ending *ending) {
+    struct stat output;
+    if (fstat(GB_WIRE_OUTPUT, &output) == 0)
+        ending->output_bytes = (uint64_t)output.st_size;
+    ending->cpu_ns = usage.cpu_ns;
+    ending->peak_memory_bytes = GB_MAX(ending->peak_memory_bytes, usage.memory_bytes);
+    if (ending->output_bytes > request->output_bytes)
+        return GB_BREACH_OUTPUT;
+    if (ending->peak_memory_bytes > request->memory_bytes)
+        return GB_BREACH_MEMORY;
+    return ending->cpu_ns > request->cpu_ns ? GB_BREACH_CPU : GB_BREACH_NONE;
+}
+
+/* Returns when the program ends, breaks a limit, or gridbatch hangs up. */
+static void watch(const gb_request *request, family *all, int stderr_fd, gb_ending *ending) {
+    struct pollfd events[] = {
+        {GB_WIRE_SOCKET, POLLIN, 0}, {child_signals, POLLIN, 0}, {stderr_fd, POLLIN, 0}};
+    uint64_t began = gb_now_ns(), sampled = began;
+    while (!ending->breach) {
+        poll(events, GB_COUNT(events), SAMPLE_MS);
+        uint64_t now = gb_now_ns();
+        ending->wall_ns = now - began;
+        struct signalfd_siginfo unused;
+        if (events[0].revents ||
+            (events[1].revents && read(child_signals, &unused, sizeof unused) > 0 &&
+             family_head_ended(all)))
+            return;
+        if (events[2].revents)
+            drain_stderr(stderr_fd, ending);
+        if (now - sampled < SAMPLE_MS * UINT64_C(1000000))
+            continue;
+        sampled = now;
+        ending->breach = measure(request, family_sample(all, request->memory_bytes), ending);
+        if (!ending->breach && ending->wall_ns > request->wall_ns)
+            ending->breach = GB_BREACH_WALL;
+    }
+}
+
+static void supervise(const launch_plan *plan, int stderr_fd, gb_ending *ending) {
+    family all = {.head = launch(plan)};
+    if (all.head < 0) {
+        ending->start_failure = errno;
+        return;
+    }
+    watch(plan->request, &all, stderr_fd, ending);
+    ending->wait_status = family_end(&all);
+    /* Bounded, in case the pipe was handed to a process that is not ours. */
+    for (int reads = 0; reads < 32 && drain_stderr(stderr_fd, ending);)
+        reads++;
+    gb_breach breach =
+        measure(plan->request, (family_usage){all.cpu_ns, all.peak_memory_bytes}, ending);
+    if (!ending->breach)
+        ending->breach = breach;
+}
+
+static void serve(const char *scratch, const gb_request *request, char **words, gb_ending *ending) {
+    static unsigned long serial;
+    char directory[PATH_MAX];
+    snprintf(directory, sizeof directory, "%s/case-%lu", scratch, ++serial);
+    int ends[2];
+    if (mkdir(directory, 0700) != 0 || pipe2(ends, O_CLOEXEC) != 0) {
+        ending->start_failure = errno;
+        return;
+    }
+    /* The writing end stays open here, so that the pipe never reports its end. */
+    fcntl(ends[0], F_SETFL, O_NONBLOCK);
+    supervise(&(launch_plan){request, words, request->is_tool ? NULL : directory, ends[1]}, ends[0],
+              ending);
+    close(ends[0]);
+    close(ends[1]);
+    if (rmdir(directory) != 0)
+        gb_remove_tree(directory);
+}
+
+static bool receive(gb_request *request, char **words) {
+    static char text[GB_WIRE_WORD_BYTES];
+    struct iovec parts[] = {{request, sizeof *request}, {text, sizeof text}};
+    ssize_t got = readv(GB_WIRE_SOCKET, parts, GB_COUNT(parts));
+    if (got <= (ssize_t)sizeof *request)
+        return false;
+    for (char *word = text; word < text + got - sizeof *request; word += strlen(word) + 1)
+        *words++ = word;
+    *words = NULL;
+    return true;
+}
+
+static bool set_up(const char *scratch) {
+    sigset_t signals;
+    sigemptyset(&signals);
+    sigaddset(&signals, SIGCHLD);
+    child_signals = signalfd(-1, &signals, SFD_CLOEXEC | SFD_NONBLOCK);
+    for (int fd = GB_WIRE_SOCKET; fd < GB_WIRE_FIRST_FREE; fd++)
+        fcntl(fd, F_SETFD, FD_CLOEXEC);
+    prctl(PR_SET_NAME, "gb-supervisor");
+    /* What a killed compiler leaves in TMPDIR goes with the scratch directory. */
+    return child_signals >= 0 && prctl(PR_SET_CHILD_SUBREAPER, 1) == 0 &&
+           setenv("TMPDIR", scratch, 1) == 0;
+}
+
+int main(int argc, char **argv) {
+    if (argc != 2 || !set_up(argv[1]))
+        return EXIT_FAILURE;
+    static char *words[GB_WIRE_WORDS + 1];
+    for (gb_request request; receive(&request, words);) {
+        gb_ending ending = {0};
+        serve(argv[1], &request, words, &ending);
+        send(GB_WIRE_SOCKET, &ending, offsetof(gb_ending, stderr_tail) + ending.stderr_size,
+             MSG_NOSIGNAL);
+    }
+    gb_remove_tree(argv[1]);
+    return EXIT_SUCCESS;
+}

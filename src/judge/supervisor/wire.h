@@ -1,0 +1,44 @@
+/* What gridbatch and its supervisor say to each other: a request, then an ending, each one packet.
+ * Both sides come from the same build. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* The descriptors that the supervisor is started with. */
+enum {
+    GB_WIRE_SOCKET = 3,
+    GB_WIRE_INPUT,
+    GB_WIRE_OUTPUT,
+    GB_WIRE_FIRST_FREE
+};
+
+enum {
+    GB_WIRE_WORD_BYTES = 128 * 1024,
+    GB_WIRE_WORDS = 4096,
+    GB_STDERR_KEPT = 4096
+};
+
+/* Followed by the words of the command, each ending in a NUL. The first is an absolute path. */
+typedef struct gb_request {
+    uint64_t cpu_ns, wall_ns, memory_bytes, stack_bytes, output_bytes;
+    /* A compiler: it stays in the user's directory, and its standard error joins its output. */
+    uint64_t is_tool;
+} gb_request;
+
+typedef enum gb_breach {
+    GB_BREACH_NONE,
+    GB_BREACH_CPU,
+    GB_BREACH_WALL,
+    GB_BREACH_MEMORY,
+    GB_BREACH_OUTPUT
+} gb_breach;
+
+typedef struct gb_ending {
+    int start_failure; /* an errno: the program never ran */
+    int wait_status;
+    gb_breach breach;
+    uint32_t stderr_size;
+    uint64_t cpu_ns, wall_ns, peak_memory_bytes, output_bytes;
+    char stderr_tail[GB_STDERR_KEPT]; /* only the part in use is sent */
+} gb_ending;

@@ -1,0 +1,39 @@
+"""What the scenarios about other people's programs share."""
+
+import os
+import shutil
+
+from harness import PROGRAMS, Scenario
+
+ACTOR = PROGRAMS / "actor"
+
+
+class Judging(Scenario):
+    def setUp(self):
+        super().setUp()
+        (self.dir / "tmp").mkdir()
+        self.env = {"TMPDIR": str(self.dir / "tmp"), "ACTOR_PIDS": str(self.dir / "pids")}
+
+    def gridbatch(self, *arguments, env=None, **options):
+        result = super().gridbatch(*arguments, env={**self.env, **(env or {})}, **options)
+        self.assertEqual(os.listdir(self.dir / "tmp"), [], "scratch files were left")
+        return result
+
+    def script(self, name, body):
+        path = self.write(name, f"#!/bin/sh\n{body}\n")
+        path.chmod(0o755)
+        return path
+
+    def verdict(self, *arguments, **options):
+        """The only case of `judge set ARGUMENTS`."""
+        (case,) = self.report("judge", "set", *arguments, status=None, **options)["cases"]
+        return case
+
+    def assert_verdict(self, case, status, message=""):
+        self.assertEqual(case["status"], status, case)
+        self.assertIn(message, case["message"])
+
+    def need(self, tool):
+        if not shutil.which(tool):
+            self.assertNotEqual(os.environ.get("CI"), "true", f"CI must install {tool}")
+            self.skipTest(f"{tool} is not installed")

@@ -1,0 +1,123 @@
+#include "judge/stress/stress.h"
+#include "base/clock.h"
+#include "base/text.h"
+#include "batch/case_pair.h"
+#include "commands/commands.h"
+#include "judge/build.h"
+#include "signals.h"
+#include "solutions.h"
+#include "terminal/diff_view.h"
+#include "terminal/print.h"
+#include "terminal/style.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+enum {
+    DEFAULT_SECONDS = 10
+};
+
+static void print_size(FILE *stream, const gb_grid *grid) {
+    fprintf(stream, "%" PRIu32 "x%" PRIu32, grid->cells.rows, grid->cells.cols);
+    if (grid->format->parameter_name)
+        fprintf(stream, ", %s = %" PRIu64, grid->format->parameter_name, grid->parameter);
+}
+
+static void print_step(void *context, const gb_grid *grid, gb_status status) {
+    (void)context;
+    fprintf(stderr, "%s on ", gb_status_name(status));
+    print_size(stderr, grid);
+    fprintf(stderr, ", %" PRIu64 " set\n", gb_plane_count(&grid->cells));
+}
+
+static void print_failure(const cli_view *view, const gb_grid *grid, const gb_record *failure) {
+    cli_print_styled(view, CLI_BAD, "%s", gb_status_name(failure->status));
+    fputs(" on ", view->stream);
+    print_size(view->stream, grid);
+    fputc('\n', view->stream);
+    cli_print_message(view->stream, "    ", gb_record_message(failure), "");
+    if (failure->diff)
+        cli_print_diff(view->stream, failure->diff, view->color);
+}
+
+static void print_effort(const cli_view *view, const gb_stress_plan *plan,
+                         const gb_stress_result *result, uint64_t elapsed_ns) {
+    bool found = result->failure.status != GB_STATUS_OK;
+    fprintf(view->stream, "%s %" PRIu64 " input%s", found ? "Found after" : "No failure in",
+            result->tried, cli_plural(result->tried));
+    if (found)
+        fprintf(view->stream, ", shrunk from %" PRIu32 "x%" PRIu32 " in %" PRIu64 " run%s",
+                result->first_rows, result->first_cols, result->shrink_runs,
+                cli_plural(result->shrink_runs));
+    else
+        fprintf(view->stream, " of up to %" PRIu32 "x%" PRIu32, result->largest_rows,
+                result->largest_cols);
+    fprintf(view->stream, " (seed %" PRIu64 ", %s)\n", plan->seed, cli_duration(elapsed_ns).text);
+    if (found && !result->minimal)
+        fputs("Shrinking was cut short, so a smaller input may fail too\n", view->stream);
+}
+
+/* Under the first number that is free, so that nothing is replaced without --force. */
+static bool save_case(const cli_view *view, const cli_arguments *arguments, gb_workspace *workspace,
+                      gb_error *error) {
+    const char *directory = arguments->output ? arguments->output : "gridbatch-stress";
+    char *stem = NULL;
+    for (unsigned number = 1;; number++) {
+        free(stem);
+        stem = gb_sprintf("%s%s%s-%u", directory, gb_has_suffix(directory, "/") ? "" : "/",
+                          workspace->grid.format->name, number);
+        if (!stem)
+            return gb_fail_memory(error);
+        if (arguments->force || gb_case_pair_is_free(stem, error) || error->kind != GB_ERROR_USAGE)
+            break;
+    }
+    bool saved = gb_case_pair_write(workspace, stem, false, arguments->force, error);
+    if (saved) {
+        cli_print_safely(view->stream, "Saved as %s.in and %s.ans", stem, stem);
+        fputc('\n', view->stream);
+    }
+    free(stem);
+    return saved;
+}
+
+static int search_and_save(const cli_arguments *arguments, const gb_stress_plan *plan) {
+    gb_error error;
+    gb_trial *trial = gb_open_trial(NULL, plan->cancel, &error);
+    if (!trial)
+        return cli_trouble(&error);
+    const cli_view view = cli_view_of(arguments);
+    uint64_t began = gb_now_ns();
+    gb_stress_result result;
+    bool done = gb_stress(plan, trial, &result, &error);
+    bool found = done && result.failure.status != GB_STATUS_OK;
+    if (found)
+        print_failure(&view, &trial->workspace->grid, &result.failure);
+    if (done && !view.quiet)
+        print_effort(&view, plan, &result, gb_now_ns() - began);
+    done = done && (!found || save_case(&view, arguments, trial->workspace, &error));
+    gb_record_reset(&result.failure);
+    gb_close_trial(trial);
+    return !done ? cli_trouble(&error) : found ? CLI_EXIT_FAILED : CLI_EXIT_FINE;
+}
+
+int cli_stress(const cli_arguments *arguments) {
+    gb_error error;
+    gb_stress_plan plan = {
+        .seed = cli_given(arguments, "seed") ? arguments->seed : 1,
+        .search_ns =
+            (uint64_t)((arguments->seconds > 0 ? arguments->seconds : DEFAULT_SECONDS) * 1e9),
+        .cancel = cli_catch_interrupts(),
+        .on_failure = arguments->verbose ? print_step : NULL};
+    plan.problem = gb_problem_find(arguments->operands.items[0], &plan.statement, &error);
+    if (!plan.problem)
+        return cli_trouble(&error);
+    plan.limits = cli_limits(arguments, plan.statement);
+    gb_programs solution = {0};
+    bool ready = cli_find_solution(arguments, &solution, &error) &&
+                 gb_programs_build(&solution, &plan.limits, 1, plan.cancel, &error) &&
+                 cli_require_built(solution.items, &error);
+    plan.program = solution.items;
+    int status = ready ? search_and_save(arguments, &plan) : cli_trouble(&error);
+    gb_programs_free(&solution);
+    return status;
+}

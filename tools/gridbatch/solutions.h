@@ -1,0 +1,17 @@
+/* What `judge`, `stress` and `run --solution` share: from the options to programs and limits. */
+#pragma once
+
+#include "judge/program.h"
+#include "problems/statement.h"
+#include "usage/parse.h"
+
+/* The options, else the statement's limits if there is one, else the defaults. */
+gb_limits cli_limits(const cli_arguments *arguments, const gb_statement *statement);
+
+/* Each --solution, or the command after "--". Nothing is built yet. */
+bool cli_find_solutions(const cli_arguments *arguments, gb_programs *solutions, gb_error *error);
+/* The same, for a command that takes exactly one. */
+bool cli_find_solution(const cli_arguments *arguments, gb_programs *solution, gb_error *error);
+
+/* For a program without which there is no going on. Prints the compiler's complaint. */
+bool cli_require_built(const gb_program *program, gb_error *error);
