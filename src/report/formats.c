@@ -12,6 +12,7 @@ static const struct {
     {".json", gb_json_report},
     {".csv", gb_csv_report},
     {".xml", gb_junit_report},
+    {".html", gb_html_report},
 };
 
 bool gb_report_for_path(const char *path, const gb_run *run, gb_content *content, gb_error *error) {

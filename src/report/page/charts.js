@@ -1,0 +1,116 @@
+// Where the time went: by phase, and against the size of a case.
+
+const phaseTimes = (items) => PHASES.map((phase) => {
+  const field = `${phase}_ns`;
+  return sum(items, (item) => item[field]);
+});
+
+function phaseRow(label, times, longest) {
+  const total = sum(times, (ns) => ns);
+  const describe = (ns, at) => `${PHASES[at]} ${duration(ns)} (${percent(ns / total)})`;
+  const segments = times.map((ns, at) => ns && element("span", {
+    title: describe(ns, at),
+    style: `--tone: var(--phase-${at}); color: var(--on-phase-${at}); flex-grow: ${(1000 * ns) / total}`,
+  }, ns / longest > 0.12 && percent(ns / total)));
+  return element("div", { class: "phase-row" }, element("span", {}, printable(label)),
+    element("div", { class: "track" }, element("div", {
+      class: "bar", role: "img", "aria-label": times.map(describe).join(", "), style: `width: ${(100 * total) / longest}%`,
+    }, segments)),
+    element("span", { class: "number" }, duration(total)));
+}
+
+function drawPhases() {
+  const rows = [...groupBy(timedCases, (item) => item.problem || "other")]
+    .map(([name, items]) => ({ name, times: phaseTimes(items) }))
+    .map((row) => ({ ...row, total: sum(row.times, (ns) => ns) }))
+    .filter((row) => row.total)
+    .sort((one, other) => other.total - one.total);
+  if (!rows.length) return;
+  byId("phases").hidden = false;
+  fill(byId("phase-bars"), {}, rows.map((row) => phaseRow(row.name, row.times, rows[0].total)));
+  const total = sum(rows, (row) => row.total);
+  fill(byId("phase-key"), {}, PHASES.map((phase, at) => {
+    const ns = sum(rows, (row) => row.times[at]);
+    return ns && keyEntry(`--phase-${at}`, `${phase} ${duration(ns)} (${percent(ns / total)})`);
+  }));
+}
+
+// A logarithmic axis over whole powers of ten.
+function decades(items, valueOf) {
+  const low = Math.floor(Math.log10(least(items, valueOf)));
+  const high = Math.max(Math.ceil(Math.log10(greatest(items, valueOf))), low + 1);
+  return {
+    share: (value) => (Math.log10(value) - low) / (high - low),
+    ticks: (most) => Array.from({ length: high - low + 1 }, (_, at) => 10 ** (low + at))
+      .filter((_, at) => at % Math.ceil((high - low + 1) / most) === 0),
+  };
+}
+
+function paintPoints(context, points, color) {
+  const taken = new Set();
+  context.fillStyle = cssColor(color);
+  context.globalAlpha = 0.7;
+  for (const { x, y, item } of points) {
+    const spot = (x >> 1) * 4096 + (y >> 1);
+    if (item.failed || taken.has(spot)) continue;
+    taken.add(spot);
+    context.beginPath();
+    context.arc(x, y, 3, 0, 2 * Math.PI);
+    context.fill();
+  }
+  taken.clear();
+  context.globalAlpha = 1;
+  context.strokeStyle = cssColor("--bad");
+  context.lineWidth = 2;
+  for (const { x, y, item } of points) {
+    const spot = (x >> 1) * 4096 + (y >> 1);
+    if (!item.failed || taken.has(spot)) continue;
+    taken.add(spot);
+    context.stroke(new Path2D(`M${x - 4} ${y - 4}l8 8m0-8l-8 8`));
+  }
+}
+
+function scatterPlot(group, items, measure, axes) {
+  const [left, top, bottom] = [50, 10, 180];
+  const label = `Time against ${measure.name} for ${counted(items.length, "case")} of ${printable(group.name)}`;
+  return makePlot(bottom + AXIS_HEIGHT + 2, label, (context, width) => {
+    const right = width - 18;
+    const xOf = (value) => left + axes.size.share(value) * (right - left);
+    const yOf = (ns) => bottom - axes.time.share(ns) * (bottom - top);
+    for (const value of axes.size.ticks((right - left) / 42)) {
+      paintRule(context, xOf(value), top, 1, bottom - top);
+      paintLabel(context, tickLabel(amount(value)), xOf(value), bottom + 14, "center");
+    }
+    for (const ns of axes.time.ticks(7)) {
+      paintRule(context, left, yOf(ns), right - left, 1);
+      paintLabel(context, tickLabel(duration(ns)), left - 7, yOf(ns), "right");
+    }
+    const points = items.map((item) => ({ x: xOf(measure.of(item)), y: yOf(item.total_ns), item }));
+    paintPoints(context, points, group.color);
+    return (x, y) => {
+      const distance = (point) => Math.abs(point.x - x) + Math.abs(point.y - y);
+      const nearest = points.reduce((best, point) => (distance(point) < distance(best) ? point : best));
+      return distance(nearest) < 12 ? nearest.item : null;
+    };
+  });
+}
+
+// Inputs that were judged as mere bytes have no cells.
+function drawScaling() {
+  const measure = run.summary.cells ? { name: "cells", unit: "cell", of: (item) => item.cells }
+    : { name: "input bytes", unit: "byte", of: (item) => item.input_bytes };
+  const plottable = (items) => items.filter((item) => measure.of(item) && item.total_ns);
+  const all = plottable(timedCases);
+  if (!all.length) return;
+  byId("scaling").hidden = false;
+  byId("scaling-title").textContent = `Time against ${measure.name}`;
+  const axes = { size: decades(all, measure.of), time: decades(all, (item) => item.total_ns) };
+  const shown = [...groups.values()].map((group) => [group, plottable(group.items)]).filter(([, items]) => items.length);
+  showInBatches(byId("scatters"), shown, 6, ([group, items]) => {
+    const cost = sum(items, (item) => item.total_ns) / sum(items, measure.of);
+    return element("figure", { class: "card" },
+      element("figcaption", { class: "heading" }, element("h3", {}, printable(group.name)),
+        muted(`${scaled(cost, 1000, [" ns", " µs", " ms"])} per ${measure.unit}`)),
+      scatterPlot(group, items, measure, axes));
+  });
+}

@@ -1,0 +1,88 @@
+// Each failure with its cause and, for a mismatch, the window of the grid around it.
+
+const CELL = 15;
+const RULER_HEIGHT = 15;
+const CELL_COLORS = { "#": "dark", B: "dark", O: "cool", 2: "cool", X: "warm", 3: "warm" };
+
+const shapeOf = (tag, attributes, ...children) =>
+  fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+
+// The wrong column is always numbered, and every fifth where that leaves room.
+function columnRuler(diff, width) {
+  const room = Math.ceil(String(diff.left + width).length / 2);
+  const labels = [];
+  for (let col = diff.left; col < diff.left + width; col++) {
+    const first = col === diff.col;
+    if (first || (col % 5 === 0 && Math.abs(col - diff.col) >= room))
+      labels.push(shapeOf("text", { class: first ? "ruler first" : "ruler", x: (col - diff.left + 0.5) * CELL, y: -5 }, `${col}`));
+  }
+  return labels;
+}
+
+function windowRow(diff, text, row) {
+  const number = diff.top + row;
+  const y = row * CELL;
+  const characters = [...text];
+  return shapeOf("g", {},
+    shapeOf("text", { class: number === diff.row ? "ruler first" : "ruler", x: -5, y: y + 10.5, "text-anchor": "end" }, `${number}`),
+    characters.map((character, col) => shapeOf("rect", {
+      x: col * CELL, y, width: CELL - 1, height: CELL - 1, rx: 2,
+      style: `fill: var(--cell-${CELL_COLORS[character] ?? "empty"})`,
+    })),
+    shapeOf("text", { x: characters.map((_, col) => col * CELL + 7).join(" "), y: y + 11 }, text.replaceAll(" ", "\xa0")));
+}
+
+function wrongCellMarks(diff) {
+  return diff.actual.flatMap((text, row) => [...text].map((character, col) => {
+    const first = diff.top + row === diff.row && diff.left + col === diff.col;
+    const wrong = first || (!diff.by_checker && character !== diff.expected[row][col]);
+    return wrong && shapeOf("rect", {
+      class: first ? "mark first" : "mark", x: col * CELL - 0.5, y: row * CELL - 0.5, width: CELL, height: CELL, rx: 2,
+    });
+  }));
+}
+
+function drawWindow(diff, side) {
+  const rows = diff[side];
+  const gutter = String(diff.top + rows.length).length * 6 + 8;
+  const width = gutter + rows[0].length * CELL + 8;
+  const box = [-gutter, -RULER_HEIGHT, width, RULER_HEIGHT + rows.length * CELL + 2];
+  return element("figure", { style: `--widest: ${Math.max(width * 1.3, 64)}px; flex-basis: ${Math.min(width, 240)}px` },
+    muted(side, "figcaption"),
+    shapeOf("svg", { viewBox: box.join(" "), role: "img", "aria-label": `${side}, around row ${diff.row}, column ${diff.col}` },
+      columnRuler(diff, rows[0].length), rows.map((text, row) => windowRow(diff, text, row)), wrongCellMarks(diff)));
+}
+
+function drawDiff(diff) {
+  const place = `row ${diff.row}, column ${diff.col}`;
+  const count = diff.count > 1 ? `${whole(diff.count)} wrong cells, the first at ${place}.` : `One wrong cell, at ${place}.`;
+  return [
+    element("div", { class: "windows" }, ["input", "expected", "actual"].map((side) => drawWindow(diff, side))),
+    muted(count + (diff.by_checker ? " Many answers are right, so other cells may differ harmlessly." : ""), "p"),
+  ];
+}
+
+function failureCard({ status, name, detail, message, diff }) {
+  return element("article", { class: "card failure" },
+    element("div", { class: "heading" }, badge(status), element("h3", {}, printable(name)), muted(printable(detail))),
+    element("pre", {}, printableLines(message)), diff ? drawDiff(diff) : []);
+}
+
+// One from each solution in turn, so that a hopeless solution does not bury the others.
+function inTurns(failures) {
+  return [...groupBy(failures, (item) => item.solution).values()]
+    .flatMap((items) => items.map((item, turn) => ({ item, turn })))
+    .sort((one, other) => one.turn - other.turn)
+    .map(({ item }) => item);
+}
+
+function drawFailures() {
+  const unbuilt = solutions.filter((solution) => solution.message);
+  const isUnbuilt = (item) => item.status === "compile-error" && solutions[item.solution]?.message;
+  const failures = [...unbuilt, ...inTurns(cases.filter((item) => item.failed && !isUnbuilt(item)))];
+  byId("failures").hidden = !failures.length;
+  showInBatches(byId("failure-list"), failures, 8, (item) => failureCard(item instanceof Case
+    ? { status: item.status, name: item.name, message: item.message, diff: item.diff,
+        detail: joined(solutions.length > 1 && item.path, item.problem, shape(item)) }
+    : { status: "compile-error", name: item.solution, message: item.message, detail: "" }));
+}

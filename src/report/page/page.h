@@ -1,0 +1,4 @@
+/* The HTML page around a run's data, each half ending in a NUL. Embed.cmake defines them. */
+#pragma once
+
+extern const unsigned char gb_page_before[], gb_page_after[];

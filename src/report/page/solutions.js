@@ -1,0 +1,56 @@
+// How each solution did, and the table of solutions by cases.
+
+const headerRow = (labels) => element("thead", {}, element("tr", {}, labels));
+
+function standingRow(solution) {
+  const timed = solution.slowest_case !== null;
+  const margin = 1 - solution.slowest_cpu_ns / run.limits.time_ns;
+  const number = (text, extra = "") => element("td", { class: `number ${extra}` }, text);
+  return element("tr", {},
+    element("th", { scope: "row", class: "name" }, printable(solution.solution)),
+    element("td", {}, badge(solution.status)),
+    number(`${whole(solution.ok)} / ${whole(solution.cases)}`),
+    element("td", { class: "name" }, timed && printable(solution.slowest_case)),
+    number(timed && duration(solution.slowest_cpu_ns)),
+    number(timed && run.limits.time_ns && percent(margin), margin <= 0 ? "bad toned" : ""),
+    number(timed && size(solution.peak_memory_bytes)));
+}
+
+function drawStandings() {
+  const { time_ns, memory_bytes, output_bytes } = run.limits;
+  byId("limits").textContent =
+    `Limits for each case: ${duration(time_ns)} of CPU time, ${size(memory_bytes)} of memory, ${size(output_bytes)} of output.`;
+  const column = (label, kind = "") => element("th", { scope: "col", class: kind }, label);
+  byId("standings").append(element("table", {},
+    headerRow([column("Solution"), column("Verdict"), column("Passed", "number"), column("Slowest case"),
+      column("Its CPU time", "number"), column("Margin to limit", "number"), column("Peak memory", "number")]),
+    element("tbody", {}, solutions.map(standingRow))));
+}
+
+function verdictCell(items = []) {
+  const item = items.find((candidate) => candidate.failed) ?? items[0];
+  if (!item) return element("td", { class: "idle" });
+  return element("td", { class: toneOf(item.status), title: printableLines(item.message) },
+    item.status === "ok" ? `ok ${duration(item.cpu_ns)}` : item.status);
+}
+
+// The cases come a page of columns at a time.
+function drawMatrix() {
+  byId("matrix").hidden = false;
+  makePager(byId("matrix-pager"), 25, "case", (page) => {
+    const columns = page.map(([, items]) => groupBy(items, (item) => item.solution));
+    byId("matrix-table").replaceChildren(element("table", {},
+      headerRow([element("th", { scope: "col" }, "solution"),
+        ...page.map(([name]) => element("th", { scope: "col" }, printable(name)))]),
+      element("tbody", {}, solutions.map((solution, index) => element("tr", {},
+        element("th", { scope: "row", class: "name" }, printable(solution.solution)),
+        columns.map((column) => verdictCell(column.get(index))))))));
+  })([...groupBy(cases, (item) => item.name)]);
+}
+
+function drawSolutions() {
+  if (!solutions.length) return;
+  byId("solutions").hidden = false;
+  drawStandings();
+  if (solutions.length > 1) drawMatrix();
+}
