@@ -107,6 +107,8 @@ static void work(loop *self) {
         if (record->status == GB_STATUS_SKIPPED)
             continue;
         record->start_ns = start_ns;
+        if (options->repeat)
+            record->elapsed_ns = gb_now_ns() - self->run->began_ns - start_ns;
         record->thread = (uint32_t)omp_get_thread_num();
         if (options->fail_fast && gb_status_failed(record->status))
             gb_cancel_raise(&self->stop);

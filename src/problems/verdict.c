@@ -95,6 +95,7 @@ static gb_diff *cut_window(const gb_workspace *workspace, gb_role role, wrong_ce
     diff->row = wrong.row;
     diff->col = wrong.col;
     diff->count = wrong.count;
+    diff->by_checker = workspace->problem->check != NULL;
     diff->top = window_start(wrong.row, diff->height, cells->rows);
     diff->left = window_start(wrong.col, diff->width, cells->cols);
     char *judged = role == GB_ROLE_EXPECTED ? diff->expected : diff->actual;

@@ -2,6 +2,7 @@
 
 #include "base/numbers.h"
 #include "result/statistics.h"
+#include "set/order.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -14,7 +15,7 @@ typedef struct entry {
 
 static int order_keys(const entry *one, const entry *other) {
     int order = one->solution ? strcmp(one->solution, other->solution) : 0;
-    return order ? order : strverscmp(one->record->name, other->record->name);
+    return order ? order : gb_natural_order(one->record->name, other->record->name);
 }
 
 /* Merged runs may hold a name twice. Those are paired in their order. */

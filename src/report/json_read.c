@@ -6,12 +6,9 @@
 #include "report/json_case.h"
 #include "report/json_write.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
 typedef struct report_reader {
     gb_json_stream stream;
@@ -248,12 +245,12 @@ static bool complete(report_reader *reader, gb_error *error) {
     return true;
 }
 
-static bool read_descriptor(int fd, gb_run *run, gb_error *error) {
-    report_reader reader = {.stream.place = {1, 1}, .run = run};
+bool gb_read_report(gb_source *source, gb_run *run, gb_error *error) {
+    *run = (gb_run){.version = "", .command = "", .machine = {"", "", "", 0}};
+    report_reader reader = {.stream = {.source = source, .place = {1, 1}}, .run = run};
     reader.fields = (gb_fields){.stream = &reader.stream, .arena = &run->arena};
     /* Reserved, so that even a run without cases has an array of them. */
     bool done = (gb_buffer_reserve(&reader.records, 1) || gb_fail_memory(error)) &&
-                gb_source_open_fd(&reader.stream.source, fd, GB_SOURCE_TEXT, error) &&
                 read_document(&reader, error);
     run->records = (gb_record *)(void *)reader.records.data;
     run->record_count = reader.records.size / sizeof *run->records;
@@ -262,16 +259,4 @@ static bool read_descriptor(int fd, gb_run *run, gb_error *error) {
     gb_buffer_free(&reader.parts);
     gb_json_stream_free(&reader.stream);
     return done;
-}
-
-bool gb_read_report(const char *path, gb_run *run, gb_error *error) {
-    *run = (gb_run){.version = "", .command = "", .machine = {"", "", "", 0}};
-    if (strcmp(path, "-") == 0)
-        return read_descriptor(STDIN_FILENO, run, error) || gb_fail_in(error, "standard input");
-    int fd = open(path, O_RDONLY | O_CLOEXEC);
-    if (fd < 0)
-        return gb_fail_errno(error, errno, "%s: cannot open", path);
-    bool done = read_descriptor(fd, run, error);
-    close(fd);
-    return done || gb_fail_in(error, path);
 }

@@ -10,13 +10,13 @@ enum {
 };
 
 static void advance(gb_json_stream *stream, size_t size) {
-    const char *next = stream->source.next, *end = next + size;
+    const char *next = stream->source->next, *end = next + size;
     for (const char *line_end; (line_end = memchr(next, '\n', (size_t)(end - next)));) {
         stream->place = (gb_json_place){stream->place.line + 1, 1};
         next = line_end + 1;
     }
     stream->place.column += (uint64_t)(end - next);
-    stream->source.next = end;
+    stream->source->next = end;
 }
 
 static bool fail_here(const gb_json_stream *stream, const char *cause, gb_error *error) {
@@ -24,7 +24,7 @@ static bool fail_here(const gb_json_stream *stream, const char *cause, gb_error 
 }
 
 static bool fail_cut_short(gb_json_stream *stream, gb_error *error) {
-    advance(stream, gb_source_available(&stream->source));
+    advance(stream, gb_source_available(stream->source));
     return fail_here(stream, "it ends too early; was it truncated?", error);
 }
 
@@ -33,7 +33,7 @@ static bool is_blank(char byte) {
 }
 
 bool gb_json_peek(gb_json_stream *stream, int *next, gb_error *error) {
-    gb_source *source = &stream->source;
+    gb_source *source = stream->source;
     for (;; advance(stream, 1)) {
         if (source->next == source->end && !gb_source_fill(source, 1, error))
             return false;
@@ -119,13 +119,13 @@ static bool parse(gb_json_stream *stream, size_t size, json_t **value, json_erro
     parser_memory = &stream->value_memory;
     if (setjmp(parser_exit))
         return false;
-    *value = json_loadb(stream->source.next, size, JSON_DECODE_ANY, fault);
+    *value = json_loadb(stream->source->next, size, JSON_DECODE_ANY, fault);
     return true;
 }
 
 /* Brings the value into the window. *whole is false if the text or our patience ended first. */
 static bool gather(gb_json_stream *stream, extent *value, bool *whole, gb_error *error) {
-    gb_source *source = &stream->source;
+    gb_source *source = stream->source;
     while (!(*whole = find_end(value, source->next, gb_source_available(source))) &&
            !source->ended && value->size < LONGEST_VALUE)
         if (!gb_source_fill(source, 2 * value->size + 1, error))
@@ -152,8 +152,8 @@ static bool take(gb_json_stream *stream, json_t **value, gb_error *error) {
         return true;
     }
     if (!whole && (*value || (size_t)fault.position + 4 >= text.size))
-        return stream->source.ended ? fail_cut_short(stream, error)
-                                    : fail_here(stream, "a value of more than 16 MB", error);
+        return stream->source->ended ? fail_cut_short(stream, error)
+                                     : fail_here(stream, "a value of more than 16 MB", error);
     advance(stream, fault.position > 0 ? (size_t)fault.position - 1 : 0);
     return fail_here(stream, fault.text, error);
 }
@@ -164,6 +164,5 @@ json_t *gb_json_take(gb_json_stream *stream, gb_error *error) {
 }
 
 void gb_json_stream_free(gb_json_stream *stream) {
-    gb_source_free(&stream->source);
     gb_arena_free(&stream->value_memory);
 }

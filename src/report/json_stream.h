@@ -11,10 +11,10 @@ typedef struct gb_json_place {
     uint64_t line, column;
 } gb_json_place;
 
-/* Set `place` to line 1, column 1, and open `source`. */
+/* Set `place` to line 1, column 1, and `source` to one that is open. */
 typedef struct gb_json_stream {
-    gb_source source;
-    gb_json_place place;       /* of source.next */
+    gb_source *source;
+    gb_json_place place;       /* of source->next */
     gb_json_place value_place; /* where the last value started */
     gb_arena value_memory;
 } gb_json_stream;

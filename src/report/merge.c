@@ -1,6 +1,7 @@
 #include "report/merge.h"
 
 #include "base/numbers.h"
+#include "set/order.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -111,7 +112,7 @@ static int order_records(const void *left, const void *right) {
     const gb_record *one = left, *other = right;
     if (one->solution != other->solution)
         return GB_ORDER(one->solution, other->solution);
-    int order = strverscmp(one->name, other->name);
+    int order = gb_natural_order(one->name, other->name);
     return order ? order : GB_ORDER(one->part, other->part);
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "io/sink.h"
+#include "io/source.h"
 #include "result/run.h"
 
 /* The JSON report, as a stream of one case to a line. */
@@ -14,6 +15,6 @@ gb_content gb_html_report(const gb_run *run);
  * usage error. `run` is not read until the content is written. */
 bool gb_report_for_path(const char *path, const gb_run *run, gb_content *content, gb_error *error);
 
-/* Reads a JSON report, a case at a time; "-" is standard input. Errors name the file. The caller
+/* Reads a JSON report from a source that is open as text. Errors do not name the file. The caller
  * frees the run, even after a failure. */
-bool gb_read_report(const char *path, gb_run *run, gb_error *error);
+bool gb_read_report(gb_source *source, gb_run *run, gb_error *error);

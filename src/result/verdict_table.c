@@ -1,10 +1,12 @@
 #include "result/verdict_table.h"
 
+#include "set/order.h"
+
 #include <stdlib.h>
 #include <string.h>
 
 static int order_names(const void *left, const void *right) {
-    return strverscmp(*(const char *const *)left, *(const char *const *)right);
+    return gb_natural_order(*(const char *const *)left, *(const char *const *)right);
 }
 
 static void list_names(gb_verdict_table *table, const gb_run *run) {

@@ -12,12 +12,11 @@ static const char *output_directory(const cli_arguments *arguments) {
     return arguments->output ? arguments->output : "gridbatch-out";
 }
 
-/* Before any work is done, so that a slip of the hand does not cost the run. */
-static bool check_report_formats(const cli_session *session, gb_error *error) {
-    const gb_strings *reports = &session->arguments->reports;
+bool cli_check_report_formats(const cli_arguments *arguments, gb_error *error) {
+    const gb_strings *reports = &arguments->reports;
     gb_content content;
     for (size_t i = 0; i < reports->count; i++)
-        if (!gb_report_for_path(reports->items[i], &session->run, &content, error))
+        if (!gb_report_for_path(reports->items[i], NULL, &content, error))
             return false;
     return true;
 }
@@ -40,7 +39,7 @@ bool cli_session_open(cli_session *session, const cli_arguments *arguments, bool
         (arguments->shard && !gb_shard_parse(arguments->shard, &run->shard, error)) ||
         (arguments->problem &&
          !(session->problem = gb_problem_find(arguments->problem, &session->statement, error))) ||
-        !check_report_formats(session, error))
+        !cli_check_report_formats(arguments, error))
         return false;
     run->repeat = (uint32_t)arguments->repeat;
     session->loop = (gb_loop_options){.threads = run->machine.threads,

@@ -32,5 +32,7 @@ int cli_session_finish(cli_session *session, bool print);
 /* Always called last, even if opening failed. */
 void cli_session_close(cli_session *session);
 
+/* Called before any work is done, so that a slip of the hand does not cost the run. */
+bool cli_check_report_formats(const cli_arguments *arguments, gb_error *error);
 /* Writes each --report. Prints what goes wrong, and goes on with the others. */
 bool cli_write_reports(const gb_run *run, const cli_arguments *arguments);

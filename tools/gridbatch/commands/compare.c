@@ -1,5 +1,5 @@
 #include "commands/commands.h"
-#include "report/report.h"
+#include "operand.h"
 #include "terminal/comparison_view.h"
 #include "terminal/print.h"
 
@@ -36,8 +36,8 @@ int cli_compare(const cli_arguments *arguments) {
     gb_run before = {0}, after = {0};
     gb_comparison comparison = {0};
     gb_error error;
-    bool done = gb_read_report(arguments->operands.items[0], &before, &error) &&
-                gb_read_report(arguments->operands.items[1], &after, &error) &&
+    bool done = cli_load_report(arguments->operands.items[0], &before, &error) &&
+                cli_load_report(arguments->operands.items[1], &after, &error) &&
                 gb_compare_runs(&before, &after, &comparison, &error);
     if (done) {
         warn_of_unlike_runs(&before, &after);

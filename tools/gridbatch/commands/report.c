@@ -1,4 +1,4 @@
-#include "report/report.h"
+#include "operand.h"
 #include "report/merge.h"
 #include "session.h"
 #include "terminal/print.h"
@@ -11,21 +11,13 @@ static void complain(void *any_complaint, const char *message) {
     cli_warn("%s", message);
 }
 
-static bool check_formats(const cli_arguments *arguments, gb_error *error) {
-    gb_content unused;
-    for (size_t i = 0; i < arguments->reports.count; i++)
-        if (!gb_report_for_path(arguments->reports.items[i], NULL, &unused, error))
-            return false;
-    return true;
-}
-
 /* Names every report that is unreadable, not just the first. */
 static bool read_all(const gb_strings *paths, gb_stored_run *stored) {
     bool all_read = true;
     for (size_t i = 0; i < paths->count; i++) {
         gb_error error;
         stored[i].path = paths->items[i];
-        if (!gb_read_report(stored[i].path, &stored[i].run, &error)) {
+        if (!cli_load_report(stored[i].path, &stored[i].run, &error)) {
             cli_trouble(&error);
             all_read = false;
         }
@@ -59,7 +51,7 @@ static int merge_and_write(const cli_arguments *arguments, gb_stored_run *stored
 int cli_report(const cli_arguments *arguments) {
     gb_error error;
     gb_stored_run *stored = calloc(arguments->operands.count, sizeof *stored);
-    if (!(stored ? check_formats(arguments, &error) : gb_fail_memory(&error))) {
+    if (!(stored ? cli_check_report_formats(arguments, &error) : gb_fail_memory(&error))) {
         free(stored);
         return cli_trouble(&error);
     }

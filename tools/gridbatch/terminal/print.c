@@ -45,6 +45,11 @@ void cli_warn(const char *format, ...) {
     fputc('\n', stderr);
 }
 
+void cli_diagnose(const gb_error *error) {
+    cli_print_safely(stderr, "%s", error->message);
+    fputc('\n', stderr);
+}
+
 int cli_trouble(const gb_error *error) {
     cli_warn("%s", error->message);
     return CLI_EXIT_TROUBLE;

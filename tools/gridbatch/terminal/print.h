@@ -15,6 +15,9 @@ void cli_print_message(FILE *stream, const char *indent, const char *message, co
 /* A line on standard error, after "gridbatch: ". */
 void cli_warn(const char *format, ...) GB_PRINTF(1, 2);
 
+/* Prints an error that is located in a file, as FILE:LINE:COLUMN: cause. */
+void cli_diagnose(const gb_error *error);
+
 /* Prints an error that ends the command, and returns the exit status for that. */
 int cli_trouble(const gb_error *error);
 

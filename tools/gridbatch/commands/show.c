@@ -1,0 +1,59 @@
+#include "commands/commands.h"
+#include "io/output_file.h"
+#include "operand.h"
+#include "report/picture/picture.h"
+#include "terminal/print.h"
+
+#include <stdlib.h>
+#include <sys/stat.h>
+
+static bool check_target(const cli_arguments *arguments, gb_error *error) {
+    if (!arguments->output)
+        return gb_fail(error, GB_ERROR_USAGE, "show needs -o FILE.png");
+    struct stat target, operand;
+    for (size_t i = 0; i < arguments->operands.count; i++)
+        if (stat(arguments->output, &target) == 0 &&
+            stat(arguments->operands.items[i], &operand) == 0 && target.st_dev == operand.st_dev &&
+            target.st_ino == operand.st_ino)
+            return gb_fail(error, GB_ERROR_USAGE, "%s is to be drawn; no picture replaces it",
+                           arguments->output);
+    return true;
+}
+
+static bool judge_output(gb_workspace *workspace, const char *path, gb_verdict *verdict,
+                         gb_error *error) {
+    if (!cli_open_operand(&workspace->source, path, error) ||
+        !gb_workspace_judge(workspace, GB_ROLE_OUTPUT, verdict, error) ||
+        !gb_workspace_mark_faults(workspace, error))
+        return gb_fail_in(error, cli_operand_label(path));
+    if (!verdict->right) {
+        gb_error_locate(&verdict->reason, cli_operand_label(path));
+        cli_diagnose(&verdict->reason);
+    }
+    return true;
+}
+
+static int draw(gb_workspace *workspace, const cli_arguments *arguments) {
+    const char *output = arguments->operands.count > 1 ? arguments->operands.items[1] : NULL;
+    gb_verdict verdict = {.right = true};
+    gb_picture picture = {workspace, output ? &verdict : NULL};
+    gb_error error;
+    bool drawn = (!output || judge_output(workspace, output, &verdict, &error)) &&
+                 gb_write_named_file(arguments->output, false, gb_picture_png(&picture), &error);
+    free(verdict.diff);
+    return !drawn ? cli_trouble(&error) : verdict.right ? CLI_EXIT_FINE : CLI_EXIT_FAILED;
+}
+
+int cli_show(const cli_arguments *arguments) {
+    gb_error error;
+    if (!check_target(arguments, &error))
+        return cli_trouble(&error);
+    gb_workspace *workspace = gb_workspace_new(NULL, &error);
+    if (!workspace)
+        return cli_trouble(&error);
+    int status = cli_solve_operand(workspace, arguments->operands.items[0], arguments->problem);
+    if (status == CLI_EXIT_FINE)
+        status = draw(workspace, arguments);
+    gb_workspace_free(workspace);
+    return status;
+}
