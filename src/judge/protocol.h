@@ -32,6 +32,7 @@ typedef struct gb_protocol {
     bool output_on_stdin;
     bool score_on_stdout;     /* from 0 to 1; only 1 is accepted */
     const char *message_file; /* in the feedback directory; NULL for standard error */
+    bool takes_result_file;   /* optionally, after the operands; the message goes there too */
     int checker_status[GB_RULING_COUNT];
     gb_ruling other_status;           /* what a status means that is not in that list */
     int valid_status, invalid_status; /* of a validator */

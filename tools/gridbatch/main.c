@@ -20,14 +20,15 @@ static int run_command(cli_command_id command, int argc, char **argv) {
     gb_arena memory = {0};
     cli_arguments arguments;
     gb_error error;
-    int status = CLI_EXIT_FINE;
+    int status = command == CLI_CHECK ? CLI_EXIT_CHECKER_FAILED : CLI_EXIT_TROUBLE;
     if (!cli_parse(command, argc, argv, &memory, &arguments, &error)) {
-        status = cli_trouble(&error);
+        cli_trouble(&error);
         fprintf(stderr, "See 'gridbatch %s --help'.\n", cli_commands[command].name);
     } else if (arguments.help) {
         cli_print_help(stdout, command);
+        status = CLI_EXIT_FINE;
     } else if (!gb_kernels_choose(&error)) {
-        status = cli_trouble(&error);
+        cli_trouble(&error);
     } else {
         status = handlers[command](&arguments);
     }

@@ -6,7 +6,8 @@
 enum {
     CLI_EXIT_FINE = 0,
     CLI_EXIT_FAILED = 1,
-    CLI_EXIT_TROUBLE = 2
+    CLI_EXIT_TROUBLE = 2,
+    CLI_EXIT_CHECKER_FAILED = 3 /* to testlib, a 2 from `check` would blame the contestant */
 };
 
 #define PENDING __attribute__((weak))

@@ -4,6 +4,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 typedef struct parser {
     cli_arguments *arguments;
@@ -112,7 +113,9 @@ static bool parse_letters(parser *p, const char *letters) {
 static bool parse_word(parser *p) {
     cli_arguments *arguments = p->arguments;
     const char *word = *p->next++;
-    if (word[0] != '-' || !word[1])
+    /* testlib's last operand looks like a bundle of options. */
+    bool is_appes = arguments->command == CLI_CHECK && strcasecmp(word, "-appes") == 0;
+    if (word[0] != '-' || !word[1] || is_appes)
         return append(p, &arguments->operands, word);
     if (word[1] != '-')
         return parse_letters(p, word + 1);

@@ -47,13 +47,16 @@ const cli_command cli_commands[CLI_COMMAND_COUNT] = {
                  "gridbatch gen islands -o tests\n"
                  "gridbatch gen islands -o big --kind random --density 0.6 --count 20\n"
                  "gridbatch gen bomberman -o small --kind checker --size 20x30 --steps 5"},
-    [CLI_CHECK] = {"check", "INPUT OUTPUT [ANSWER]", 2, ANY, CLI_FILES, false,
-                   "Act as the checker of another judge system",
-                   "The order of the operands and the exit status follow the protocol. testlib: "
-                   "INPUT OUTPUT [ANSWER]. kattis: INPUT ANSWER FEEDBACK_DIR, with the output on "
-                   "standard input. cms and boj: INPUT ANSWER OUTPUT.",
-                   "gridbatch check 01.in 01.out 01.ans\n"
-                   "gridbatch check --protocol kattis 01.in 01.ans feedback < 01.out"},
+    [CLI_CHECK] =
+        {"check", "INPUT OUTPUT [ANSWER]", 2, ANY, CLI_FILES, false,
+         "Act as the checker of another judge system",
+         "The order of the operands and the exit status follow the protocol. testlib: "
+         "INPUT OUTPUT [ANSWER [RESULT_FILE [-appes]]]; 0 accepted, 1 wrong, 2 malformed, 3 the "
+         "input, the answer or the checker failed. kattis: INPUT ANSWER FEEDBACK_DIR, with the "
+         "output on standard input; 42 accepted, 43 wrong. cms: INPUT ANSWER OUTPUT, and the score "
+         "on standard output. boj: the same operands; 0 accepted, 1 wrong.",
+         "gridbatch check 01.in 01.out 01.ans\n"
+         "gridbatch check --protocol kattis 01.in 01.ans feedback < 01.out"},
     [CLI_JUDGE] = {"judge", "SET... (--solution FILE | -- COMMAND...)", 1, ANY, CLI_FILES, true,
                    "Run other programs on a set and give verdicts",
                    "Works for any problem that reads standard input and writes standard output. "
@@ -172,7 +175,7 @@ const cli_option cli_options[] = {
     {TEXT("protocol", "P", protocol), JUDGE | CHECK,
      .help = "The checker's protocol (default: testlib)", .choices = "testlib kattis cms boj"},
     {TEXT("protocol", "P", protocol), VALIDATE,
-     .help = "The exit status for standard input (default: testlib)",
+     .help = "Exit as this system's validators do (default without a SET: testlib)",
      .choices = "testlib kattis cms boj"},
     {TEXT("expect", "STATUS", expect), JUDGE,
      .help = "Succeed only if each solution gets this status on some case",

@@ -1,0 +1,145 @@
+#include "base/text.h"
+#include "commands/commands.h"
+#include "io/output_file.h"
+#include "judge/own_checker.h"
+#include "terminal/print.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+typedef struct call {
+    const gb_protocol *protocol;
+    gb_check_request request;
+    const char *feedback_directory;
+    const char *result_file; /* testlib's fourth operand */
+    bool result_is_xml;      /* and its fifth, -appes */
+    gb_ruling ruling;
+    gb_error reason;
+} call;
+
+/* testlib's words for each ruling. */
+static const char *const prefixes[GB_RULING_COUNT] = {"ok", "wrong answer", "wrong output format",
+                                                      "FAIL"};
+static const char *const outcomes[GB_RULING_COUNT] = {"accepted", "wrong-answer",
+                                                      "presentation-error", "fail"};
+
+static bool fail_operands(const gb_protocol *protocol, gb_error *error) {
+    static const char *const names[GB_OPERAND_COUNT] = {"INPUT", "OUTPUT", "ANSWER",
+                                                        "FEEDBACK_DIR"};
+    const gb_checker_operand *order = protocol->operands;
+    return gb_fail(error, GB_ERROR_USAGE, "the %s protocol takes %s %s %s%s", protocol->name,
+                   names[order[0]], names[order[1]], names[order[2]],
+                   protocol->takes_result_file ? " [RESULT_FILE [-appes]]" : "");
+}
+
+static bool take_further_operands(call *self, gb_strings further) {
+    /* Kattis appends the package's own flags, none of which means anything here. */
+    if (further.count == 0 || self->feedback_directory)
+        return true;
+    bool xml = further.count == 2 && strcasecmp(further.items[1], "-appes") == 0;
+    if (!self->protocol->takes_result_file || (further.count > 1 && !xml))
+        return false;
+    self->result_file = further.items[0];
+    self->result_is_xml = xml;
+    return true;
+}
+
+static bool take_operands(call *self, gb_strings operands) {
+    const char *paths[GB_OPERAND_COUNT] = {[GB_OPERAND_OUTPUT] =
+                                               self->protocol->output_on_stdin ? "-" : NULL};
+    for (size_t i = 0; i < GB_CHECKER_OPERANDS && operands.count; i++, operands.count--)
+        paths[self->protocol->operands[i]] = *operands.items++;
+    self->request.input = paths[GB_OPERAND_INPUT];
+    self->request.output = paths[GB_OPERAND_OUTPUT];
+    self->request.answer = paths[GB_OPERAND_ANSWER];
+    self->feedback_directory = paths[GB_OPERAND_FEEDBACK];
+    return (self->request.output && (self->feedback_directory || !self->protocol->message_file) &&
+            take_further_operands(self, operands)) ||
+           fail_operands(self->protocol, &self->reason);
+}
+
+static void print_ruling(const call *self) {
+    cli_print_safely(stderr, "%s %s", prefixes[self->ruling], self->reason.message);
+    fputc('\n', stderr);
+}
+
+static void rule(call *self) {
+    const int *status = self->protocol->checker_status;
+    self->ruling = gb_check_output(&self->request, &self->reason);
+    /* Where a failure would pass for a wrong answer, gridbatch's own answer replaces the jury's. */
+    if (self->ruling == GB_RULING_FAILED && status[GB_RULING_FAILED] == status[GB_RULING_WRONG]) {
+        gb_error first = self->reason;
+        self->request.answer = NULL;
+        self->ruling = gb_check_output(&self->request, &self->reason);
+        if (self->ruling != GB_RULING_FAILED)
+            cli_warn("%s", first.message);
+    }
+}
+
+static void write_xml_text(gb_sink *sink, const char *text) {
+    for (; *text; text++)
+        if (strchr("<>&\"", *text))
+            gb_sink_printf(sink, "&#%d;", *text);
+        else
+            gb_sink_write(sink, text, 1);
+}
+
+static bool write_message(gb_sink *sink, const void *subject, gb_error *error) {
+    const call *self = subject;
+    gb_buffer text = {0};
+    bool made = gb_append_printable(&text, self->reason.message, strlen(self->reason.message));
+    if (made && self->result_is_xml) {
+        gb_sink_printf(sink, "<?xml version=\"1.0\" encoding=\"UTF-8\"?><result outcome = \"%s\">",
+                       outcomes[self->ruling]);
+        write_xml_text(sink, text.data);
+        gb_sink_puts(sink, "</result>\n");
+    } else if (made) {
+        gb_sink_printf(sink, "%s\n", text.data);
+    }
+    gb_buffer_free(&text);
+    return made || gb_fail_memory(error);
+}
+
+/* A ruling that cannot be delivered is the checker's failure. */
+static void deliver(call *self, const char *path) {
+    gb_error error;
+    if (path ? gb_write_named_file(path, false, (gb_content){write_message, self}, &error)
+             : gb_fail_memory(&error))
+        return;
+    self->ruling = GB_RULING_FAILED;
+    self->reason = error;
+}
+
+static void announce(call *self) {
+    if (self->result_file)
+        deliver(self, self->result_file);
+    if (self->feedback_directory) {
+        char *path = gb_sprintf("%s/%s", self->feedback_directory, self->protocol->message_file);
+        deliver(self, path);
+        free(path);
+    }
+    if (self->protocol->score_on_stdout && self->ruling != GB_RULING_FAILED) {
+        /* CMS shows the first line to the contestant, so that one gives nothing away. */
+        bool accepted = self->ruling == GB_RULING_ACCEPTED;
+        puts(accepted ? "1.0" : "0.0");
+        fputs(accepted ? "translate:success\n" : "translate:wrong\n", stderr);
+    }
+    if (self->ruling == GB_RULING_FAILED || !self->feedback_directory)
+        print_ruling(self);
+}
+
+int cli_check(const cli_arguments *arguments) {
+    call self = {.ruling = GB_RULING_FAILED};
+    self.protocol = gb_protocol_find(arguments->protocol, &self.reason);
+    if (self.protocol && take_operands(&self, arguments->operands) &&
+        (!arguments->problem ||
+         (self.request.problem = gb_problem_find(arguments->problem, NULL, &self.reason))))
+        rule(&self);
+    if (!self.protocol) {
+        print_ruling(&self);
+        return CLI_EXIT_CHECKER_FAILED;
+    }
+    announce(&self);
+    return self.protocol->checker_status[self.ruling];
+}
