@@ -1,0 +1,73 @@
+#include "batch/validate_job.h"
+#include "judge/protocol.h"
+#include "session.h"
+#include "terminal/print.h"
+
+#include <string.h>
+
+enum {
+    PLACES_PER_RULE = 20,
+    PLACES_PER_RULE_IF_VERBOSE = 100000
+};
+
+static int validate_sets(const cli_arguments *arguments, gb_validate_plan *plan) {
+    cli_session session;
+    gb_error error;
+    gb_job job = gb_validate_job(plan);
+    bool fine = cli_session_open(&session, arguments, false, &error);
+    plan->set = session.set;
+    fine = fine && gb_run_add_cases(&session.run, session.set, 1, &error) &&
+           gb_loop_run(&job, &session.loop, &session.run, &error) &&
+           gb_note_duplicates(&session.run, &error);
+    int status = fine ? cli_session_finish(&session, true) : cli_trouble(&error);
+    cli_session_close(&session);
+    return status;
+}
+
+static void print_lines(const char *text) {
+    while (*text) {
+        size_t length = strcspn(text, "\n");
+        cli_print_safely(stderr, "%.*s", (int)length, text);
+        fputc('\n', stderr);
+        text += length + (text[length] != '\0');
+    }
+}
+
+static int validate_standard_input(const cli_arguments *arguments, gb_validate_plan *plan) {
+    static const char *const for_sets[] = {"only", "exclude", "shard", "repeat", "report", NULL};
+    for (const char *const *option = for_sets; *option; option++)
+        if (cli_given(arguments, *option)) {
+            cli_warn("--%s needs a SET", *option);
+            return CLI_EXIT_TROUBLE;
+        }
+    gb_error error;
+    gb_job job = gb_validate_job(plan);
+    void *worker = job.open_worker(plan, NULL, &error);
+    if (!worker)
+        return cli_trouble(&error);
+    gb_record record = {.status = GB_STATUS_OK};
+    job.run(plan, worker, 0, &record);
+    job.close_worker(worker);
+    print_lines(gb_record_message(&record));
+    gb_status status = record.status;
+    gb_record_reset(&record);
+    if (status == GB_STATUS_OK)
+        return CLI_EXIT_FINE;
+    return status == GB_STATUS_INVALID ? CLI_EXIT_FAILED : CLI_EXIT_TROUBLE;
+}
+
+int cli_validate(const cli_arguments *arguments) {
+    gb_error error;
+    gb_validate_plan plan = {.most_per_rule =
+                                 arguments->verbose ? PLACES_PER_RULE_IF_VERBOSE : PLACES_PER_RULE};
+    const gb_protocol *protocol = gb_protocol_find(arguments->protocol, &error);
+    if (!protocol || (arguments->problem && !(plan.problem = gb_problem_find(
+                                                  arguments->problem, &plan.statement, &error))))
+        return cli_trouble(&error);
+    bool has_sets = arguments->operands.count > 0;
+    int status =
+        has_sets ? validate_sets(arguments, &plan) : validate_standard_input(arguments, &plan);
+    if (status == CLI_EXIT_TROUBLE || (has_sets && !arguments->protocol))
+        return status;
+    return status == CLI_EXIT_FINE ? protocol->valid_status : protocol->invalid_status;
+}
