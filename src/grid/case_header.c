@@ -75,8 +75,8 @@ static bool skip_title(gb_case_parser *parser, unsigned *title_lines) {
         return gb_parser_fail_at(parser, 1, 1, "the file is empty%s",
                                  scanner->bytes ? " but for blanks" : "");
     uint64_t line = scanner->line, column = scanner->column;
-    size_t start = GB_MIN(gb_source_available(scanner->source), 2);
-    bool wide = memchr(scanner->source->next, 0, start) != NULL;
+    size_t available = gb_scan_fill(scanner, 2);
+    bool wide = memchr(scanner->source->next, 0, GB_MIN(available, 2)) != NULL;
     for (; !at_header(scanner); ++*title_lines) {
         if (*title_lines == MAX_TITLE_LINES || gb_scan_peek(scanner) == GB_SCAN_END)
             return gb_parser_fail_at(

@@ -7,6 +7,7 @@ typedef struct inflater {
     struct inflate_state state;
     /* Kept here because isal_inflate forgets a header that comes in two pieces. */
     struct isal_gzip_header header;
+    size_t header_bytes; /* taken so far */
     bool in_body;
 } inflater;
 
@@ -25,7 +26,18 @@ static void restart_inflater(void *stream) {
     self->state.crc_flag = ISAL_GZIP_NO_HDR_VER;
     self->header = (struct isal_gzip_header){0};
     isal_gzip_header_init(&self->header);
+    self->header_bytes = 0;
     self->in_body = false;
+}
+
+/* ISA-L overlooks these flags, which announce header fields that nobody can skip. */
+static bool has_reserved_flags(const inflater *self, const gb_gzip_window *window) {
+    enum {
+        FLAGS_AT = 3,
+        RESERVED = 0xe0
+    };
+    return self->header_bytes <= FLAGS_AT && self->header_bytes + window->in_size > FLAGS_AT &&
+           window->in[FLAGS_AT - self->header_bytes] & RESERVED;
 }
 
 static gb_gzip_result step_inflater(void *stream, gb_gzip_window *window, bool last) {
@@ -38,7 +50,10 @@ static gb_gzip_result step_inflater(void *stream, gb_gzip_window *window, bool l
     state->avail_out = window->out_size;
     int status = ISAL_DECOMP_OK;
     if (!self->in_body) {
+        if (has_reserved_flags(self, window))
+            return GB_GZIP_DAMAGED;
         status = isal_read_gzip_header(state, &self->header);
+        self->header_bytes += window->in_size - state->avail_in;
         self->in_body = status == ISAL_DECOMP_OK;
     }
     if (self->in_body)

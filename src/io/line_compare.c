@@ -123,17 +123,25 @@ static void take_excerpt(const gb_source *source, char *excerpt, size_t capacity
     excerpt[length] = '\0';
 }
 
+/* A space, a tab, or the no-break space that comes with text copied from a web page. */
+static size_t blank_size(const gb_source *source) {
+    if (text_size(source) >= 2 && memcmp(source->next, "\xc2\xa0", 2) == 0)
+        return 2;
+    return *source->next == ' ' || *source->next == '\t';
+}
+
 /* Passes the rest of the line if it is blank. If not, that is the difference, and the excerpt shows
  * it. */
 static bool pass_blank_rest(const comparison *both, gb_source *source, char *excerpt) {
     if (!at_line_end(source))
         take_excerpt(source, excerpt, sizeof both->at->expected);
     while (!at_line_end(source)) {
-        if (*source->next != ' ' && *source->next != '\t') {
+        size_t blank = blank_size(source);
+        if (!blank) {
             both->at->found = true;
             return true;
         }
-        source->next++;
+        source->next += blank;
         if (!look_ahead(both, source))
             return false;
     }
