@@ -5,3 +5,23 @@ set_target_properties(gridbatch_command PROPERTIES OUTPUT_NAME gridbatch
 target_include_directories(gridbatch_command PRIVATE gridbatch)
 target_link_libraries(gridbatch_command PRIVATE $<TARGET_NAME_IF_EXISTS:gridbatch_judge>
                       $<TARGET_NAME_IF_EXISTS:gridbatch_report> gridbatch_core)
+
+# The man page and the completion are written by a program that reads the command's own tables.
+if(CMAKE_CROSSCOMPILING AND NOT CMAKE_CROSSCOMPILING_EMULATOR)
+  message(STATUS "No CMAKE_CROSSCOMPILING_EMULATOR: leaving out the man page and the completion")
+  return()
+endif()
+
+add_executable(gridbatch_manual_writer manual/main.c manual/man_page.c manual/completion.c
+               gridbatch/usage/tables.c)
+target_include_directories(gridbatch_manual_writer PRIVATE gridbatch)
+target_link_libraries(gridbatch_manual_writer PRIVATE gridbatch_core)
+
+set(share ${PROJECT_BINARY_DIR}/share)
+set(completer ${CMAKE_CURRENT_SOURCE_DIR}/manual/complete.bash)
+add_custom_command(OUTPUT ${share}/gridbatch.1 ${share}/gridbatch.bash VERBATIM
+  DEPENDS gridbatch_manual_writer ${completer}
+  COMMAND ${CMAKE_COMMAND} -E make_directory ${share}
+  COMMAND gridbatch_manual_writer ${share}/gridbatch.1 tables.bash
+  COMMAND ${CMAKE_COMMAND} -E cat ${completer} tables.bash > ${share}/gridbatch.bash)
+add_custom_target(gridbatch_manual ALL DEPENDS ${share}/gridbatch.1 ${share}/gridbatch.bash)
