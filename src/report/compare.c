@@ -57,7 +57,7 @@ static bool is_clean_timing(const gb_record *record) {
     return record->status == GB_STATUS_OK && gb_record_timed(record);
 }
 
-static void add_pair(gb_comparison *comparison, const entry *key, const gb_record *before,
+static void add_pair(gb_changes *comparison, const entry *key, const gb_record *before,
                      const gb_record *after, bool judged) {
     gb_match *pair = &comparison->pairs[comparison->pair_count++];
     *pair = (gb_match){.before = before,
@@ -78,7 +78,7 @@ static void add_pair(gb_comparison *comparison, const entry *key, const gb_recor
 }
 
 /* Both lists end in an entry without a record. */
-static void match(gb_comparison *comparison, const entry *before, const entry *after, bool judged) {
+static void match(gb_changes *comparison, const entry *before, const entry *after, bool judged) {
     while (before->record || after->record) {
         int order = !after->record ? -1 : !before->record ? 1 : order_keys(before, after);
         add_pair(comparison, order <= 0 ? before : after, order <= 0 ? before->record : NULL,
@@ -88,13 +88,13 @@ static void match(gb_comparison *comparison, const entry *before, const entry *a
     }
 }
 
-bool gb_compare_runs(const gb_run *before, const gb_run *after, gb_comparison *comparison,
+bool gb_compare_runs(const gb_run *before, const gb_run *after, gb_changes *comparison,
                      gb_error *error) {
     /* One solution against another is a fair question, whatever their files are called. */
     bool by_solution = before->solution_count > 1 || after->solution_count > 1;
     entry *old_entries = sorted_entries(before, by_solution);
     entry *new_entries = sorted_entries(after, by_solution);
-    *comparison = (gb_comparison){
+    *comparison = (gb_changes){
         .pairs = calloc(before->record_count + after->record_count + 1, sizeof(gb_match)),
         .repeated = before->repeat > 1 && after->repeat > 1};
     bool ready = old_entries && new_entries && comparison->pairs;
@@ -106,8 +106,8 @@ bool gb_compare_runs(const gb_run *before, const gb_run *after, gb_comparison *c
     return ready ? gb_compare_speeds(comparison, error) : gb_fail_memory(error);
 }
 
-void gb_comparison_free(gb_comparison *comparison) {
+void gb_changes_free(gb_changes *comparison) {
     free(comparison->pairs);
     free(comparison->groups);
-    *comparison = (gb_comparison){0};
+    *comparison = (gb_changes){0};
 }

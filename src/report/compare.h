@@ -32,22 +32,22 @@ typedef struct gb_speed_group {
     bool real; /* the difference is more than noise */
 } gb_speed_group;
 
-typedef struct gb_comparison {
+typedef struct gb_changes {
     gb_match *pairs; /* by solution, then name */
     size_t pair_count;
     gb_speed_group *groups;
     size_t group_count;
     size_t changes[GB_CHANGE_COUNT], changed_inputs;
     bool repeated; /* both runs measured their spread */
-} gb_comparison;
+} gb_changes;
 
 /* Borrows from both runs. The caller frees the comparison, even after a failure. */
-bool gb_compare_runs(const gb_run *before, const gb_run *after, gb_comparison *comparison,
+bool gb_compare_runs(const gb_run *before, const gb_run *after, gb_changes *comparison,
                      gb_error *error);
-void gb_comparison_free(gb_comparison *comparison);
+void gb_changes_free(gb_changes *comparison);
 
 /* Sets `beyond_noise_ns` in the timed pairs, and makes the groups. */
-bool gb_compare_speeds(gb_comparison *comparison, gb_error *error);
+bool gb_compare_speeds(gb_changes *comparison, gb_error *error);
 
 /* Whether the group got at least `percent` slower, noise or not. Never for a negative percent. */
 static inline bool gb_over_limit(const gb_speed_group *group, double percent) {

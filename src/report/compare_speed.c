@@ -82,7 +82,7 @@ static gb_speed_group weigh_group(const gb_match *const *pairs, size_t count,
     return group;
 }
 
-bool gb_compare_speeds(gb_comparison *comparison, gb_error *error) {
+bool gb_compare_speeds(gb_changes *comparison, gb_error *error) {
     const noise_model *model = comparison->repeated ? &timed_repeatedly : &timed_once;
     const gb_match **timed = calloc(comparison->pair_count + 1, sizeof(const gb_match *));
     if (!timed)

@@ -5,17 +5,15 @@ const phaseTimes = (items) => PHASES.map((phase) => {
   return sum(items, (item) => item[field]);
 });
 
-function phaseRow(label, times, longest) {
+function phaseRow(label, times) {
   const total = sum(times, (ns) => ns);
   const describe = (ns, at) => `${PHASES[at]} ${duration(ns)} (${percent(ns / total)})`;
   const segments = times.map((ns, at) => ns && element("span", {
     title: describe(ns, at),
     style: `--tone: var(--phase-${at}); color: var(--on-phase-${at}); flex-grow: ${(1000 * ns) / total}`,
-  }, ns / longest > 0.12 && percent(ns / total)));
+  }, ns / total > 0.1 && percent(ns / total)));
   return element("div", { class: "phase-row" }, element("span", {}, printable(label)),
-    element("div", { class: "track" }, element("div", {
-      class: "bar", role: "img", "aria-label": times.map(describe).join(", "), style: `width: ${(100 * total) / longest}%`,
-    }, segments)),
+    element("div", { class: "bar", role: "img", "aria-label": times.map(describe).join(", ") }, segments),
     element("span", { class: "number" }, duration(total)));
 }
 
@@ -27,7 +25,7 @@ function drawPhases() {
     .sort((one, other) => other.total - one.total);
   if (!rows.length) return;
   byId("phases").hidden = false;
-  fill(byId("phase-bars"), {}, rows.map((row) => phaseRow(row.name, row.times, rows[0].total)));
+  fill(byId("phase-bars"), {}, rows.map((row) => phaseRow(row.name, row.times)));
   const total = sum(rows, (row) => row.total);
   fill(byId("phase-key"), {}, PHASES.map((phase, at) => {
     const ns = sum(rows, (row) => row.times[at]);

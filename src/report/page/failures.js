@@ -32,10 +32,10 @@ function windowRow(diff, text, row) {
     shapeOf("text", { x: characters.map((_, col) => col * CELL + 7).join(" "), y: y + 11 }, text.replaceAll(" ", "\xa0")));
 }
 
-function wrongCellMarks(diff) {
+function wrongCellMarks(diff, side) {
   return diff.actual.flatMap((text, row) => [...text].map((character, col) => {
     const first = diff.top + row === diff.row && diff.left + col === diff.col;
-    const wrong = first || (!diff.by_checker && character !== diff.expected[row][col]);
+    const wrong = first || (side !== "input" && !diff.by_checker && character !== diff.expected[row][col]);
     return wrong && shapeOf("rect", {
       class: first ? "mark first" : "mark", x: col * CELL - 0.5, y: row * CELL - 0.5, width: CELL, height: CELL, rx: 2,
     });
@@ -50,22 +50,20 @@ function drawWindow(diff, side) {
   return element("figure", { style: `--widest: ${Math.max(width * 1.3, 64)}px; flex-basis: ${Math.min(width, 240)}px` },
     muted(side, "figcaption"),
     shapeOf("svg", { viewBox: box.join(" "), role: "img", "aria-label": `${side}, around row ${diff.row}, column ${diff.col}` },
-      columnRuler(diff, rows[0].length), rows.map((text, row) => windowRow(diff, text, row)), wrongCellMarks(diff)));
+      columnRuler(diff, rows[0].length), rows.map((text, row) => windowRow(diff, text, row)), wrongCellMarks(diff, side)));
 }
 
 function drawDiff(diff) {
-  const place = `row ${diff.row}, column ${diff.col}`;
-  const count = diff.count > 1 ? `${whole(diff.count)} wrong cells, the first at ${place}.` : `One wrong cell, at ${place}.`;
   return [
     element("div", { class: "windows" }, ["input", "expected", "actual"].map((side) => drawWindow(diff, side))),
-    muted(count + (diff.by_checker ? " Many answers are right, so other cells may differ harmlessly." : ""), "p"),
+    diff.by_checker && muted("Many answers are right. The marked cell is the first that the checker rejects.", "p"),
   ];
 }
 
 function failureCard({ status, name, detail, message, diff }) {
   return element("article", { class: "card failure" },
     element("div", { class: "heading" }, badge(status), element("h3", {}, printable(name)), muted(printable(detail))),
-    element("pre", {}, printableLines(message)), diff ? drawDiff(diff) : []);
+    element("pre", {}, printableLines(message)), diff && drawDiff(diff));
 }
 
 // One from each solution in turn, so that a hopeless solution does not bury the others.

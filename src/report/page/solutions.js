@@ -12,7 +12,7 @@ function standingRow(solution) {
     number(`${whole(solution.ok)} / ${whole(solution.cases)}`),
     element("td", { class: "name" }, timed && printable(solution.slowest_case)),
     number(timed && duration(solution.slowest_cpu_ns)),
-    number(timed && run.limits.time_ns && percent(margin), margin <= 0 ? "bad toned" : ""),
+    number(timed && run.limits.time_ns && `${Math.floor(margin * 100)}%`, margin <= 0 ? "bad toned" : ""),
     number(timed && size(solution.peak_memory_bytes)));
 }
 

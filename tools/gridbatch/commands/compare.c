@@ -25,7 +25,7 @@ static void warn_of_unlike_runs(const gb_run *before, const gb_run *after) {
         cli_warn("warning: the runs are not of the same shard");
 }
 
-static bool passes(const gb_comparison *comparison, double fail_slower) {
+static bool passes(const gb_changes *comparison, double fail_slower) {
     for (size_t i = 0; i < comparison->group_count; i++)
         if (gb_too_slow(&comparison->groups[i], fail_slower))
             return false;
@@ -34,7 +34,7 @@ static bool passes(const gb_comparison *comparison, double fail_slower) {
 
 int cli_compare(const cli_arguments *arguments) {
     gb_run before = {0}, after = {0};
-    gb_comparison comparison = {0};
+    gb_changes comparison = {0};
     gb_error error;
     bool done = cli_load_report(arguments->operands.items[0], &before, &error) &&
                 cli_load_report(arguments->operands.items[1], &after, &error) &&
@@ -47,7 +47,7 @@ int cli_compare(const cli_arguments *arguments) {
     int status = !done                                         ? cli_trouble(&error)
                  : passes(&comparison, arguments->fail_slower) ? CLI_EXIT_FINE
                                                                : CLI_EXIT_FAILED;
-    gb_comparison_free(&comparison);
+    gb_changes_free(&comparison);
     gb_run_free(&before);
     gb_run_free(&after);
     return status;

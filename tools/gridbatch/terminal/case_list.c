@@ -29,11 +29,14 @@ static bool same_file(FILE *left, FILE *right) {
 }
 
 /* A cause is a diagnostic, but results that are kept apart from those should hold it too. */
-static void print_cause(const case_list *list, const char *message, const char *name) {
+static void print_cause(const case_list *list, const char *message, const char *name,
+                        const char *program) {
     if (list->one_file)
         fflush(list->view->stream);
     else
         cli_print_message(list->view->stream, "    ", message, name);
+    if (program && !list->one_file)
+        cli_print_safely(stderr, "%s on %s: ", program, name);
     cli_print_message(stderr, "", message, name);
 }
 
@@ -70,13 +73,21 @@ static bool admit(const case_list *list, size_t *shown, size_t most, size_t *hid
     return admitted;
 }
 
+/* Such a cause names no file of the set, and so would say nothing apart from its heading. */
+static bool blames_program(const gb_run *run, const gb_record *record) {
+    return run->solution_count && record->status != GB_STATUS_INVALID &&
+           record->status != GB_STATUS_MISSING && record->status != GB_STATUS_ERROR;
+}
+
 static void print_failure(case_list *list, const gb_record *record) {
     if (list->run->solution_count > 1 &&
         !admit(list, &list->failures_of_solution, MOST_FAILURES_OF_ONE_AMONG_SEVERAL,
                &list->hidden_failures))
         return;
     print_heading(list, record);
-    print_cause(list, gb_record_message(record), record->name);
+    print_cause(list, gb_record_message(record), record->name,
+                blames_program(list->run, record) ? list->run->solutions[record->solution].path
+                                                  : NULL);
     if (record->diff && admit(list, &list->windows, MOST_WINDOWS, &list->hidden_windows))
         cli_print_diff(list->view->stream, record->diff, list->view->color);
 }
@@ -94,7 +105,7 @@ static void print_compile_error(const case_list *list, const gb_solution *soluti
     cli_print_styled(list->view, CLI_BAD, "%s", gb_status_name(GB_STATUS_COMPILE_ERROR));
     cli_print_safely(list->view->stream, " %s", solution->path);
     fputc('\n', list->view->stream);
-    print_cause(list, solution->message, solution->path);
+    print_cause(list, solution->message, solution->path, NULL);
 }
 
 static bool failed_to_compile(const gb_run *run, const gb_record *record) {

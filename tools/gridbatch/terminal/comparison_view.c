@@ -46,7 +46,7 @@ static void print_change(const cli_view *view, const gb_match *pair) {
     }
 }
 
-static void print_changes(const cli_view *view, const gb_comparison *comparison, gb_change change) {
+static void print_changes(const cli_view *view, const gb_changes *comparison, gb_change change) {
     size_t count = comparison->changes[change];
     size_t most = changes[change].fails || view->verbose ? count : MOST_HARMLESS_CHANGES;
     for (size_t i = 0, shown = 0; i < comparison->pair_count && shown < most; i++) {
@@ -70,8 +70,7 @@ static void print_speed(const cli_view *view, double old_ns, double new_ns, bool
         cli_print_styled(view, real ? style : CLI_FAINT, "%-14s", real ? word : "within noise");
 }
 
-static void print_groups(const cli_view *view, const gb_comparison *comparison,
-                         double fail_slower) {
+static void print_groups(const cli_view *view, const gb_changes *comparison, double fail_slower) {
     bool doubtful = false;
     if (comparison->group_count && !view->quiet)
         fputs("Time by problem, on unchanged inputs:\n", view->stream);
@@ -98,8 +97,7 @@ static int order_by_size_of_change(const void *left, const void *right) {
     return order ? order : GB_ORDER(one, other);
 }
 
-static bool print_case_speeds(const cli_view *view, const gb_comparison *comparison,
-                              gb_error *error) {
+static bool print_case_speeds(const cli_view *view, const gb_changes *comparison, gb_error *error) {
     const gb_match **pairs = calloc(comparison->pair_count + 1, sizeof(const gb_match *));
     if (!pairs)
         return gb_fail_memory(error);
@@ -124,7 +122,7 @@ static bool print_case_speeds(const cli_view *view, const gb_comparison *compari
     return true;
 }
 
-static void print_counts(const cli_view *view, const gb_comparison *comparison) {
+static void print_counts(const cli_view *view, const gb_changes *comparison) {
     fprintf(view->stream, "Verdicts: %zu unchanged", comparison->changes[GB_UNCHANGED]);
     for (gb_change change = GB_UNCHANGED + 1; change < GB_CHANGE_COUNT; change++) {
         if (!comparison->changes[change])
@@ -139,7 +137,7 @@ static void print_counts(const cli_view *view, const gb_comparison *comparison) 
     fputc('\n', view->stream);
 }
 
-bool cli_print_comparison(const cli_view *view, const gb_comparison *comparison, double fail_slower,
+bool cli_print_comparison(const cli_view *view, const gb_changes *comparison, double fail_slower,
                           gb_error *error) {
     for (gb_change change = GB_UNCHANGED + 1; change < GB_CHANGE_COUNT; change++)
         if (changes[change].fails || !view->quiet)

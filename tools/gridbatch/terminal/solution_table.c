@@ -5,6 +5,7 @@
 #include "result/verdict_table.h"
 #include "terminal/print.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 enum {
@@ -98,7 +99,7 @@ static void print_standing(const cli_view *view, const gb_run *run, size_t index
     fprintf(view->stream, "%9s", passed);
     if (standing->slowest)
         fprintf(view->stream, "%9s%7.0f%%%9s", cli_duration(standing->slowest->cpu_ns).text,
-                100 * gb_standing_margin(standing, &run->limits),
+                floor(100 * gb_standing_margin(standing, &run->limits)),
                 cli_size(standing->peak_memory_bytes).text);
     else
         fprintf(view->stream, "%9s%8s%9s", "-", "-", "-");
