@@ -4,11 +4,17 @@
 
 #include <ctype.h>
 
+/* Copies are held in memory, which a tiny gzip file must not be able to fill. */
+#define MOST_UNPACKED_BYTES (UINT64_C(4) << 30)
+
 static bool write_file(gb_sink *sink, const void *subject, gb_error *error) {
     const gb_file_copy *copy = subject;
     gb_source *source = copy->source;
     bool read = gb_source_open(source, copy->file->path, copy->mode, error);
-    while (read && (gb_source_available(source) || !source->ended)) {
+    for (uint64_t size = 0; read && (gb_source_available(source) || !source->ended);) {
+        size += gb_source_available(source);
+        if (source->compressed && size > MOST_UNPACKED_BYTES)
+            return gb_fail(error, GB_ERROR_CONTENT, "%s: unpacks to more than 4 GB", copy->file->label);
         gb_sink_write(sink, source->next, gb_source_available(source));
         source->next = source->end;
         /* A sink that has failed says so when it is finished. */

@@ -1,5 +1,6 @@
 #include "judge/runner.h"
 
+#include "base/cpu.h"
 #include "base/directory.h"
 #include "base/numbers.h"
 #include "judge/supervisor_start.h"
@@ -13,7 +14,8 @@
 #include <unistd.h>
 
 enum {
-    CANCEL_CHECK_MS = 100,
+    CANCEL_CHECK_MS = 200,
+    WANTED_DESCRIPTORS = 8 * GB_MAX_THREADS,
     /* So that endless recursion breaks the memory limit before it overflows the stack. */
     STACK_MARGIN = 8 << 20
 };
@@ -42,12 +44,22 @@ static void stop(gb_runner *runner) {
     runner->directory = NULL;
 }
 
+/* Each thread holds several descriptors, and the usual soft limit is only 1024. */
+static void allow_more_descriptors(void) {
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_NOFILE, &limit) != 0 || limit.rlim_cur >= WANTED_DESCRIPTORS)
+        return;
+    limit.rlim_cur = GB_MIN(limit.rlim_max, WANTED_DESCRIPTORS);
+    setrlimit(RLIMIT_NOFILE, &limit);
+}
+
 gb_runner *gb_runner_new(const gb_cancel *cancel, gb_error *error) {
     gb_runner *runner = malloc(sizeof *runner);
     if (!runner) {
         (void)gb_fail_memory(error);
         return NULL;
     }
+    allow_more_descriptors();
     struct rlimit file_size;
     getrlimit(RLIMIT_FSIZE, &file_size);
     *runner = (gb_runner){.cancel = cancel,

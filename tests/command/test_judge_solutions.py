@@ -2,6 +2,7 @@
 
 import csv
 import os
+import subprocess
 
 from harness import main
 from judging import Judging
@@ -65,6 +66,15 @@ class Solutions(Judging):
         self.assertIn("class/broken.java:1:", result.err)
         self.assertRegex(result.out, r"memory +greedy")
         self.assertIn("1 ok", result.out)
+
+    def test_java_as_a_command_finds_its_class(self):
+        self.need("javac")
+        self.write("Main.java", "class Main { public static void main(String[] words) "
+                                "{ System.out.println(3); } }")
+        subprocess.run(["javac", "Main.java"], cwd=self.dir, check=True)
+        for options in [(), ("-cp", ".")]:
+            case = self.verdict("--memory-limit", "128", "--", "java", *options, "Main")
+            self.assert_verdict(case, "ok")
 
     def test_rust(self):
         self.need("rustc")

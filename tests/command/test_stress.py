@@ -64,6 +64,11 @@ class Stress(Judging):
         self.assertIn("exit status 7", result.out)
         self.assertEqual(self.read("gridbatch-stress/bomberman-1.in"), f"1 40 3\n{'.' * 40}\n")
 
+    def test_failure_that_does_not_come_back_is_called_so(self):
+        self.script("once", f"mkdir {self.dir}/failed && exit 1; {PROGRAMS}/wrong_whiten right")
+        result = self.gridbatch("stress", "whiten", "--", "./once", status=1)
+        self.assertIn("fails only sometimes", result.out)
+
     def test_interrupt_saves_what_was_found(self):
         self.script("once", f"mkdir {self.dir}/failed && exit 1; echo > {self.dir}/ready; sleep 60")
         os.mkfifo(self.dir / "ready")

@@ -140,12 +140,24 @@ static void shrink_failure(search *state) {
     state->result->minimal = gb_now_ns() <= state->deadline && !gb_cancelled(plan->cancel);
 }
 
+/* Tries the smallest failure once more: uninitialised memory, or a stack that is just too small,
+ * fails only now and then. */
+static bool fails_again(search *state) {
+    gb_record record = {0};
+    run_on_grid(state, &record);
+    bool again = record.status != GB_STATUS_OK;
+    gb_record_reset(&record);
+    return again;
+}
+
 /* The answer is needed even after an interrupt, to save what was found. */
 static bool restore_smallest(search *state) {
     gb_workspace *workspace = state->trial->workspace;
     workspace->scratch.cancel = workspace->sink.cancel = NULL;
-    return gb_grid_copy(&workspace->grid, &state->smallest, state->error) &&
-           gb_workspace_solve(workspace, state->error);
+    if (!gb_grid_copy(&workspace->grid, &state->smallest, state->error))
+        return false;
+    state->result->flaky = !fails_again(state);
+    return gb_workspace_solve(workspace, state->error);
 }
 
 bool gb_stress(const gb_stress_plan *plan, gb_trial *trial, gb_stress_result *result,

@@ -147,6 +147,10 @@ static bool set_up(const char *scratch) {
     for (int fd = GB_WIRE_SOCKET; fd < GB_WIRE_FIRST_FREE; fd++)
         fcntl(fd, F_SETFD, FD_CLOEXEC);
     prctl(PR_SET_NAME, "gb-supervisor");
+    /* `java Main` looks for its class in the current directory, which is not the program's. */
+    char here[PATH_MAX];
+    if (getcwd(here, sizeof here))
+        setenv("CLASSPATH", here, 0);
     /* What a killed compiler leaves in TMPDIR goes with the scratch directory. */
     return child_signals >= 0 && prctl(PR_SET_CHILD_SUBREAPER, 1) == 0 &&
            setenv("TMPDIR", scratch, 1) == 0;

@@ -55,6 +55,8 @@ static void print_effort(const cli_view *view, const gb_stress_plan *plan,
     fprintf(view->stream, " (seed %" PRIu64 ", %s)\n", plan->seed, cli_duration(elapsed_ns).text);
     if (found && !result->minimal)
         fputs("Shrinking was cut short, so a smaller input may fail too\n", view->stream);
+    if (result->flaky)
+        fputs("The program passed a second run on this input, so it fails only sometimes\n", view->stream);
 }
 
 /* Under the first number that is free, so that nothing is replaced without --force. */
