@@ -7,8 +7,7 @@
 enum {
     INNER,
     BESIDE_INNER,
-    DANGER,
-    BITS /* last, because `extract` may clear words past its end */
+    DANGER
 };
 
 static uint64_t *row(const gb_survey *survey, int which) {
