@@ -82,7 +82,7 @@ static void generate_case(void *context, void *worker, size_t index, gb_record *
     gb_error error;
     workspace->problem = plan->problem;
     if (!gb_generate_planned(plan->problem, &planned, seed_of_case(plan->recipe.seed, index),
-                             &workspace->grid, &error) ||
+                             workspace->scratch.cancel, &workspace->grid, &error) ||
         !gb_workspace_solve(workspace, &error))
         gb_record_fail(record, &error, record->name);
     else if (!gb_case_pair_write(workspace, record->name, plan->gzip, plan->force, &error))

@@ -6,6 +6,7 @@
 #include "problems/exact_format.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 typedef struct validator {
@@ -69,6 +70,13 @@ static bool load(validator *self, const char *path, gb_case_text *text, gb_recor
     return fine;
 }
 
+/* The tolerant reader ends a refusal with "; " and a guess at what was meant, where it has one. */
+static void pass_on_hint(const gb_error *refusal, gb_violations *violations) {
+    const char *hint = strstr(refusal->message, "; ");
+    if (hint)
+        gb_violations_add(violations, "hint", refusal->line, refusal->column, "hint: %s", hint + 2);
+}
+
 /* The tolerant reader tells the problem and the header, and gives a case one id in any spelling. */
 static bool inspect(const gb_validate_plan *plan, validator *self, gb_case_text text,
                     gb_record *record, gb_error *error) {
@@ -80,14 +88,19 @@ static bool inspect(const gb_validate_plan *plan, validator *self, gb_case_text 
     if (!readable && (error->kind != GB_ERROR_CONTENT || !workspace->problem || !grid->cells.rows))
         return false;
     record->problem = grid->format->name;
-    record->rows = grid->cells.rows;
-    record->cols = grid->cells.cols;
-    record->input_id = readable && !text.cut_short ? gb_grid_id(grid) : 0;
+    if (readable && !text.cut_short) {
+        record->rows = grid->cells.rows;
+        record->cols = grid->cells.cols;
+        record->input_id = gb_grid_id(grid);
+    }
     gb_violations_clear(&self->violations);
     const gb_statement *statement =
         plan->problem ? plan->statement : workspace->problem->statements;
-    return gb_check_exact_format(text, statement, grid, readable, &self->violations, error) &&
-           (readable || self->violations.rule_count);
+    if (!gb_check_exact_format(text, statement, grid, readable, &self->violations, error))
+        return false;
+    if (!readable && self->violations.rule_count)
+        pass_on_hint(error, &self->violations);
+    return readable || self->violations.rule_count;
 }
 
 static void validate_case(void *context, void *worker, size_t item, gb_record *record) {

@@ -28,7 +28,7 @@ static uint64_t biased_word(gb_random *random, uint64_t density) {
 void gb_draw_noise(gb_canvas *canvas) {
     uint64_t *words = gb_plane_row(canvas->cells, 0);
     size_t count = canvas->cells->rows * canvas->cells->stride;
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count && !gb_cancelled(canvas->cancel); i++)
         words[i] ^= biased_word(&canvas->random, canvas->density);
 }
 

@@ -2,6 +2,7 @@
  * numbers in separate statements, so that no machine or compiler changes a cell. */
 #pragma once
 
+#include "base/cancel.h"
 #include "base/random.h"
 #include "grid/plane.h"
 
@@ -12,8 +13,9 @@
 typedef struct gb_canvas {
     gb_plane *cells; /* comes all zero; what is drawn on the spare bits is wiped afterwards */
     gb_random random;
-    uint64_t density; /* in units of 2^-32 */
-    gb_buffer memory; /* for the kind's own use; if reserving it fails, so does the case */
+    uint64_t density;        /* in units of 2^-32 */
+    gb_buffer memory;        /* for the kind's own use; if reserving it fails, so does the case */
+    const gb_cancel *cancel; /* a slow kind looks at it now and then, and just stops */
 } gb_canvas;
 
 typedef struct gb_kind {

@@ -58,6 +58,9 @@ static void check_number(inspector *in, const char *digits) {
     if (value < min || value > max)
         REPORT(in, digits, "%s is %" PRIu64 ", but %s allows %" PRIu64 " to %" PRIu64,
                names[in->numbers], value, statement->name, min, max);
+    const gb_statement *variant = statement + 1;
+    if (!is_side && value > max && variant->name && gb_statement_allows_parameter(variant, value))
+        REPORT(in, digits, "hint: is --problem %s meant?", variant->name);
     in->numbers++;
 }
 

@@ -58,39 +58,48 @@ static bool start_grid(const gb_problem *problem, const gb_recipe *recipe, gb_gr
     return true;
 }
 
-static bool draw_kind(const gb_kind *kind, const gb_recipe *recipe, gb_plane *cells,
-                      gb_error *error) {
+static bool draw_kind(const gb_kind *kind, const gb_recipe *recipe, const gb_cancel *cancel,
+                      gb_plane *cells, gb_error *error) {
     double density = recipe->density < 0 ? kind->default_density : recipe->density;
     gb_random seed = {recipe->seed};
     /* Scaling by a power of two is exact, so the density's rounding is the same everywhere. */
-    gb_canvas canvas = {
-        .cells = cells, .random = {gb_random_next(&seed)}, .density = (uint64_t)(density * 0x1p32)};
+    gb_canvas canvas = {.cells = cells,
+                        .random = {gb_random_next(&seed)},
+                        .density = (uint64_t)(density * 0x1p32),
+                        .cancel = cancel};
     kind->draw(&canvas);
     bool failed = canvas.memory.failed;
     gb_buffer_free(&canvas.memory);
-    for (uint32_t row = 0; row < cells->rows; row++)
-        gb_plane_row(cells, row)[cells->stride - 1] &= gb_plane_tail_mask(cells);
+    gb_plane_clear_spare_bits(cells);
+    if (gb_cancelled(cancel))
+        return gb_fail_cancelled(error);
     return !failed || gb_fail_memory(error);
 }
 
-bool gb_generate(const gb_problem *problem, const gb_recipe *recipe, gb_grid *grid,
-                 gb_error *error) {
+static bool follow_recipe(const gb_problem *problem, const gb_recipe *recipe,
+                          const gb_cancel *cancel, gb_grid *grid, gb_error *error) {
     const gb_kind *kind = gb_kind_find(problem, recipe->kind, error);
     if (!kind || !gb_recipe_check(problem, recipe, error) ||
-        !start_grid(problem, recipe, grid, error) || !draw_kind(kind, recipe, &grid->cells, error))
+        !start_grid(problem, recipe, grid, error) ||
+        !draw_kind(kind, recipe, cancel, &grid->cells, error))
         return false;
     if (problem->generators->conform)
         problem->generators->conform(&grid->cells);
     return true;
 }
 
+bool gb_generate(const gb_problem *problem, const gb_recipe *recipe, gb_grid *grid,
+                 gb_error *error) {
+    return follow_recipe(problem, recipe, NULL, grid, error);
+}
+
 bool gb_generate_planned(const gb_problem *problem, const gb_planned_case *planned, uint64_t seed,
-                         gb_grid *grid, gb_error *error) {
+                         const gb_cancel *cancel, gb_grid *grid, gb_error *error) {
     gb_recipe recipe = planned->recipe;
     recipe.seed = seed;
     const char *picture = planned->picture;
     if (!picture)
-        return gb_generate(problem, &recipe, grid, error);
+        return follow_recipe(problem, &recipe, cancel, grid, error);
     recipe.cols = (uint32_t)strcspn(picture, "/");
     recipe.rows = (uint32_t)(strlen(picture) + 1) / (recipe.cols + 1);
     if (!start_grid(problem, &recipe, grid, error))

@@ -40,4 +40,4 @@ bool gb_generate(const gb_problem *problem, const gb_recipe *recipe, gb_grid *gr
                  gb_error *error);
 
 bool gb_generate_planned(const gb_problem *problem, const gb_planned_case *planned, uint64_t seed,
-                         gb_grid *grid, gb_error *error);
+                         const gb_cancel *cancel, gb_grid *grid, gb_error *error);

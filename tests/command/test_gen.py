@@ -6,6 +6,7 @@ import os
 import resource
 import signal
 import subprocess
+import time
 
 import harness
 
@@ -123,6 +124,20 @@ class Replacing(Files):
         before = self.files("set")
         self.fail_between_answer_and_input("--force")
         self.assertEqual(self.files("set"), before)
+
+    def test_an_interrupt_leaves_whole_pairs(self):
+        command = [harness.GRIDBATCH, "gen", "whiten", "-o", "set", "--kind", "random"]
+        with subprocess.Popen(
+            [*command, "--size", "100x100", "--count", "50000"], cwd=self.dir, stdout=subprocess.PIPE
+        ) as process:
+            while process.poll() is None and not any(self.dir.glob("set/*.in")):
+                time.sleep(0.002)
+            process.terminate()
+            summary = process.communicate()[0].decode()
+        self.assertEqual(process.returncode, -signal.SIGTERM)
+        statuses = list(self.statuses("verify", "set").values())
+        self.assertEqual(summary, f"Wrote {statuses.count('ok')} of 50000 cases to set\n")
+        self.assertEqual(len(os.listdir(self.dir / "set")), 2 * len(statuses))
 
 
 class ContestSets(Files):

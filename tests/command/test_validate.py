@@ -62,7 +62,7 @@ class Violations(harness.Scenario):
         self.assert_places(grid("1 2001", 1, 2001, "W"), "1:3 columns is 2001.*1 to 2000")
         self.assert_places(grid("201 1 1", 201, 1, "."), "1:1 rows is 201")
         self.assert_places("1 1 0\n.\n", "1:5 is 0.*1 to 200")
-        self.assert_places("1 1 201\n.\n", "1:5 is 201")
+        self.assert_places("1 1 201\n.\n", "1:5 is 201", "1:5 --problem bomberman-large")
         large = ("-p", "bomberman-large")
         self.assert_places("1 1 1000000000\n.\n", options=large)
         self.assert_places("1 1 1000000001\n.\n", "1:5 1 to 1000000000", options=large)
@@ -77,6 +77,7 @@ class Violations(harness.Scenario):
             "3:1 blank line",
             "4:1 start of the line",
             "4:3 'x'",
+            "4:3 hint",
             "4:5 border",
             "5:4 3 cells",
             "6:2 0x00",
@@ -84,6 +85,10 @@ class Violations(harness.Scenario):
             "6:5 5 cells",
             "7:1 after 4 of 5 rows",
         )
+
+    def test_hints(self):
+        self.assert_places("1 2 3\n.0\n", "2:2 '0'", "2:2 hint.*letter O")
+        self.assertIn("swapped", self.violations("3 2\nWWW\nBBB\n")[0])
 
     def test_what_is_no_case_at_all(self):
         for text, cause in (("", "empty"), ("...\n", "header"), (b"BZh91AY", "bzip2")):
@@ -134,8 +139,7 @@ class Sets(harness.Scenario):
         self.assertEqual((cases["fine"]["problem"], cases["fine"]["rows"]), ("islands", 7))
         lines = [f"set/spaces.in:{at}: a blank at the end of the line" for at in ("1:4", "3:3")]
         self.assertEqual(cases["spaces"]["message"].splitlines(), lines)
-        printed = self.gridbatch("validate", "set", status=1).err.splitlines()
-        self.assertEqual([line.strip() for line in printed], lines)
+        self.assertEqual(self.gridbatch("validate", "set", status=1).err.splitlines(), lines)
 
     def test_duplicates_name_the_first_of_their_kind_on_any_number_of_threads(self):
         for i in range(1, 41):

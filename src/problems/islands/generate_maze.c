@@ -50,7 +50,7 @@ void gb_draw_maze(gb_canvas *canvas) {
     room *rooms = (room *)(void *)canvas->memory.data;
     for (uint32_t i = 0; i < across; i++)
         rooms[i] = (room){i, i};
-    for (uint32_t i = 0; i < down; i++)
+    for (uint32_t i = 0; i < down && !gb_cancelled(canvas->cancel); i++)
         dig_row(canvas, rooms, across, 2 + 2 * i, i + 1 == down);
     gb_plane_set(map, 1, 2, false); /* the entrance */
 }

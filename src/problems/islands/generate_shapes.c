@@ -153,6 +153,8 @@ static box cut_off(gb_random *random, box *area) {
 
 static void fill_with_atolls(gb_canvas *canvas, box area) {
     while (GB_MIN(area.height, area.width) >= 5) {
+        if (gb_cancelled(canvas->cancel))
+            return;
         if (GB_MAX(area.height, area.width) > LARGEST_ATOLL ||
             gb_random_below(&canvas->random, 3) == 0) {
             fill_with_atolls(canvas, cut_off(&canvas->random, &area));

@@ -90,7 +90,7 @@ static void draw_tile(const landscape *land, gb_plane *map, uint32_t row, uint32
 void gb_draw_terrain(gb_canvas *canvas) {
     landscape land = {0};
     plan_landscape(&land, canvas);
-    for (uint32_t row = 0; row < canvas->cells->rows; row++)
+    for (uint32_t row = 0; row < canvas->cells->rows && !gb_cancelled(canvas->cancel); row++)
         for (uint32_t first = 0; first < canvas->cells->cols; first += TILE)
             draw_tile(&land, canvas->cells, row, first);
 }

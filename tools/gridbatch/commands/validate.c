@@ -3,8 +3,6 @@
 #include "session.h"
 #include "terminal/print.h"
 
-#include <string.h>
-
 enum {
     PLACES_PER_RULE = 20,
     PLACES_PER_RULE_IF_VERBOSE = 100000
@@ -24,15 +22,6 @@ static int validate_sets(const cli_arguments *arguments, gb_validate_plan *plan)
     return status;
 }
 
-static void print_lines(const char *text) {
-    while (*text) {
-        size_t length = strcspn(text, "\n");
-        cli_print_safely(stderr, "%.*s", (int)length, text);
-        fputc('\n', stderr);
-        text += length + (text[length] != '\0');
-    }
-}
-
 static int validate_standard_input(const cli_arguments *arguments, gb_validate_plan *plan) {
     static const char *const for_sets[] = {"only", "exclude", "shard", "repeat", "report", NULL};
     for (const char *const *option = for_sets; *option; option++)
@@ -48,7 +37,7 @@ static int validate_standard_input(const cli_arguments *arguments, gb_validate_p
     gb_record record = {.status = GB_STATUS_OK};
     job.run(plan, worker, 0, &record);
     job.close_worker(worker);
-    print_lines(gb_record_message(&record));
+    cli_print_diagnostics(gb_record_message(&record), "");
     gb_status status = record.status;
     gb_record_reset(&record);
     if (status == GB_STATUS_OK)

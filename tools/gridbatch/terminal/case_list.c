@@ -37,7 +37,10 @@ static void print_cause(const case_list *list, const char *message, const char *
         cli_print_message(list->view->stream, "    ", message, name);
     if (program && !list->one_file)
         cli_print_safely(stderr, "%s on %s: ", program, name);
-    cli_print_message(stderr, "", message, name);
+    if (strcmp(list->run->command, "validate") == 0)
+        cli_print_diagnostics(message, name);
+    else
+        cli_print_message(stderr, "", message, name);
 }
 
 static void print_times(const case_list *list, const gb_record *record) {

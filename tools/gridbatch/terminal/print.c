@@ -26,14 +26,23 @@ void cli_print_safely(FILE *stream, const char *format, ...) {
     va_end(arguments);
 }
 
-void cli_print_message(FILE *stream, const char *indent, const char *message, const char *name) {
+static void print_lines(FILE *stream, const char *indent, const char *further_indent,
+                        const char *message, const char *name) {
     const char *line_ends = strchr(name, '\n') ? "" : "\n";
-    for (; *message; indent = "    ") {
+    for (; *message; indent = further_indent) {
         size_t length = strcspn(message, line_ends);
         cli_print_safely(stream, "%s%.*s", indent, (int)length, message);
         fputc('\n', stream);
         message += length + (message[length] != '\0');
     }
+}
+
+void cli_print_message(FILE *stream, const char *indent, const char *message, const char *name) {
+    print_lines(stream, indent, "    ", message, name);
+}
+
+void cli_print_diagnostics(const char *message, const char *name) {
+    print_lines(stderr, "", "", message, name);
 }
 
 void cli_warn(const char *format, ...) {

@@ -11,6 +11,8 @@ void cli_print_safely(FILE *stream, const char *format, ...) GB_PRINTF(2, 3);
 /* Further lines are indented, so that a program's own words cannot pass for ours. A line end is
  * only spelled out if it may belong to `name`. */
 void cli_print_message(FILE *stream, const char *indent, const char *message, const char *name);
+/* The same on standard error and without indents, for a message whose lines are all our own. */
+void cli_print_diagnostics(const char *message, const char *name);
 
 /* A line on standard error, after "gridbatch: ". */
 void cli_warn(const char *format, ...) GB_PRINTF(1, 2);
