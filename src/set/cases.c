@@ -128,8 +128,8 @@ static bool add_input(collector *self, uint32_t first, uint32_t index) {
     if (!find_expected(self, first, &input, &item) ||
         (entry->kind != GB_ENTRY_FILE && !describe_fault(self, entry, &item)))
         return false;
-    item.weight = 1 + (item.habit.input_gzip ? gb_peek_inflated_size(entry->path, entry->size)
-                                             : entry->size);
+    item.weight =
+        1 + (item.habit.input_gzip ? gb_peek_inflated_size(entry->path, entry->size) : entry->size);
     begin_name(self);
     gb_buffer_append(&self->state->text, input.path, input.name_end);
     return add_case(self, index, &item);

@@ -3,10 +3,15 @@
 #include "base/digest.h"
 #include "base/numbers.h"
 #include "set/cases.h"
+#include "set/peek.h"
 
 #include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
+
+enum {
+    SAMPLED_INPUTS = 64
+};
 
 /* A name such as "big [1]" also matches itself. */
 static bool matches(gb_strings patterns, const char *name) {
@@ -93,11 +98,21 @@ static void deal(const gb_set *set, gb_shard shard, load *queue, load *heap, boo
         mine[queue[i].index] = load_lightest(heap, shard.count, queue[i].weight) == shard.index;
 }
 
+/* Two sets from one generator can have the same names and sizes, so a few inputs spread over the
+ * set add some of their content. Expected files add nothing: a run may be changing them. */
 static uint64_t identity_of(const gb_set *set) {
+    size_t inputs = 0, seen = 0;
+    for (size_t i = 0; i < set->count; i++)
+        inputs += set->cases[i].input.path != NULL;
+    size_t stride = inputs / SAMPLED_INPUTS + 1;
     uint64_t identity = 0;
-    for (const gb_case *item = set->cases; item < set->cases + set->count; item++)
-        if (item->input.path)
-            identity = gb_digest(item->name, strlen(item->name), identity + item->weight);
+    for (const gb_case *item = set->cases; item < set->cases + set->count; item++) {
+        if (!item->input.path)
+            continue;
+        identity = gb_digest(item->name, strlen(item->name), identity + item->weight);
+        if (seen++ % stride == 0)
+            identity = gb_peek_sample(item->input.path, identity);
+    }
     return identity;
 }
 

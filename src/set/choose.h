@@ -6,5 +6,5 @@
 /* By --only and --exclude. */
 void gb_choose_by_name(gb_set *set, gb_strings only, gb_strings exclude);
 
-/* Keeps one shard's share, and gives the set its identity. Only names and weights decide. */
+/* Keeps one shard's share, which only names and weights decide, and gives the set its identity. */
 bool gb_choose_share(gb_set *set, gb_shard shard, gb_error *error);

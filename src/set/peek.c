@@ -1,73 +1,45 @@
 #include "set/peek.h"
 
+#include "base/digest.h"
 #include "base/numbers.h"
+#include "grid/case_parser.h"
 #include "io/line_compare.h"
 #include "problems/problem.h"
 
 #include <fcntl.h>
 #include <inttypes.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum {
-    PEEK_BYTES = 16 * 1024,
-    TITLE_LINES = 10,
+    ROW_SAMPLE = 64,
+    CONTENT_SAMPLE = 16 * 1024,
+    HEADER_ALLOWANCE = 64 * 1024,
     MOST_INFLATION = 1032 /* the best that deflate can do */
 };
 
-/* The last two are the bytes of a no-break space. */
-static bool separates(char c) {
-    return c && strchr(" \t,;\x1a\xc2\xa0", c);
+static const gb_format *format_at(size_t index) {
+    return index < gb_problem_count ? &gb_problems[index]->format : NULL;
 }
 
-/* How many numbers the line holds, or 0 if it holds anything else. */
-static unsigned count_numbers(const char *at, const char *end) {
-    unsigned numbers = 0;
-    for (bool within = false; at < end; at++) {
-        bool digit = *at >= '0' && *at <= '9';
-        if (!digit && !separates(*at))
-            return 0;
-        numbers += digit && !within;
-        within = digit;
-    }
-    return numbers;
-}
-
-/* Most of it will do: a case with a slip in its first row should fail, not be left out. */
-static bool is_row_of(const gb_format *format, const char *at, const char *end) {
-    size_t cells = 0, others = 0;
-    for (; at < end; at++) {
-        char upper = (char)(*at >= 'a' && *at <= 'z' ? *at - 'a' + 'A' : *at);
-        if (upper == format->cells[0] || upper == format->cells[1])
-            cells++;
-        else
-            others += !separates(*at);
-    }
-    return cells > others;
-}
-
-static bool is_row(const char *at, const char *end) {
-    for (size_t i = 0; i < gb_problem_count; i++)
-        if (is_row_of(&gb_problems[i]->format, at, end))
+static bool is_cell(int character) {
+    for (size_t i = 0; format_at(i); i++)
+        if (gb_cell_value(format_at(i), character) >= 0)
             return true;
     return false;
 }
 
-static bool starts_like_case(const char *at, const char *end) {
-    unsigned numbers = 0;
-    for (unsigned title_lines = 0; at < end && title_lines <= TITLE_LINES;) {
-        while (at < end && (separates(*at) || *at == '\n' || *at == '\r'))
-            at++;
-        const char *line = at;
-        while (at < end && *at != '\n' && *at != '\r')
-            at++;
-        unsigned more = count_numbers(line, at);
-        if (!more && numbers >= 2 && is_row(line, at))
-            return true;
-        numbers = more ? numbers + more : 0;
-        title_lines += !more;
+/* Mostly cells will do: a case with a slip in its first row should fail, not be left out. */
+static bool at_row(gb_scanner *scanner) {
+    int balance = 0;
+    for (int i = 0, next; i < ROW_SAMPLE; i++, gb_scan_take(scanner, next)) {
+        next = gb_scan_peek(scanner);
+        if (next == '\n' || next == GB_SCAN_END)
+            break;
+        balance += is_cell(next) ? 1 : gb_is_separator(next) ? 0 : -1;
     }
-    return false;
+    return balance > 0;
 }
 
 /* Such a failure says nothing of the file, and must not decide what the set holds. */
@@ -76,31 +48,51 @@ static bool ends_the_scan(const gb_error *error) {
 }
 
 bool gb_peek_starts_like_case(gb_source *source, const char *path, bool *answer, gb_error *error) {
-    bool read = gb_source_open(source, path, GB_SOURCE_TEXT, error) &&
-                gb_source_fill(source, PEEK_BYTES, error);
-    size_t size = read ? GB_MIN(gb_source_available(source), (size_t)PEEK_BYTES) : 0;
-    *answer = !read || starts_like_case(source->next, source->next + size);
+    bool read = gb_source_open(source, path, GB_SOURCE_TEXT, error);
+    bool like_case = false;
+    if (read) {
+        gb_grid grid = {0};
+        gb_case_parser parser = {.scanner = gb_scan_begin(source, error),
+                                 .formats = {format_at, NULL},
+                                 .grid = &grid,
+                                 .allowance = HEADER_ALLOWANCE};
+        unsigned title_lines = 0;
+        /* Once it has a size, whatever else is amiss is the case's fault. */
+        gb_parse_header(&parser, &title_lines);
+        like_case = grid.cells.rows && at_row(&parser.scanner);
+        read = !parser.scanner.failed;
+    }
     gb_source_close(source);
+    *answer = like_case || !read;
     return read || !ends_the_scan(error);
 }
 
-static bool read_four_bytes(const char *path, uint64_t offset, unsigned char bytes[4]) {
+static bool read_bytes(const char *path, uint64_t offset, void *bytes, size_t size) {
     int fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
     if (fd < 0)
         return false;
-    bool read = pread(fd, bytes, 4, (off_t)offset) == 4;
+    bool read = pread(fd, bytes, size, (off_t)offset) == (ssize_t)size;
     close(fd);
     return read;
 }
 
+uint64_t gb_peek_sample(const char *path, uint64_t seed) {
+    char bytes[CONTENT_SAMPLE];
+    struct stat status;
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+        return seed;
+    uint64_t whole = (uint64_t)status.st_size, size = GB_MIN(whole, sizeof bytes);
+    return read_bytes(path, (whole - size) / 2, bytes, size) ? gb_digest(bytes, size, seed) : seed;
+}
+
 bool gb_peek_is_program(const char *path) {
     unsigned char bytes[4];
-    return read_four_bytes(path, 0, bytes) && memcmp(bytes, "\177ELF", 4) == 0;
+    return read_bytes(path, 0, bytes, 4) && memcmp(bytes, "\177ELF", 4) == 0;
 }
 
 uint64_t gb_peek_inflated_size(const char *path, uint64_t size) {
     unsigned char bytes[4];
-    if (size < 18 || !read_four_bytes(path, size - 4, bytes))
+    if (size < 18 || !read_bytes(path, size - 4, bytes, 4))
         return size;
     uint64_t claimed = bytes[0] | bytes[1] << 8 | bytes[2] << 16 | (uint64_t)bytes[3] << 24;
     return claimed > size && claimed / MOST_INFLATION <= size ? claimed : size;

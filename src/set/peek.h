@@ -8,6 +8,9 @@
  * be read counts, so that it fails in the open. False only when memory ran out or on cancel. */
 bool gb_peek_starts_like_case(gb_source *source, const char *path, bool *answer, gb_error *error);
 
+/* A digest of some bytes from the middle of the file, chained to `seed`. */
+uint64_t gb_peek_sample(const char *path, uint64_t seed);
+
 /* A compiled program, such as a.out. */
 bool gb_peek_is_program(const char *path);
 

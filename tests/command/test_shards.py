@@ -99,10 +99,11 @@ class Shares(ShardScenario):
 
     def test_shards_of_a_changed_set_do_not_merge(self):
         self.write_case("s/1")
-        self.gridbatch("run", "s", "-o", "o", "--shard", "1/2")
-        self.write_case("s/2")
-        self.gridbatch("run", "s", "-o", "o", "--shard", "2/2")
-        self.merged("o", status=1)
+        for changed in "s/1.in", "s/2.in":
+            self.gridbatch("run", "s", "-o", "o", "--shard", "1/2")
+            self.write(changed, BOMBERMAN[0].replace("OO.", "O.O"))
+            self.gridbatch("run", "s", "-o", "o", "--shard", "2/2")
+            self.merged("o", status=1)
 
     def test_bad_fractions(self):
         self.write_case("s/1")

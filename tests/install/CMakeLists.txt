@@ -1,11 +1,11 @@
-# Somebody else's project, in one LANGUAGE, for scripts/check-install. It fetches gridbatch from
-# SOURCE_ARCHIVE if that is given, and else looks for an installed one.
+# Somebody else's project, in one LANGUAGE, for scripts/check-install. FETCH says where to fetch
+# gridbatch from; without it, an installed one is looked for.
 cmake_minimum_required(VERSION 3.20...3.25)
 project(consumer LANGUAGES ${LANGUAGE})
 
-if(SOURCE_ARCHIVE)
+if(FETCH)
   include(FetchContent)
-  FetchContent_Declare(gridbatch URL ${SOURCE_ARCHIVE})
+  FetchContent_Declare(gridbatch ${FETCH})
   FetchContent_MakeAvailable(gridbatch)
 else()
   find_package(gridbatch 0.1 REQUIRED)

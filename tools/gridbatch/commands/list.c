@@ -1,6 +1,8 @@
 #include "base/text.h"
 #include "session.h"
 #include "terminal/print.h"
+#include "terminal/style.h"
+#include "terminal/summary.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -27,16 +29,9 @@ static void print_field(const char *text, char end, bool to_terminal) {
     putchar(end);
 }
 
-static bool reports_to_standard_output(const cli_arguments *arguments) {
-    for (size_t i = 0; i < arguments->reports.count; i++)
-        if (strcmp(arguments->reports.items[i], "-") == 0)
-            return true;
-    return false;
-}
-
 static void list_cases(cli_session *session) {
     const cli_arguments *arguments = session->arguments;
-    bool print = !reports_to_standard_output(arguments), to_terminal = isatty(STDOUT_FILENO);
+    bool print = cli_results_stream(arguments) == stdout, to_terminal = isatty(STDOUT_FILENO);
     for (size_t i = 0; i < session->set->count && !gb_cancelled(session->loop.cancel); i++) {
         const gb_case *item = &session->set->cases[i];
         if (print && !ferror(stdout)) {
@@ -62,6 +57,11 @@ int cli_list(const cli_arguments *arguments) {
     if (cli_session_open(&session, arguments, false, &error) &&
         gb_run_add_cases(&session.run, session.set, 1, &error)) {
         list_cases(&session);
+        size_t left_out = session.set->left_out.count;
+        if (left_out && !arguments->quiet && !arguments->verbose) {
+            fflush(stdout);
+            cli_warn("%zu other file%s left out; -v names them", left_out, cli_plural(left_out));
+        }
         status = cli_session_finish(&session, false);
     } else {
         status = cli_trouble(&error);
