@@ -14,7 +14,8 @@ static bool write_file(gb_sink *sink, const void *subject, gb_error *error) {
     for (uint64_t size = 0; read && (gb_source_available(source) || !source->ended);) {
         size += gb_source_available(source);
         if (source->compressed && size > MOST_UNPACKED_BYTES)
-            return gb_fail(error, GB_ERROR_CONTENT, "%s: unpacks to more than 4 GB", copy->file->label);
+            return gb_fail(error, GB_ERROR_CONTENT, "%s: unpacks to more than 4 GB",
+                           copy->file->label);
         gb_sink_write(sink, source->next, gb_source_available(source));
         source->next = source->end;
         /* A sink that has failed says so when it is finished. */

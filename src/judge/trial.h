@@ -14,7 +14,7 @@ typedef struct gb_trial {
 
 /* A gb_job's open_worker and close_worker. */
 void *gb_open_trial(void *context, const gb_cancel *cancel, gb_error *error);
-void gb_close_trial(void *trial);
+void gb_close_trial(void *worker);
 
 /* Makes the case the programs' input: with a problem its clean form, which the workspace then
  * holds, and otherwise its bytes. */

@@ -22,7 +22,7 @@ typedef struct gb_stress_result {
     gb_record failure;                   /* `ok` if there is none; the caller resets it */
     uint32_t first_rows, first_cols;     /* before shrinking */
     bool minimal;                        /* shrinking was not cut short */
-    bool flaky; /* the same input passed when it was tried again */
+    bool flaky;                          /* the same input passed when it was tried again */
 } gb_stress_result;
 
 /* After a failure, the trial's workspace holds the solved case, and the record's diff shows all of

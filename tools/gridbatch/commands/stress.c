@@ -56,7 +56,8 @@ static void print_effort(const cli_view *view, const gb_stress_plan *plan,
     if (found && !result->minimal)
         fputs("Shrinking was cut short, so a smaller input may fail too\n", view->stream);
     if (result->flaky)
-        fputs("The program passed a second run on this input, so it fails only sometimes\n", view->stream);
+        fputs("The program passed a second run on this input, so it fails only sometimes\n",
+              view->stream);
 }
 
 /* Under the first number that is free, so that nothing is replaced without --force. */
