@@ -4,12 +4,13 @@
 set(exports ${CMAKE_CURRENT_LIST_DIR}/exports.txt)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${exports})
 file(STRINGS ${exports} wanted_symbols)
-list(TRANSFORM wanted_symbols PREPEND --undefined=)
+list(TRANSFORM wanted_symbols PREPEND -Wl,--undefined=)
 
+separate_arguments(compiler_words UNIX_COMMAND "${CMAKE_C_COMPILER_ARG1}") # as in CC="ccache gcc"
 set(library_object ${CMAKE_CURRENT_BINARY_DIR}/gridbatch.o)
 add_custom_command(OUTPUT ${library_object} DEPENDS gridbatch_core ${exports} VERBATIM
-  COMMAND ${CMAKE_LINKER} -r -d ${wanted_symbols} $<TARGET_FILE:gridbatch_core>
-          -o ${library_object}.whole
+  COMMAND ${CMAKE_C_COMPILER} ${compiler_words} -r -nostdlib -Wl,-d ${wanted_symbols}
+          $<TARGET_FILE:gridbatch_core> -o ${library_object}.whole
   COMMAND ${CMAKE_OBJCOPY} --keep-global-symbols=${exports} ${library_object}.whole
           ${library_object})
 add_custom_target(gridbatch_object DEPENDS ${library_object})

@@ -117,7 +117,7 @@ static uint64_t identity_of(const gb_set *set) {
 }
 
 bool gb_choose_share(gb_set *set, gb_shard shard, gb_error *error) {
-    load *queue = malloc(set->count * sizeof *queue), *heap = malloc(shard.count * sizeof *heap);
+    load *queue = malloc(set->count * sizeof *queue), *heap = calloc(shard.count, sizeof *heap);
     bool *mine = calloc(set->count, sizeof *mine);
     bool enough = queue && heap && mine;
     if (enough) {
