@@ -84,8 +84,8 @@ class Kinds(Files):
 
 
 class Replacing(Files):
-    CALL = ("gen", "bomberman", "-o", "set", *SMALL, "--count", 3)
-    LAST = "bomberman-random-9x70-d0.5-n5-s1-003"
+    CALL = ("gen", "bomberman", "-o", "set", "--kind", "random", "--size", "90x70", "--count", 3)
+    LAST = "bomberman-random-90x70-d0.5-n5-s1-003"
 
     def test_anything_in_the_way_stops_it_before_the_first_file(self):
         for ending in (".in", ".ans", ".in.gz", ".ans.gz"):
@@ -104,7 +104,7 @@ class Replacing(Files):
         self.assertEqual(self.files("set"), plain)
 
     def fail_between_answer_and_input(self, *more):
-        answer_size = 9 * 71
+        answer_size = 90 * 71
         result = self.gridbatch(
             *self.CALL,
             *more,

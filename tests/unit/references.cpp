@@ -187,17 +187,20 @@ Rows bomberman_by_simulation(const Rows &grid, uint64_t seconds) {
 
 Rows whiten_apply(Rows grid, const Rows &actions) {
     const size_t rows = grid.size(), cols = grid[0].size();
-    auto flip = [&](size_t cell) {
-        char &colour = grid[cell / cols][cell % cols];
-        colour = colour == 'W' ? 'B' : 'W';
-    };
-    for (size_t cell = 0; cell < rows * cols; cell++) {
-        char action = actions.at(cell / cols).at(cell % cols);
-        if (action != '1')
-            for_neighbours(rows, cols, cell, flip);
-        if (action == '3')
-            flip(cell);
-    }
+    std::vector<bool> flipped(rows * cols);
+    auto flip = [&](size_t cell) { flipped[cell].flip(); };
+    for (size_t row = 0; row < rows; row++)
+        for (size_t col = 0; col < cols; col++) {
+            char action = actions.at(row).at(col);
+            if (action != '1')
+                for_neighbours(rows, cols, row * cols + col, flip);
+            if (action == '3')
+                flip(row * cols + col);
+        }
+    for (size_t row = 0; row < rows; row++)
+        for (size_t col = 0; col < cols; col++)
+            if (flipped[row * cols + col])
+                grid[row][col] ^= 'W' ^ 'B';
     return grid;
 }
 
