@@ -1,12 +1,12 @@
 #include "set/archive_reader.h"
 
+#include "base/numbers.h"
 #include "base/text.h"
 
 #include <archive.h>
 #include <archive_entry.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <iconv.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -65,6 +65,8 @@ bool gb_archive_open(gb_archive_reader *reader, const char *path, gb_source *sou
     reader->utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL);
     if (reader->utf8)
         reader->caller_locale = uselocale(reader->utf8);
+    else if (errno == ENOMEM)
+        return gb_fail_memory(error);
     reader->handle = archive_read_new();
     if (!reader->handle)
         return gb_fail_memory(error);
@@ -90,12 +92,35 @@ static bool finish_tar(gb_archive_reader *reader) {
     return !reader->source_failed || fail_source(reader);
 }
 
+/* libarchive passes silently over some damaged entries of the directory, whose last record says
+ * how many there are (or 0xffff, for too many). */
+static bool finish_zip(gb_archive_reader *reader) {
+    enum {
+        RECORD_BYTES = 22,
+        COUNT_AT = 10
+    };
+    unsigned char tail[16 * 1024];
+    off_t size = lseek(reader->zip_fd, 0, SEEK_END);
+    ssize_t read = pread(reader->zip_fd, tail, sizeof tail, GB_MAX(size - (off_t)sizeof tail, 0));
+    if (read < 0)
+        return gb_fail_errno(reader->error, errno, "cannot read");
+    for (ssize_t at = read - RECORD_BYTES; at >= 0; at--) {
+        if (memcmp(tail + at, "PK\5\6", 4) != 0)
+            continue;
+        size_t listed = tail[at + COUNT_AT] | (size_t)tail[at + COUNT_AT + 1] << 8;
+        return listed == 0xffff || reader->members >= listed ||
+               fail_damaged(reader, "not all of its members can be found");
+    }
+    return true;
+}
+
 bool gb_archive_next(gb_archive_reader *reader, struct archive_entry **header) {
     int result = archive_read_next_header(reader->handle, header);
     if (result == ARCHIVE_EOF) {
         *header = NULL;
-        return reader->zip_fd >= 0 || finish_tar(reader);
+        return reader->zip_fd >= 0 ? finish_zip(reader) : finish_tar(reader);
     }
+    reader->members++;
     /* A warning is about the name's encoding, or about attributes that do not matter here. */
     if ((result != ARCHIVE_OK && result != ARCHIVE_WARN) || !archive_entry_pathname(*header))
         return fail(reader);
@@ -112,11 +137,17 @@ bool gb_archive_read(gb_archive_reader *reader, char *bytes, size_t *size) {
     return read >= 0 || fail(reader);
 }
 
+static bool has_korean(const gb_archive_reader *reader) {
+    return reader->korean && (intptr_t)reader->korean != -1;
+}
+
 void gb_archive_close(gb_archive_reader *reader) {
     archive_read_free(reader->handle);
     gb_source_close(reader->source);
     if (reader->zip_fd >= 0)
         close(reader->zip_fd);
+    if (has_korean(reader))
+        iconv_close(reader->korean);
     if (reader->utf8) {
         uselocale(reader->caller_locale);
         freelocale(reader->utf8);
@@ -131,24 +162,26 @@ static bool is_utf8(const char *text, size_t size) {
     return true;
 }
 
-static bool append_korean(gb_buffer *text, const char *part, size_t size) {
+static bool append_korean(gb_archive_reader *reader, gb_buffer *text, const char *part,
+                          size_t size) {
+    /* Tried once only, so that all names are read alike. */
+    if (!reader->korean) {
+        reader->korean = iconv_open("UTF-8", "CP949");
+        text->failed |= !has_korean(reader) && errno == ENOMEM;
+    }
     char converted[1024], *out = converted, *in = (char *)part;
     size_t room = sizeof converted;
-    iconv_t converter = iconv_open("UTF-8", "CP949");
-    if ((intptr_t)converter == -1)
-        return false;
-    bool fits = iconv(converter, &in, &size, &out, &room) != (size_t)-1;
-    iconv_close(converter);
-    return fits && gb_buffer_append(text, converted, sizeof converted - room);
+    return has_korean(reader) && iconv(reader->korean, &in, &size, &out, &room) != (size_t)-1 &&
+           gb_buffer_append(text, converted, sizeof converted - room);
 }
 
-void gb_archive_append_name(const gb_archive_reader *reader, gb_buffer *text, const char *name) {
+void gb_archive_append_name(gb_archive_reader *reader, gb_buffer *text, const char *name) {
     bool is_zip = reader->zip_fd >= 0;
     /* Some Windows programs write their own separator. */
     const char *separators = is_zip && !strchr(name, '/') ? "\\" : "/";
     for (;; name++) {
         size_t size = strcspn(name, separators);
-        if (!is_zip || is_utf8(name, size) || !append_korean(text, name, size))
+        if (!is_zip || is_utf8(name, size) || !append_korean(reader, text, name, size))
             gb_buffer_append(text, name, size);
         name += size;
         if (!*name)

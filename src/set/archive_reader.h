@@ -1,9 +1,10 @@
-/* libarchive, with what it leaves undone: a tar.gz's checksum, a cut at a member's edge, and names
+/* libarchive, with what it leaves undone: a tar.gz's checksum, members lost in silence, and names
  * in any locale. Errors do not name the archive. */
 #pragma once
 
 #include "io/source.h"
 
+#include <iconv.h>
 #include <locale.h>
 
 typedef struct gb_archive_reader {
@@ -11,6 +12,8 @@ typedef struct gb_archive_reader {
     gb_source *source; /* a tar archive's bytes */
     int zip_fd;        /* or a zip archive's; else -1 */
     bool source_failed;
+    size_t members; /* so far */
+    iconv_t korean;
     locale_t utf8, caller_locale;
     gb_error *error; /* filled by every function that fails */
 } gb_archive_reader;
@@ -28,4 +31,4 @@ void gb_archive_close(gb_archive_reader *reader);
 
 /* Appends a member's name. Each part that is not UTF-8 is read as CP949 if it can be, since Korean
  * Windows writes that into zip archives without saying so. */
-void gb_archive_append_name(const gb_archive_reader *reader, gb_buffer *text, const char *name);
+void gb_archive_append_name(gb_archive_reader *reader, gb_buffer *text, const char *name);

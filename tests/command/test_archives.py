@@ -49,9 +49,9 @@ def link(target):
     return tarfile.SYMTYPE, target
 
 
-def flipped(content, at):
+def flipped(content, at, bits=1):
     changed = bytearray(content)
-    changed[at] ^= 1
+    changed[at] ^= bits
     return bytes(changed)
 
 
@@ -142,6 +142,7 @@ class Archives(Scenario):
         archives = {
             "checksum.zip": flipped(stored, stored.index(INPUT) + 7),
             "cut.zip": stored[:-40],
+            "directory.zip": flipped(stored, stored.index(b"PK\1\2") + 32, 46 + len("data/1.ans")),
             "header.tar": flipped(plain, 1024),
             "cut.tar": plain[:520],
             "cut-between.tar": plain[:2048],
