@@ -57,6 +57,11 @@ static bool is_clean_timing(const gb_record *record) {
     return record->status == GB_STATUS_OK && gb_record_timed(record);
 }
 
+/* Other work on the machine only ever adds time, so the least of several timings is the surest. */
+static uint64_t compared_time(const gb_record *record, bool judged, bool repeated) {
+    return judged ? record->cpu_ns : repeated && record->min_ns ? record->min_ns : record->total_ns;
+}
+
 static void add_pair(gb_changes *comparison, const entry *key, const gb_record *before,
                      const gb_record *after, bool judged) {
     gb_match *pair = &comparison->pairs[comparison->pair_count++];
@@ -71,8 +76,8 @@ static void add_pair(gb_changes *comparison, const entry *key, const gb_record *
     pair->input_changed =
         before->input_id && after->input_id && before->input_id != after->input_id;
     comparison->changed_inputs += pair->input_changed;
-    pair->old_ns = judged ? before->cpu_ns : before->total_ns;
-    pair->new_ns = judged ? after->cpu_ns : after->total_ns;
+    pair->old_ns = compared_time(before, judged, comparison->repeated);
+    pair->new_ns = compared_time(after, judged, comparison->repeated);
     pair->timed = is_clean_timing(before) && is_clean_timing(after) &&
                   before->input_id == after->input_id && pair->old_ns && pair->new_ns;
 }

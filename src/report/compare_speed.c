@@ -16,20 +16,17 @@ typedef struct noise_model {
     double stall_ns;            /* how much of a group's change may be stalls */
 } noise_model;
 
-static const noise_model timed_once = {0.2, 2e6, 1e6, 25e6};
+static const noise_model timed_once = {0.2, 5e6, 1e6, 25e6};
 static const noise_model timed_repeatedly = {0.1, 50e3, 100e3, 0};
 
 static double change_ns(const gb_match *pair) {
     return (double)pair->new_ns - (double)pair->old_ns;
 }
 
-static double spread_ns(const gb_match *pair) {
-    return (double)pair->before->spread_ns + (double)pair->after->spread_ns;
-}
-
 static double beyond_noise_ns(const gb_match *pair, const noise_model *model) {
-    double noise = model->case_share * (double)GB_MIN(pair->old_ns, pair->new_ns) + model->case_ns +
-                   spread_ns(pair);
+    double spread_ns = (double)pair->before->spread_ns + (double)pair->after->spread_ns;
+    double noise =
+        model->case_share * (double)GB_MIN(pair->old_ns, pair->new_ns) + model->case_ns + spread_ns;
     return fabs(change_ns(pair)) > noise ? change_ns(pair) - copysign(noise, change_ns(pair)) : 0;
 }
 
@@ -49,10 +46,10 @@ static int order_by_group_then_change(const void *left, const void *right) {
     return order ? order : GB_ORDER(change_ns(one), change_ns(other));
 }
 
-/* Without the tenth of the cases that moved most, the rest still moved the same way: by a tenth, or
- * by half as much as the whole. `pairs` are in the order of their change. */
+/* Without the quarter of the cases that moved most, the rest still moved the same way: by a tenth,
+ * or by half as much as the whole. `pairs` are in the order of their change. */
 static bool is_broad(const gb_match *const *pairs, size_t count, double ratio) {
-    size_t dropped = count < 2 ? 0 : (count + 9) / 10;
+    size_t dropped = count < 2 ? 0 : (count + 3) / 4;
     if (ratio < 1)
         pairs += dropped;
     double old_ns = 0, new_ns = 0;
@@ -68,15 +65,14 @@ static gb_speed_group weigh_group(const gb_match *const *pairs, size_t count,
                                   const noise_model *model) {
     gb_speed_group group = {
         .problem = pairs[0]->after->problem, .solution = pairs[0]->solution, .cases = count};
-    double beyond_ns = 0, variance = 0;
+    double beyond_ns = 0;
     for (size_t i = 0; i < count; i++) {
         group.old_ns += (double)pairs[i]->old_ns;
         group.new_ns += (double)pairs[i]->new_ns;
         beyond_ns += pairs[i]->beyond_noise_ns;
-        variance += spread_ns(pairs[i]) * spread_ns(pairs[i]);
     }
     double ratio = group.new_ns / group.old_ns;
-    bool measurable = fabs(group.new_ns - group.old_ns) > model->group_ns + sqrt(variance);
+    bool measurable = fabs(group.new_ns - group.old_ns) > model->group_ns;
     bool deep = (ratio > 1 ? beyond_ns : -beyond_ns) > model->stall_ns;
     group.real = measurable && (deep || is_broad(pairs, count, ratio));
     return group;

@@ -69,6 +69,7 @@ const amount = (value) => scaled(value, 1000, ["", " k", " M", " G", " T"]);
 const whole = new Intl.NumberFormat("en").format;
 const percent = (share) => `${Math.round(share * 100)}%`;
 const counted = (count, noun) => `${whole(count)} ${noun}${count === 1 ? "" : "s"}`;
+const moment = (text) => text.replace("T", " ").replace("Z", " UTC");
 const shape = (item) => (item.cells ? `${item.rows}×${item.cols}` : "");
 const joined = (...texts) => texts.filter(Boolean).join(" · ");
 

@@ -25,7 +25,7 @@ function headline() {
 function describeRun() {
   const { cpu, threads, kernel, gzip } = run.machine;
   return printable(joined(
-    run.started.replace("T", " ").replace("Z", " UTC"),
+    moment(run.started),
     run.shard && `shard ${run.shard.index} of ${run.shard.count}`,
     run.parts && `merged from ${counted(run.parts.length, run.parts[0].shard ? "shard" : "run")}`,
     run.repeat && `medians of ${counted(run.repeat, "timing")}`,

@@ -74,7 +74,7 @@ function lanesPlot(items) {
 
 function partFigure(part, index, items) {
   const title = part.shard ? `Shard ${part.shard.index} of ${part.shard.count}` : `Run ${index + 1}`;
-  const detail = joined(counted(items.length, "timed case"), duration(part.wall_ns), part.machine.cpu, part.started);
+  const detail = joined(counted(items.length, "timed case"), duration(part.wall_ns), part.machine.cpu, moment(part.started));
   return element("figure", {},
     element("figcaption", { class: "heading" }, element("h3", {}, title), muted(printable(detail))),
     items.length && lanesPlot(items));

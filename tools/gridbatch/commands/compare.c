@@ -1,13 +1,30 @@
 #include "commands/commands.h"
 #include "operand.h"
+#include "result/statistics.h"
 #include "terminal/comparison_view.h"
 #include "terminal/print.h"
 
+#include <math.h>
 #include <string.h>
 
 static void warn_if_different(const char *what, const char *before, const char *after) {
     if (strcmp(before, after) != 0)
         cli_warn("warning: %s: %s, then %s", what, before, after);
+}
+
+/* The share of their busy time that the threads spent on a CPU; negative if that cannot be told. */
+static double cpu_share(const gb_run *run) {
+    double busy_ns = 0;
+    for (size_t i = 0; i < run->record_count; i++)
+        busy_ns += (double)gb_record_elapsed_ns(&run->records[i]);
+    return run->solution_count || busy_ns < 20e6 ? -1 : fmin((double)run->cpu_ns / busy_ns, 1);
+}
+
+static void warn_of_unlike_load(const gb_run *before, const gb_run *after) {
+    double one = cpu_share(before), other = cpu_share(after);
+    if (one > 0 && other > 0 && fmax(one, other) > 1.2 * fmin(one, other))
+        cli_warn("warning: the load differs: cases had a CPU for %.0f%% of their time, then %.0f%%",
+                 100 * one, 100 * other);
 }
 
 static void warn_of_unlike_runs(const gb_run *before, const gb_run *after) {
@@ -41,6 +58,7 @@ int cli_compare(const cli_arguments *arguments) {
                 gb_compare_runs(&before, &after, &comparison, &error);
     if (done) {
         warn_of_unlike_runs(&before, &after);
+        warn_of_unlike_load(&before, &after);
         cli_view view = cli_view_of(arguments);
         done = cli_print_comparison(&view, &comparison, arguments->fail_slower, &error);
     }
