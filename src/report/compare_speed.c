@@ -12,7 +12,7 @@
 
 typedef struct noise_model {
     double case_share, case_ns; /* how far one case may move, beside its measured spread */
-    double group_ns;            /* the least change of a group that can count */
+    double group_ns;            /* the least change of a group that counts unless unanimous */
     double stall_ns;            /* how much of a group's change may be stalls */
 } noise_model;
 
@@ -61,6 +61,16 @@ static bool is_broad(const gb_match *const *pairs, size_t count, double ratio) {
     return moved >= GB_MIN(0.1, fabs(ratio - 1) / 2);
 }
 
+/* However short the cases are, chance seldom comes near to doubling or halving every one. */
+static bool is_unanimous(const gb_match *const *pairs, size_t count, double ratio) {
+    for (size_t i = 0; i < count; i++) {
+        double own = (double)pairs[i]->new_ns / (double)pairs[i]->old_ns;
+        if ((ratio > 1 ? own : 1 / own) < 1.8)
+            return false;
+    }
+    return count >= 3;
+}
+
 static gb_speed_group weigh_group(const gb_match *const *pairs, size_t count,
                                   const noise_model *model) {
     gb_speed_group group = {
@@ -74,7 +84,8 @@ static gb_speed_group weigh_group(const gb_match *const *pairs, size_t count,
     double ratio = group.new_ns / group.old_ns;
     bool measurable = fabs(group.new_ns - group.old_ns) > model->group_ns;
     bool deep = (ratio > 1 ? beyond_ns : -beyond_ns) > model->stall_ns;
-    group.real = measurable && (deep || is_broad(pairs, count, ratio));
+    group.real =
+        measurable ? deep || is_broad(pairs, count, ratio) : is_unanimous(pairs, count, ratio);
     return group;
 }
 

@@ -51,8 +51,12 @@ class Compare(Scenario):
         self.times([MS] * 10, [MS] * 5 + [2 * MS] * 5, status=1)
 
     def test_repeating_resolves_what_one_timing_cannot(self):
-        self.times([0.1 * MS] * 3, [0.2 * MS] * 3, status=0)
-        self.times([0.1 * MS] * 3, [0.2 * MS] * 3, status=1, repeat=5)
+        self.times([0.2 * MS] * 3, [0.3 * MS] * 3, status=0)
+        self.times([0.2 * MS] * 3, [0.3 * MS] * 3, status=1, repeat=5)
+
+    def test_tiny_cases_count_only_if_they_all_agree(self):
+        self.times([9000] * 3, [18000] * 3, status=1)
+        self.times([9000] * 3, [27000, 27000, 9000], status=0)
 
     def test_repeated_runs_are_compared_by_their_best_timings(self):
         disturbed = stored("repeated-1")
