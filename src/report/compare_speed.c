@@ -46,9 +46,9 @@ static int order_by_group_then_change(const void *left, const void *right) {
     return order ? order : GB_ORDER(change_ns(one), change_ns(other));
 }
 
-/* Without the quarter of the cases that moved most, the rest still moved the same way: by a tenth,
- * or by half as much as the whole. `pairs` are in the order of their change. */
-static bool is_broad(const gb_match *const *pairs, size_t count, double ratio) {
+/* Without the quarter of the cases that moved most, the rest still moved the same way: by
+ * `least_ns`, and by a tenth or half as much as the whole. `pairs` are in the order of change. */
+static bool is_broad(const gb_match *const *pairs, size_t count, double ratio, double least_ns) {
     size_t dropped = count < 2 ? 0 : (count + 3) / 4;
     if (ratio < 1)
         pairs += dropped;
@@ -58,7 +58,7 @@ static bool is_broad(const gb_match *const *pairs, size_t count, double ratio) {
         new_ns += (double)pairs[i]->new_ns;
     }
     double moved = ratio > 1 ? new_ns / old_ns - 1 : 1 - new_ns / old_ns;
-    return moved >= GB_MIN(0.1, fabs(ratio - 1) / 2);
+    return fabs(new_ns - old_ns) >= least_ns && moved >= GB_MIN(0.1, fabs(ratio - 1) / 2);
 }
 
 /* However short the cases are, chance seldom comes near to doubling or halving every one. */
@@ -68,7 +68,7 @@ static bool is_unanimous(const gb_match *const *pairs, size_t count, double rati
         if ((ratio > 1 ? own : 1 / own) < 1.8)
             return false;
     }
-    return count >= 3;
+    return true;
 }
 
 static gb_speed_group weigh_group(const gb_match *const *pairs, size_t count,
@@ -84,8 +84,9 @@ static gb_speed_group weigh_group(const gb_match *const *pairs, size_t count,
     double ratio = group.new_ns / group.old_ns;
     bool measurable = fabs(group.new_ns - group.old_ns) > model->group_ns;
     bool deep = (ratio > 1 ? beyond_ns : -beyond_ns) > model->stall_ns;
-    group.real =
-        measurable ? deep || is_broad(pairs, count, ratio) : is_unanimous(pairs, count, ratio);
+    bool broad = is_broad(pairs, count, ratio, model->group_ns / 2);
+    bool unanimous = is_unanimous(pairs, count, ratio);
+    group.real = measurable ? deep || broad || unanimous : unanimous && count >= 3;
     return group;
 }
 

@@ -18,7 +18,7 @@ class Case {
   get group() { return solutions.length > 1 ? this.path : this.problem || "other"; }
 }
 run.columns.forEach((column, at) =>
-  Object.defineProperty(Case.prototype, column, { get() { return this.row[at] ?? 0; } }));
+  Object.defineProperty(Case.prototype, column, { get() { return at < this.row.length ? this.row[at] : 0; } }));
 
 const cases = run.rows.map((row, index) => new Case(row, index));
 const timedCases = cases.filter((item) => item.timed);
