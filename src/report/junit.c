@@ -1,5 +1,5 @@
-/* JUnit XML: a suite for the run, or one for each solution. Jenkins shows a failure's `message`
- * and GitLab only its text, so both hold the cause. */
+/* JUnit XML: a suite for the run, or one for each solution. Some readers show a failure's
+ * `message` and others its text, so both hold the cause. */
 #include "report/report.h"
 
 #include "base/text.h"
