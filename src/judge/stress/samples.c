@@ -19,7 +19,8 @@ static bool one_in(gb_sampler *sampler, uint32_t count) {
 
 static uint32_t side_between(gb_sampler *sampler, uint32_t least, uint32_t most) {
     const gb_statement *statement = sampler->statement;
-    return GB_MIN(GB_MAX(between(sampler, least, most), statement->min_side), statement->max_side);
+    uint32_t side = between(sampler, least, most);
+    return GB_MIN(GB_MAX(side, statement->min_side), statement->max_side);
 }
 
 static void choose_size(gb_sampler *sampler, uint64_t turn, gb_recipe *recipe) {
@@ -37,7 +38,7 @@ static void choose_size(gb_sampler *sampler, uint64_t turn, gb_recipe *recipe) {
     } else if (one_in(sampler, 8)) {
         least = smallest;
     }
-    recipe->rows = side_between(sampler, least, GB_MAX(least, most));
+    recipe->rows = side_between(sampler, least, most);
     recipe->cols = one_in(sampler, 2) ? recipe->rows : side_between(sampler, least, most);
     /* Long and thin, either way. */
     if (turn > TINY_SAMPLES && turn % 64 == 20) {
