@@ -30,7 +30,8 @@ class TextCompare : public testing::Test {
     }
 
     void open(gb_source *source, const std::string &text) {
-        ASSERT_TRUE(gb_source_open_memory(source, text.data(), text.size(), GB_SOURCE_TEXT, &error));
+        ASSERT_TRUE(
+            gb_source_open_memory(source, text.data(), text.size(), GB_SOURCE_TEXT, &error));
     }
 
     gb_text_difference compare(const Comparer &comparer, const std::string &expected,
@@ -201,9 +202,10 @@ TEST(JavaSource, FindsThePublicClassAndTheMainClass) {
     EXPECT_EQ(java_names("package x.y; public class C { static class D { void main() {} } }"),
               "C x.y.C$D");
     EXPECT_EQ(java_names("class E { void main() {} } public class F { void main() {} }"), "F F");
-    EXPECT_EQ(java_names("// public class G {\n/* class H { void main */ @A({\"}\"}) public class I "
-                         "{ char c = '}', q = '\\''; Object o = I.class; { } void main() {} }"),
-              "I I");
+    EXPECT_EQ(
+        java_names("// public class G {\n/* class H { void main */ @A({\"}\"}) public class I "
+                   "{ char c = '}', q = '\\''; Object o = I.class; { } void main() {} }"),
+        "I I");
     EXPECT_EQ(java_names("} { \"never closed"), "Main Main");
 }
 

@@ -40,8 +40,9 @@ static void allocate(long megabytes) {
 
 static long descend(long frames) {
     volatile long frame[128];
-    frame[0] = frame[127] = frames;
-    return frames ? descend(frames - 1) + frame[0] : 0;
+    /* An index that is not constant keeps compilers from shrinking the array. */
+    frame[frames % 128] = frames;
+    return frames ? descend(frames - 1) + frame[frames % 128] : 0;
 }
 
 static void recurse(long megabytes) {
@@ -119,10 +120,10 @@ static void abandon(long detached) {
 static const struct {
     const char *name;
     void (*play)(long);
-} roles[] = {{"echo", echo},       {"spin", spin},         {"sleep", doze},
-             {"allocate", allocate}, {"recurse", recurse}, {"flood", flood},
-             {"stderr", flood_stderr}, {"ignore", ignore}, {"raise", die},
-             {"exit", leave},      {"delegate", delegate}, {"announce", announce},
+} roles[] = {{"echo", echo},           {"spin", spin},         {"sleep", doze},
+             {"allocate", allocate},   {"recurse", recurse},   {"flood", flood},
+             {"stderr", flood_stderr}, {"ignore", ignore},     {"raise", die},
+             {"exit", leave},          {"delegate", delegate}, {"announce", announce},
              {"abandon", abandon}};
 
 int main(int argc, char **argv) {
