@@ -12,15 +12,16 @@ void gb_plane_shape(gb_plane *plane, uint32_t rows, uint32_t cols) {
 }
 
 bool gb_plane_reserve_rows(gb_plane *plane, uint32_t rows, gb_error *error) {
-    size_t row_bytes = plane->stride * sizeof(uint64_t), size = ((size_t)rows + 2) * row_bytes;
+    size_t margin = (plane->stride + 1) * sizeof(uint64_t);
+    size_t size = rows * plane->stride * sizeof(uint64_t) + 2 * margin;
     if (size <= plane->memory.size)
         return true;
     if (!gb_buffer_reserve(&plane->memory, size))
         return gb_fail_memory(error);
     if (!plane->memory.size)
-        memset(plane->memory.data, 0, row_bytes);
+        memset(plane->memory.data, 0, margin);
     if (rows == plane->rows)
-        memset(gb_plane_row(plane, rows), 0, row_bytes);
+        memset(gb_plane_row(plane, rows), 0, margin);
     plane->memory.size = size;
     return true;
 }

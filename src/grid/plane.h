@@ -1,6 +1,6 @@
 /* A grid of bits. Column c of a row is bit c % 64 of its word c / 64. Every row ends in at least
  * one spare bit, and spare bits are zero, so carries and shifts never run from row to row. A row of
- * zeros lies above the first row and below the last, so every word has four neighbours. */
+ * zeros lies above the first row and below the last, so every word has eight neighbours. */
 #pragma once
 
 #include "base/buffer.h"
@@ -31,7 +31,7 @@ uint64_t gb_plane_count(const gb_plane *plane);
 void gb_plane_free(gb_plane *plane);
 
 static inline uint64_t *gb_plane_row(const gb_plane *plane, size_t row) {
-    return (uint64_t *)(void *)plane->memory.data + (row + 1) * plane->stride;
+    return (uint64_t *)(void *)plane->memory.data + 1 + (row + 1) * plane->stride;
 }
 
 static inline size_t gb_plane_bytes(const gb_plane *plane) {

@@ -40,7 +40,9 @@ static inline void spell(uint64_t low, uint64_t high, const char cells[3], char 
 #include "kernels/interval_template.h"
 #include "kernels/text_template.h"
 
-static void differ(const uint32_t *left, const uint32_t *right, size_t count, uint64_t *bits) {
+static void differ(gb_pairs pairs, uint64_t *bits) {
+    const uint32_t *left = pairs.left, *right = pairs.right;
+    size_t count = pairs.count;
     uint8_t *bytes = (uint8_t *)bits;
     bits[count / 64] = 0;
     for (size_t i = 0; i < count; i += 8) {
@@ -51,6 +53,7 @@ static void differ(const uint32_t *left, const uint32_t *right, size_t count, ui
 }
 
 void gb_fill_avx2(gb_kernels *kernels) {
+    kernels->tier = GB_TIER_AVX2;
     fill_text(kernels);
     kernels->locate = locate_bit_by_bit;
     kernels->differ = differ;

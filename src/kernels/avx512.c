@@ -15,60 +15,125 @@ static inline void spell(uint64_t low, uint64_t high, const char cells[3], char 
 #include "kernels/interval_template.h"
 #include "kernels/text_template.h"
 
-/* For each marked column of a word, the starts that it counts: one byte each, packed to the front.
- */
-static inline __m512i count_starts(uint64_t marks, uint64_t starts, uint64_t skips) {
-    const __m512i earlier_bytes = _mm512_setr_epi64(0, 0xff, 0xffff, 0xffffff, 0xffffffff,
-                                                    0xffffffffff, 0xffffffffffff, 0xffffffffffffff);
-    const __m512i own_byte = _mm512_setr_epi64(
-        0, 0x0101010101010101, 0x0202020202020202, 0x0303030303030303, 0x0404040404040404,
-        0x0505050505050505, 0x0606060606060606, 0x0707070707070707);
-    const __m512i first_byte = _mm512_set4_epi64(0x0808080808080808, 0, 0x0808080808080808, 0);
-    const __m512i up_to_own_bit = _mm512_set1_epi64((long long)0xff7f3f1f0f070301);
+/* Up to 64 words: which hold marks, and the interval that each begins in. */
+typedef struct chunk {
+    uint64_t marked;
+    uint64_t firsts[64]; /* the left row's in the low half, the right row's in the high half */
+} chunk;
 
-    __m512i all = _mm512_set1_epi64((long long)starts);
-    __m512i before = _mm512_shuffle_epi8(_mm512_popcnt_epi64(all & earlier_bytes), first_byte);
-    __m512i within = _mm512_popcnt_epi8(_mm512_shuffle_epi8(all, own_byte) & up_to_own_bit);
-    __m512i counts = _mm512_add_epi8(before, within);
-    counts = _mm512_mask_sub_epi8(counts, skips, counts, _mm512_set1_epi8(1));
-    return _mm512_mask_compress_epi8(counts, marks, counts);
+static inline __m512i running_sums(__m512i values) {
+    const __m512i zero = _mm512_setzero_si512();
+    values = _mm512_add_epi64(values, _mm512_alignr_epi64(values, zero, 7));
+    values = _mm512_add_epi64(values, _mm512_alignr_epi64(values, zero, 6));
+    return _mm512_add_epi64(values, _mm512_alignr_epi64(values, zero, 4));
 }
 
-static inline void store_widened(__m512i counts, uint32_t listed, uint32_t first, uint32_t *out) {
-    __m512i base = _mm512_set1_epi32((int)first);
-#define STORE_QUARTER(i)                                                                           \
-    _mm512_storeu_si512(                                                                           \
-        out + 16 * (i),                                                                            \
-        _mm512_add_epi32(base, _mm512_cvtepu8_epi32(_mm512_extracti32x4_epi32(counts, i))))
-    STORE_QUARTER(0);
-    if (listed > 16) {
-        STORE_QUARTER(1);
-        if (listed > 32) {
-            STORE_QUARTER(2);
-            STORE_QUARTER(3);
-        }
+/* Returns the `firsts` of the word after the chunk, in every lane. */
+static inline __m512i survey_chunk(const uint64_t *marks, const uint64_t *left,
+                                   const uint64_t *right, size_t words, __m512i first, chunk *out) {
+    out->marked = 0;
+    for (size_t at = 0; at < words; at += 8) {
+        __mmask8 live = (__mmask8)_bzhi_u32(0xff, (unsigned)(words - at));
+        __m512i marked = _mm512_maskz_loadu_epi64(live, marks + at);
+        out->marked |= (uint64_t)_mm512_test_epi64_mask(marked, marked) << at;
+        __m512i counts =
+            _mm512_popcnt_epi64(_mm512_maskz_loadu_epi64(live, left + at)) |
+            _mm512_slli_epi64(_mm512_popcnt_epi64(_mm512_maskz_loadu_epi64(live, right + at)), 32);
+        __m512i after = _mm512_add_epi64(first, running_sums(counts));
+        _mm512_storeu_si512(out->firsts + at, _mm512_sub_epi64(after, counts));
+        first = _mm512_permutexvar_epi64(_mm512_set1_epi64(7), after);
     }
+    return first;
 }
 
-static size_t locate(const uint64_t *marks, size_t words, gb_intervals upper, gb_intervals lower,
-                     uint32_t *in_upper, uint32_t *in_lower) {
+/* Straight from memory, which leaves the shuffle unit free. */
+static inline __m512i broadcast_half(const uint64_t *word, int half) {
+    return _mm512_broadcastd_epi32(_mm_loadu_si32((const char *)word + 4 * half));
+}
+
+/* In each lane, the starts under a 64-bit mask that comes as two halves. */
+static inline __m512i count_starts(const uint64_t *starts, __m512i low, __m512i high) {
+    return _mm512_add_epi32(_mm512_popcnt_epi32(broadcast_half(starts, 0) & low),
+                            _mm512_popcnt_epi32(broadcast_half(starts, 1) & high));
+}
+
+/* Sixteen marks at a time. A shift by 32 or more gives 0, which settles the half a mark is not in.
+ */
+static inline __attribute__((always_inline)) void
+locate_in_word(uint64_t marks, size_t word, const uint64_t *firsts, const gb_intervals sides[2],
+               uint32_t *const lists[2], size_t listed, bool with_skips) {
+    const __m512i all = _mm512_set1_epi32(-1),
+                  byte_numbers =
+                      _mm512_setr_epi64(0x0706050403020100, 0x0f0e0d0c0b0a0908, 0x1716151413121110,
+                                        0x1f1e1d1c1b1a1918, 0x2726252423222120, 0x2f2e2d2c2b2a2928,
+                                        0x3736353433323130, 0x3f3e3d3c3b3a3938);
+    __m512i packed = _mm512_mask_compress_epi8(byte_numbers, marks, byte_numbers);
+    uint32_t done = 0;
+    do {
+        __m512i columns = _mm512_cvtepu8_epi32(_mm512_castsi512_si128(packed));
+        __m512i low = ~_mm512_sllv_epi32(_mm512_set1_epi32(-2), columns);
+        __m512i high = _mm512_srlv_epi32(all, columns ^ _mm512_set1_epi32(63));
+        for (int side = 0; side < 2; side++) {
+            __m512i found = _mm512_add_epi32(broadcast_half(firsts, side),
+                                             count_starts(sides[side].starts + word, low, high));
+            if (with_skips)
+                found = _mm512_mask_add_epi32(
+                    found, (__mmask16)(_pext_u64(sides[side].skips[word], marks) >> done), found,
+                    all);
+            _mm512_storeu_si512(lists[side] + listed + done, found);
+        }
+        if ((done += 16) >= ones(marks))
+            return;
+        packed = _mm512_alignr_epi32(packed, packed, 4);
+    } while (true);
+}
+
+static inline __attribute__((always_inline)) size_t locate_all(const uint64_t *marks, size_t words,
+                                                               const gb_intervals sides[2],
+                                                               uint32_t *const lists[2],
+                                                               bool with_skips) {
+    __m512i first = _mm512_set1_epi64((long long)((uint64_t)sides[1].first << 32 | sides[0].first));
     size_t listed = 0;
-    for (size_t word = 0; word < words; word++) {
-        uint64_t marked = marks[word], upper_starts = upper.starts[word];
-        uint64_t lower_starts = lower.starts[word];
-        store_widened(count_starts(marked, upper_starts, upper.skips[word]), ones(marked),
-                      upper.first, in_upper + listed);
-        store_widened(count_starts(marked, lower_starts, lower.skips[word]), ones(marked),
-                      lower.first, in_lower + listed);
-        listed += ones(marked);
-        upper.first += ones(upper_starts);
-        lower.first += ones(lower_starts);
+    for (size_t start = 0; start < words; start += 64) {
+        chunk next;
+        first = survey_chunk(marks + start, sides[0].starts + start, sides[1].starts + start,
+                             words - start < 64 ? words - start : 64, first, &next);
+        for (uint64_t todo = next.marked; todo; todo &= todo - 1) {
+            size_t offset = _tzcnt_u64(todo);
+            uint64_t marked = marks[start + offset];
+            locate_in_word(marked, start + offset, next.firsts + offset, sides, lists, listed,
+                           with_skips);
+            listed += ones(marked);
+        }
     }
     return listed;
 }
 
+static void locate(const uint64_t *marks, size_t words, gb_intervals left, gb_intervals right,
+                   gb_pairs *found) {
+    const gb_intervals sides[2] = {left, right};
+    uint32_t *const lists[2] = {found->left, found->right};
+    found->count = left.skips ? locate_all(marks, words, sides, lists, true)
+                              : locate_all(marks, words, sides, lists, false);
+}
+
+static void differ(gb_pairs pairs, uint64_t *bits) {
+    for (size_t start = 0; start <= pairs.count; start += 64) {
+        uint64_t word = 0;
+        for (size_t at = 0; at < 64; at += 16)
+            word |= (uint64_t)_mm512_cmpneq_epi32_mask(_mm512_loadu_si512(pairs.left + start + at),
+                                                       _mm512_loadu_si512(pairs.right + start + at))
+                    << at;
+        bits[start / 64] = word;
+    }
+    bits[pairs.count / 64] &= (UINT64_C(1) << pairs.count % 64) - 1;
+}
+
 void gb_fill_avx512(gb_kernels *kernels) {
+    kernels->tier = GB_TIER_AVX512;
     fill_text(kernels);
     kernels->locate = locate;
+    kernels->differ = differ;
     kernels->count = count_ones;
+    gb_fill_avx512_forest(kernels);
 }

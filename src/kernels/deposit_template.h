@@ -14,14 +14,16 @@ static void deposit(const uint64_t *bits, const uint64_t *mask, size_t words, ui
     }
 }
 
-static void extract(const uint64_t *row, const uint64_t *mask, size_t words, uint64_t *bits,
-                    size_t offset) {
-    bits[offset / 64] &= (UINT64_C(1) << offset % 64) - 1;
-    for (size_t word = 0; word < words; word++) {
+static void extract(const uint64_t *row, const uint64_t *mask, size_t words, uint64_t *bits) {
+    uint64_t open = 0; /* the word that is being filled */
+    for (size_t word = 0, at = 0; word < words; word++) {
         uint64_t next = extract_word(row[word], mask[word]);
-        bits[offset / 64] |= next << offset % 64;
-        bits[offset / 64 + 1] = next >> 1 >> (63 - offset % 64);
-        offset += ones(mask[word]);
+        uint64_t overflow = next >> 1 >> (63 - at % 64);
+        bits[at / 64] = open |= next << at % 64;
+        bits[at / 64 + 1] = overflow;
+        size_t after = at + ones(mask[word]);
+        open = after / 64 == at / 64 ? open : overflow;
+        at = after;
     }
 }
 

@@ -28,8 +28,7 @@ static void detect(void) {
     if (!__builtin_cpu_is("amdfam15h") && !__builtin_cpu_is("amdfam17h"))
         gb_fill_bmi2(avx2);
     if (__builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl") &&
-        __builtin_cpu_supports("avx512vbmi") && __builtin_cpu_supports("avx512vbmi2") &&
-        __builtin_cpu_supports("avx512bitalg") && __builtin_cpu_supports("avx512vpopcntdq"))
+        __builtin_cpu_supports("avx512vbmi2") && __builtin_cpu_supports("avx512vpopcntdq"))
         add_tier("avx512", gb_fill_avx512);
 #elif defined(__aarch64__)
     add_tier("neon", gb_fill_neon);

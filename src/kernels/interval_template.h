@@ -7,28 +7,31 @@ static inline uint32_t ones(uint64_t bits) {
     return (uint32_t)__builtin_popcountll(bits);
 }
 
-/* Lists the marks of one word, for intervals whose `first` is that of the word. */
-static inline void locate_in_word(uint64_t marks, size_t word, gb_intervals upper,
-                                  gb_intervals lower, uint32_t *in_upper, uint32_t *in_lower) {
-    uint64_t upper_starts = upper.starts[word], upper_skips = upper.skips[word];
-    uint64_t lower_starts = lower.starts[word], lower_skips = lower.skips[word];
-    for (; marks; marks &= marks - 1) {
-        uint64_t mark = marks & -marks, up_to_mark = marks ^ (marks - 1);
-        *in_upper++ = upper.first + ones((upper_starts & up_to_mark) ^ (upper_skips & mark));
-        *in_lower++ = lower.first + ones((lower_starts & up_to_mark) ^ (lower_skips & mark));
-    }
+static inline uint32_t interval_of(gb_intervals row, size_t word, uint64_t marks, bool with_skips) {
+    uint64_t counted = row.starts[word] & (marks ^ (marks - 1));
+    return row.first + ones(with_skips ? counted ^ (row.skips[word] & marks & -marks) : counted);
 }
 
-static inline size_t locate_bit_by_bit(const uint64_t *marks, size_t words, gb_intervals upper,
-                                       gb_intervals lower, uint32_t *in_upper, uint32_t *in_lower) {
+static inline __attribute__((always_inline)) size_t locate_each(const uint64_t *marks, size_t words,
+                                                                gb_intervals left,
+                                                                gb_intervals right, gb_pairs found,
+                                                                bool with_skips) {
     size_t listed = 0;
     for (size_t word = 0; word < words; word++) {
-        locate_in_word(marks[word], word, upper, lower, in_upper + listed, in_lower + listed);
-        listed += ones(marks[word]);
-        upper.first += ones(upper.starts[word]);
-        lower.first += ones(lower.starts[word]);
+        for (uint64_t todo = marks[word]; todo; todo &= todo - 1, listed++) {
+            found.left[listed] = interval_of(left, word, todo, with_skips);
+            found.right[listed] = interval_of(right, word, todo, with_skips);
+        }
+        left.first += ones(left.starts[word]);
+        right.first += ones(right.starts[word]);
     }
     return listed;
+}
+
+static inline void locate_bit_by_bit(const uint64_t *marks, size_t words, gb_intervals left,
+                                     gb_intervals right, gb_pairs *found) {
+    found->count = left.skips ? locate_each(marks, words, left, right, *found, true)
+                              : locate_each(marks, words, left, right, *found, false);
 }
 
 static inline size_t count_ones(const uint64_t *bits, size_t words) {

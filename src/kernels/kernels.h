@@ -22,12 +22,27 @@ typedef struct gb_text_rows {
  * in interval `first` + the number of starts up to and including it. */
 typedef struct gb_intervals {
     const uint64_t *starts;
-    const uint64_t *skips; /* starts that a mark in their own column does not count */
+    const uint64_t *skips; /* starts that a mark in their own column does not count; NULL in
+                              both rows or in neither */
     uint32_t first;
 } gb_intervals;
 
+/* Two lists of the same length. */
+typedef struct gb_pairs {
+    uint32_t *left, *right;
+    size_t count;
+} gb_pairs;
+
+/* The instructions that code may use: see tiered.h. */
+typedef enum gb_tier {
+    GB_TIER_BASELINE,
+    GB_TIER_AVX2,
+    GB_TIER_AVX512
+} gb_tier;
+
 typedef struct gb_kernels {
     const char *name;
+    gb_tier tier;
 
     /* Text to bits, cols / 64 + 1 words to a row. Returns how many leading rows hold only the two
      * `cells` and the line end; the next row's words are then undefined. */
@@ -39,17 +54,30 @@ typedef struct gb_kernels {
     void (*unpack)(const uint64_t *low, const uint64_t *high, size_t rows, size_t cols,
                    const char cells[4], char *text);
 
-    /* Lists the intervals that each set bit of `marks` lies in, in two rows. Returns how many. */
-    size_t (*locate)(const uint64_t *marks, size_t words, gb_intervals upper, gb_intervals lower,
-                     uint32_t *in_upper, uint32_t *in_lower);
-    /* Bit i of `bits` becomes whether left[i] != right[i], in count / 64 + 1 words. */
-    void (*differ)(const uint32_t *left, const uint32_t *right, size_t count, uint64_t *bits);
+    /* Lists the intervals that each set bit of `marks` lies in, in two rows. */
+    void (*locate)(const uint64_t *marks, size_t words, gb_intervals left, gb_intervals right,
+                   gb_pairs *found);
+    /* Bit i of `bits` becomes whether pair i differs, in count / 64 + 1 words. */
+    void (*differ)(gb_pairs pairs, uint64_t *bits);
     /* Spreads consecutive bits over the set bits of `mask`. May read a word past the last bit. */
     void (*deposit)(const uint64_t *bits, const uint64_t *mask, size_t words, uint64_t *out);
-    /* The reverse, to `bits` from bit `offset` on. Clears up to two words past the last bit. */
-    void (*extract)(const uint64_t *row, const uint64_t *mask, size_t words, uint64_t *bits,
-                    size_t offset);
+    /* The reverse. Clears up to two words past the last bit. */
+    void (*extract)(const uint64_t *row, const uint64_t *mask, size_t words, uint64_t *bits);
     size_t (*count)(const uint64_t *bits, size_t words);
+
+    /* Union-find over an array of parents, below 2^31. A parent never exceeds its child, so a set's
+     * root is its first member. */
+
+    /* Hangs each link's right member under the set of its left one. The right ones ascend, are
+     * greater than all left ones, and are in no set yet. Where one of them thereby joins two sets,
+     * that is appended to `joins`. Overwrites the left list. */
+    void (*link)(uint32_t *parent, gb_pairs links, gb_pairs *joins);
+    /* Unites pairs until at most `leave` remain to be done, and leaves those in the list. */
+    void (*unite)(uint32_t *parent, gb_pairs *joins, size_t leave);
+    /* Makes `count` parents roots, given that those before `first` are. */
+    void (*flatten)(uint32_t *parent, uint32_t first, size_t count);
+    /* Replaces each member of the list by its parent. */
+    void (*look_up)(const uint32_t *parent, uint32_t *list, size_t count);
 } gb_kernels;
 
 /* The index-th of the kernels that this CPU can run, slowest first. NULL past the last. */

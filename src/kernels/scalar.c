@@ -54,11 +54,11 @@ static inline uint64_t extract_word(uint64_t bits, uint64_t mask) {
 #include "kernels/deposit_template.h"
 #include "kernels/text_template.h"
 
-static void differ(const uint32_t *left, const uint32_t *right, size_t count, uint64_t *bits) {
-    for (size_t start = 0; start <= count; start += 64) {
+static void differ(gb_pairs pairs, uint64_t *bits) {
+    for (size_t start = 0; start <= pairs.count; start += 64) {
         uint64_t word = 0;
-        for (size_t i = count - start < 64 ? count - start : 64; i-- > 0;)
-            word = word << 1 | (left[start + i] != right[start + i]);
+        for (size_t i = pairs.count - start < 64 ? pairs.count - start : 64; i-- > 0;)
+            word = word << 1 | (pairs.left[start + i] != pairs.right[start + i]);
         *bits++ = word;
     }
 }
@@ -69,4 +69,5 @@ void gb_fill_scalar(gb_kernels *kernels) {
     kernels->locate = locate_bit_by_bit;
     kernels->differ = differ;
     kernels->count = count_ones;
+    gb_fill_scalar_forest(kernels);
 }

@@ -4,7 +4,9 @@
 #include "kernels/kernels.h"
 
 void gb_fill_scalar(gb_kernels *kernels);
+void gb_fill_scalar_forest(gb_kernels *kernels);
 void gb_fill_avx2(gb_kernels *kernels);
 void gb_fill_bmi2(gb_kernels *kernels);
 void gb_fill_avx512(gb_kernels *kernels);
+void gb_fill_avx512_forest(gb_kernels *kernels);
 void gb_fill_neon(gb_kernels *kernels);

@@ -1,5 +1,6 @@
 /* A set bit is a bomb. From second 3 on the grid repeats every four seconds. */
 #include "problems/problem.h"
+#include "kernels/tiered.h"
 #include "problems/statement.h"
 
 #include <string.h>
@@ -9,39 +10,40 @@ extern const struct gb_generators gb_bomberman_generators;
 
 /* Bombs wherever `before` has none in the cell or its neighbours. `after` may lie one row above
  * `before`, since each word that it overwrites has then had its last use. */
-static void blast(const uint64_t *before, uint64_t *after, size_t words, size_t stride) {
+static inline void blast(const uint64_t *before, uint64_t *after, size_t words, size_t stride) {
     for (size_t i = 0; i < words; i++)
         after[i] = ~(before[i] | gb_any_neighbour(before + i, stride));
 }
 
-/* In one plane: the first blast goes a row too low, and the second moves it up. */
-static bool blast_twice(const gb_plane *start, gb_plane *end, gb_error *error) {
+/* Two blasts need only one plane: the first goes a row too low, and the second moves it up. */
+static inline bool blast_often(const gb_plane *start, bool twice, gb_plane *end, gb_error *error) {
     size_t stride = start->stride, words = start->rows * stride;
-    if (!gb_plane_resize(end, start->rows + 1, start->cols, error))
+    if (!gb_plane_resize(end, start->rows + twice, start->cols, error))
         return false;
     memset(gb_plane_row(end, 0), 0, stride * sizeof(uint64_t));
-    blast(gb_plane_row(start, 0), gb_plane_row(end, 1), words, stride);
+    blast(gb_plane_row(start, 0), gb_plane_row(end, twice), words, stride);
     gb_plane_clear_spare_bits(end);
+    if (!twice)
+        return true;
     blast(gb_plane_row(end, 1), gb_plane_row(end, 0), words, stride);
+    gb_plane_clear_spare_bits(end);
     return gb_plane_resize(end, start->rows, start->cols, error);
 }
 
+GB_TIERED(bool, blast_often, (const gb_plane *start, bool twice, gb_plane *end, gb_error *error),
+          (start, twice, end, error));
+
 static bool solve(const gb_grid *grid, gb_answer *answer, gb_scratch *scratch, gb_error *error) {
-    (void)scratch;
     const gb_plane *start = &grid->cells;
-    gb_plane *end = &answer->low;
     uint64_t seconds = grid->parameter;
     if (seconds <= 1)
-        return gb_plane_copy(end, start, error);
-    if (seconds % 4 == 1 ? !blast_twice(start, end, error)
-                         : !gb_plane_resize(end, start->rows, start->cols, error))
+        return gb_plane_copy(&answer->low, start, error);
+    if (seconds % 2 == 1)
+        return blast_often_for[scratch->kernels->tier](start, seconds % 4 == 1, &answer->low,
+                                                       error);
+    if (!gb_plane_resize(&answer->low, start->rows, start->cols, error))
         return false;
-    if (seconds % 2 == 0)
-        gb_plane_fill(end, true);
-    if (seconds % 4 == 3)
-        blast(gb_plane_row(start, 0), gb_plane_row(end, 0), start->rows * start->stride,
-              start->stride);
-    gb_plane_clear_spare_bits(end);
+    gb_plane_fill(&answer->low, true);
     return true;
 }
 

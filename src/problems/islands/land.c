@@ -1,28 +1,37 @@
-#include "problems/islands/survey.h"
+#include "kernels/tiered.h"
+#include "problems/islands/pieces.h"
 
-/* Where the strip's pieces start, and where they touch land above. */
-static void find_pieces(const uint64_t *top, size_t words, uint64_t *restrict starts,
-                        uint64_t *restrict contacts) {
+/* Where the strip's pieces start, and where they touch those above. */
+static inline void find_pieces(const uint64_t *top, size_t words, const uint64_t *upper_starts,
+                               uint64_t *restrict starts, uint64_t *restrict contacts) {
     const uint64_t *above = top - words, *bottom = top + words;
     for (size_t i = 0; i < words; i++) {
         uint64_t top_continues = top[i] & gb_left_of(top + i);
         uint64_t bottom_continues = bottom[i] & gb_left_of(bottom + i);
         starts[i] = (top[i] | bottom[i]) & ~(top_continues | bottom_continues);
-        contacts[i] = top[i] & above[i];
+        /* A word knows the one before only by its last column. */
+        uint64_t unknown = ~(*(top + i - 1) & *(above + i - 1)) >> 63;
+        contacts[i] = gb_first_contacts(top[i] & above[i], starts[i] | upper_starts[i] | unknown);
     }
 }
 
-bool gb_label_land(gb_survey *survey, gb_error *error) {
+static inline bool label_land(gb_survey *survey, gb_error *error) {
     gb_pieces *land = &survey->land;
-    uint64_t *contacts = gb_plane_row(survey->rows, 0);
-    const uint64_t *none = gb_plane_row(survey->map, 0);
-    for (size_t strip = 0; strip < survey->strips; strip++) {
+    uint64_t *contacts = gb_survey_row(survey, 0);
+    for (size_t strip = 1; strip < survey->strips; strip++) {
         find_pieces(gb_plane_row(survey->map, 2 * strip), survey->words,
-                    gb_plane_row(land->starts, strip), contacts);
+                    gb_plane_row(land->starts, strip - 1), gb_plane_row(land->starts, strip),
+                    contacts);
         if (!gb_add_pieces(survey, land, strip, error))
             return false;
-        if (strip)
-            gb_join_pieces(survey, land, strip, contacts, none, none);
+        gb_join_pieces(survey, land, strip, contacts, NULL, NULL);
     }
+    survey->kernels->unite(gb_parents(land), &survey->joins, 0);
     return true;
+}
+
+GB_TIERED(bool, label_land, (gb_survey * survey, gb_error *error), (survey, error));
+
+bool gb_label_land(gb_survey *survey, gb_error *error) {
+    return label_land_for[survey->kernels->tier](survey, error);
 }

@@ -1,5 +1,5 @@
 /* A set bit is land. In the answer, `low` is the land and `high` the dangerous land. */
-#include "problems/islands/survey.h"
+#include "problems/islands/pieces.h"
 #include "problems/statement.h"
 
 #include <string.h>
@@ -7,30 +7,29 @@
 extern const gb_statement gb_islands_statements[];
 extern const struct gb_generators gb_islands_generators;
 
-static void copy_without_lone_cells(const gb_plane *land, gb_plane *map) {
-    size_t stride = land->stride, words = land->rows * stride;
-    const uint64_t *from = gb_plane_row(land, 0);
-    uint64_t *restrict to = gb_plane_row(map, 2);
-    memset(gb_plane_row(map, 0), 0, 2 * stride * sizeof *to);
-    for (size_t i = 0; i < words; i++)
-        to[i] = from[i] & gb_any_neighbour(from + i, stride);
-    memset(to + words, 0, (map->rows - 2 - land->rows) * stride * sizeof *to);
-}
-
 /* The lists, their bits and the strips' first numbers share a buffer. */
 static bool lay_out_lists(gb_survey *survey, gb_buffer *buffer, size_t cols, gb_error *error) {
-    size_t list = cols + 1 + GB_KERNEL_SLACK / sizeof(uint32_t), firsts = survey->strips + 1;
-    size_t bit_words = survey->words + 2;
-    if (!gb_buffer_reserve(buffer,
-                           bit_words * sizeof(uint64_t) + 2 * (list + firsts) * sizeof(uint32_t)))
+    size_t list = (cols + 2 + GB_JOINS_PUT_OFF + GB_KERNEL_SLACK / sizeof(uint32_t) + 15) / 16 * 16;
+    size_t firsts = survey->strips + 1, bit_words = survey->words + 2;
+    if (!gb_buffer_reserve(buffer, (4 * list + 2 * firsts) * sizeof(uint32_t) +
+                                       bit_words * sizeof(uint64_t) + 64))
         return gb_fail_memory(error);
-    survey->bits = (uint64_t *)(void *)buffer->data;
-    survey->upper = (uint32_t *)(survey->bits + bit_words);
-    survey->lower = survey->upper + list;
-    survey->land.first = survey->lower + list;
+    uint32_t *next = (uint32_t *)(void *)(buffer->data + -(uintptr_t)buffer->data % 64);
+    survey->list = (gb_pairs){next, next + list, 0};
+    survey->joins = (gb_pairs){next + 2 * list, next + 3 * list, 0};
+    survey->land.first = next + 4 * list;
     survey->sea.first = survey->land.first + firsts;
-    survey->land.first[0] = survey->sea.first[0] = 0;
+    survey->bits = (uint64_t *)(void *)(survey->sea.first + firsts);
     return true;
+}
+
+/* The strip above the map has only its piece 0. */
+static bool begin_pieces(const gb_survey *survey, gb_pieces *pieces, gb_error *error) {
+    if (!gb_plane_resize(pieces->starts, (uint32_t)survey->strips, survey->map->cols, error))
+        return false;
+    memset(gb_plane_row(pieces->starts, 0), 0, survey->words * sizeof(uint64_t));
+    pieces->first[0] = 0;
+    return gb_add_pieces(survey, pieces, 0, error);
 }
 
 static bool find_danger(const gb_plane *land, gb_answer *answer, gb_scratch *scratch,
@@ -44,15 +43,15 @@ static bool find_danger(const gb_plane *land, gb_answer *answer, gb_scratch *scr
                         .land = {.starts = &scratch->planes[1], .parents = &scratch->buffers[0]},
                         .sea = {.starts = &scratch->planes[2], .parents = &scratch->buffers[1]},
                         .rows = &scratch->planes[3]};
-    if (!gb_plane_resize(survey.map, 2 * strips, cols, error) ||
-        !gb_plane_resize(survey.land.starts, strips, cols, error) ||
-        !gb_plane_resize(survey.sea.starts, strips, cols, error) ||
-        !gb_plane_resize(survey.rows, GB_SURVEY_ROWS, cols, error) ||
-        !lay_out_lists(&survey, &scratch->buffers[2], cols, error))
+    if (!gb_plane_resize(survey.map, 2 * strips, cols, error))
         return false;
-    copy_without_lone_cells(land, survey.map);
-    return gb_label_land(&survey, error) && gb_label_sea(&survey, error) &&
-           gb_mark_danger(&survey, land, answer, error);
+    if (!gb_draw_map(&survey, land))
+        return true;
+    return gb_plane_resize(survey.rows, GB_SURVEY_ROWS, cols, error) &&
+           lay_out_lists(&survey, &scratch->buffers[2], cols, error) &&
+           begin_pieces(&survey, &survey.land, error) &&
+           begin_pieces(&survey, &survey.sea, error) && gb_label_land(&survey, error) &&
+           gb_label_sea(&survey, error) && gb_mark_danger(&survey, land, answer, error);
 }
 
 /* A strip has a fixed cost, so a tall and narrow map is solved lying down. */

@@ -31,37 +31,24 @@ typedef struct gb_survey {
      */
     gb_plane *map;
     gb_pieces land, sea;
-    gb_plane *rows;          /* GB_SURVEY_ROWS rows for a stage's own use */
-    uint32_t *upper, *lower; /* lists, with room for a row's columns */
-    uint64_t *bits; /* a bit for each entry of a list, and room for the kernels' overshoot */
+    gb_plane *rows; /* GB_SURVEY_ROWS rows for a stage's own use */
+    gb_pairs list;  /* with room for a row's columns */
+    gb_pairs joins; /* unions that are still to be done; room for GB_JOINS_PUT_OFF more */
+    uint64_t *bits; /* a bit for each pair of `list`, and room for the kernels' overshoot */
 } gb_survey;
 
 enum {
-    GB_SURVEY_ROWS = 4
+    GB_SURVEY_ROWS = 5,
+    /* A few unions are slow to finish, so they wait to share vectors with the next strip's. */
+    GB_JOINS_PUT_OFF = 64
 };
 
 /* The stages, in order. */
+bool gb_draw_map(gb_survey *survey, const gb_plane *land); /* false if no land is left */
 bool gb_label_land(gb_survey *survey, gb_error *error);
 bool gb_label_sea(gb_survey *survey, gb_error *error);
 bool gb_mark_danger(gb_survey *survey, const gb_plane *land, gb_answer *answer, gb_error *error);
 
-static inline uint32_t *gb_parents(const gb_pieces *pieces) {
-    return (uint32_t *)(void *)pieces->parents->data;
+static inline uint64_t *gb_survey_row(const gb_survey *survey, int which) {
+    return gb_plane_row(survey->rows, (size_t)which);
 }
-
-/* With piece 0. */
-static inline size_t gb_piece_count(const gb_pieces *pieces, size_t strip) {
-    return pieces->first[strip + 1] - pieces->first[strip];
-}
-
-static inline gb_intervals gb_strip_intervals(const gb_pieces *pieces, size_t strip,
-                                              const uint64_t *skips) {
-    return (gb_intervals){gb_plane_row(pieces->starts, strip), skips, pieces->first[strip]};
-}
-
-/* Numbers a strip's pieces, once its starts are known. */
-bool gb_add_pieces(const gb_survey *survey, gb_pieces *pieces, size_t strip, gb_error *error);
-
-/* Unites the pieces that `marks` joins between a strip and the one above. Overwrites `marks`. */
-void gb_join_pieces(const gb_survey *survey, gb_pieces *pieces, size_t strip, uint64_t *marks,
-                    const uint64_t *upper_skips, const uint64_t *lower_skips);

@@ -1,0 +1,14 @@
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bench)
+
+add_executable(floor floor.c)
+target_link_libraries(floor PRIVATE OpenMP::OpenMP_C ZLIB::ZLIB)
+pkg_check_modules(FLOOR_ISAL IMPORTED_TARGET libisal)
+pkg_check_modules(FLOOR_LIBDEFLATE IMPORTED_TARGET libdeflate)
+foreach(library ISAL LIBDEFLATE)
+  if(FLOOR_${library}_FOUND)
+    target_compile_definitions(floor PRIVATE HAVE_${library})
+    target_link_libraries(floor PRIVATE PkgConfig::FLOOR_${library})
+  endif()
+endforeach()
+
+add_executable(contest contest.c)

@@ -1,0 +1,57 @@
+#include "base/numbers.h"
+#include "kernels/tiers.h"
+
+static void look_up(const uint32_t *parent, uint32_t *list, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        list[i] = parent[list[i]];
+}
+
+/* No branch depends on the data, so none is mispredicted. */
+static void link(uint32_t *parent, gb_pairs links, gb_pairs *joins) {
+    look_up(parent, links.left, links.count);
+    look_up(parent, links.left, links.count);
+    gb_pairs out = *joins;
+    uint32_t last_child = 0, last_set = 0;
+    for (size_t i = 0; i < links.count; i++) {
+        uint32_t child = links.right[i], set = links.left[i];
+        parent[child] = set;
+        out.left[out.count] = last_set;
+        out.right[out.count] = set;
+        out.count += (child == last_child) & (set != last_set);
+        last_child = child;
+        last_set = set;
+    }
+    *joins = out;
+}
+
+/* Rem's algorithm: climb from the larger parent, and hang each step under the smaller. */
+static void unite_pair(uint32_t *parent, uint32_t a, uint32_t b) {
+    for (;;) {
+        uint32_t above_a = parent[a], above_b = parent[b];
+        uint32_t smaller = GB_MIN(above_a, above_b), larger = GB_MAX(above_a, above_b);
+        uint32_t climber = above_a > above_b ? a : b;
+        parent[climber] = smaller;
+        if ((larger == smaller) | (larger == climber))
+            return;
+        b ^= a ^ climber;
+        a = larger;
+    }
+}
+
+static void unite(uint32_t *parent, gb_pairs *joins, size_t leave) {
+    (void)leave;
+    for (size_t i = 0; i < joins->count; i++)
+        unite_pair(parent, joins->left[i], joins->right[i]);
+    joins->count = 0;
+}
+
+static void flatten(uint32_t *parent, uint32_t first, size_t count) {
+    look_up(parent, parent + first, count);
+}
+
+void gb_fill_scalar_forest(gb_kernels *kernels) {
+    kernels->link = link;
+    kernels->unite = unite;
+    kernels->flatten = flatten;
+    kernels->look_up = look_up;
+}
