@@ -9,12 +9,15 @@
 #include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
 enum {
     CANCEL_CHECK_MS = 200,
+    LEAST_MAPPED_BYTES = 256 * 1024,
     WANTED_DESCRIPTORS = 8 * GB_MAX_THREADS,
     /* So that endless recursion breaks the memory limit before it overflows the stack. */
     STACK_MARGIN = 8 << 20
@@ -96,6 +99,26 @@ const char *gb_runner_directory(const gb_runner *runner) {
 
 const gb_file *gb_runner_output(const gb_runner *runner) {
     return &runner->output_file;
+}
+
+/* Mapping saves a copy. It is safe for this file alone, which nobody is left to shorten. */
+bool gb_runner_output_is(const gb_runner *runner, gb_source *source) {
+    off_t length = lseek(runner->output, 0, SEEK_END);
+    size_t size = (size_t)length, matched = 0;
+    if (length < LEAST_MAPPED_BYTES || source->compressed || gb_source_stored_size(source) != size)
+        return false;
+    char *output = mmap(NULL, size, PROT_READ, MAP_SHARED, runner->output, 0);
+    if (output == MAP_FAILED)
+        return false;
+    gb_error unused;
+    for (size_t part; gb_source_fill(source, 1, &unused); matched += part) {
+        part = gb_source_available(source);
+        if (!part || part > size - matched || memcmp(source->next, output + matched, part) != 0)
+            break;
+        source->next = source->end;
+    }
+    munmap(output, size);
+    return matched == size && source->ended && !gb_source_available(source);
 }
 
 uint64_t gb_wall_limit_ns(const gb_limits *limits) {

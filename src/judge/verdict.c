@@ -45,6 +45,14 @@ static void note_difference(const gb_text_difference *difference, const gb_file 
                   *wanted ? "'" : "", *got ? "'" : "nothing", got, *got ? "'" : "");
 }
 
+static bool is_large_and_identical(const text_pair *pair) {
+    gb_trial *trial = pair->trial;
+    gb_error unused;
+    return pair->expected->path && pair->output == gb_runner_output(trial->runner) &&
+           gb_source_open(&trial->second_source, pair->expected->path, GB_SOURCE_BYTES, &unused) &&
+           gb_runner_output_is(trial->runner, &trial->second_source);
+}
+
 static void compare_texts(const text_pair *pair, const gb_comparison *comparison,
                           gb_record *record) {
     gb_text_difference difference;
@@ -116,7 +124,9 @@ bool gb_trial_compare(gb_trial *trial, const gb_case *item, const gb_problem *pr
     uint64_t mark = gb_now_ns();
     if (!item->expected.path && !spell_own_answer(trial, record))
         return false;
-    compare_texts(&(text_pair){trial, &item->expected, output}, comparison, record);
+    const text_pair pair = {trial, &item->expected, output};
+    if (!is_large_and_identical(&pair))
+        compare_texts(&pair, comparison, record);
     if (!problem && record->status == GB_STATUS_WRONG)
         consult_own_problems(trial, item, comparison->mode, output, record);
     if (record->status == GB_STATUS_SKIPPED)

@@ -32,6 +32,14 @@ class Comparisons(Verdicts):
         self.assert_verdict(self.saying("1 2\n3 5\n"), "wrong", "2:3: expected '4', found '5'")
         self.gridbatch("judge", "set", "--", "cat", "said", status=1)
 
+    def test_one_wrong_byte_in_a_large_output(self):
+        text = "0123456\n" * (1 << 17)
+        self.write_case("set/a", ("", text))
+        self.assert_verdict(self.saying(text), "ok")
+        for at in (0, len(text) // 2, len(text) - 1):
+            case = self.saying(text[:at] + "x" + text[at + 1:])
+            self.assert_verdict(case, "wrong", f"output:{at // 8 + 1}:{at % 8 + 1}:")
+
     def test_inputs_are_passed_on_as_bytes_from_any_container(self):
         data = b"\xef\xbb\xbf\r\n\0\xff"
         with zipfile.ZipFile(self.dir / "set.zip", "w") as archive:
