@@ -28,6 +28,6 @@ endif()
 include(api/Library.cmake)
 
 if(GRIDBATCH_COMMAND)
-  include(report/Report.cmake OPTIONAL)
-  include(judge/Judge.cmake OPTIONAL)
+  include(report/Report.cmake)
+  include(judge/Judge.cmake)
 endif()

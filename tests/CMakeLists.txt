@@ -8,8 +8,8 @@ target_include_directories(unit_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(unit_tests PRIVATE GB_TESTDATA="${PROJECT_SOURCE_DIR}/testdata"
                            GB_COMMAND="$<TARGET_FILE:gridbatch_command>")
 target_compile_options(unit_tests PRIVATE -O1 -Wno-missing-field-initializers)
-target_link_libraries(unit_tests PRIVATE $<TARGET_NAME_IF_EXISTS:gridbatch_judge>
-                      $<TARGET_NAME_IF_EXISTS:gridbatch_report> gridbatch_core ZLIB::ZLIB
+target_link_libraries(unit_tests PRIVATE gridbatch_judge
+                      gridbatch_report gridbatch_core ZLIB::ZLIB
                       GTest::gtest_main)
 add_dependencies(unit_tests gridbatch_command)
 gtest_discover_tests(unit_tests DISCOVERY_MODE PRE_TEST PROPERTIES LABELS unit TIMEOUT 300)

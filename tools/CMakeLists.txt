@@ -3,8 +3,8 @@ add_executable(gridbatch_command ${command_sources})
 set_target_properties(gridbatch_command PROPERTIES OUTPUT_NAME gridbatch
                       RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 target_include_directories(gridbatch_command PRIVATE gridbatch)
-target_link_libraries(gridbatch_command PRIVATE $<TARGET_NAME_IF_EXISTS:gridbatch_judge>
-                      $<TARGET_NAME_IF_EXISTS:gridbatch_report> gridbatch_core)
+target_link_libraries(gridbatch_command PRIVATE gridbatch_judge
+                      gridbatch_report gridbatch_core)
 
 # The man page and the completion are written by a program that reads the command's own tables.
 if(CMAKE_CROSSCOMPILING AND NOT CMAKE_CROSSCOMPILING_EMULATOR)

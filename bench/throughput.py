@@ -1,0 +1,271 @@
+"""Times whole gridbatch processes against their contenders, and prints tables of ratios."""
+
+import argparse
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+import race
+from race import CaseSet, Contender, milliseconds, ratio
+
+BOMBERMAN = "bomberman --kind random --density 0.1 --steps 5"
+WHITEN = "whiten --kind random"
+TERRAIN = "islands --kind terrain"
+WORST = "islands --kind lattice"
+DENSITIES = (10, 30, 50, 55, 60, 70, 90)
+MEGABYTE = 1 << 20
+
+
+def land(percent: int) -> str:
+    return f"islands --kind random --density {percent / 100}"
+
+
+def title(recipe: str) -> str:
+    problem, _, kind, *rest = recipe.split()
+    if problem != "islands":
+        return problem
+    return f"islands, {float(rest[1]):.0%} land" if kind == "random" else f"islands, {kind}"
+
+
+def row(*cells: object) -> None:
+    print("|", " | ".join(map(str, cells)), "|", flush=True)
+
+
+def table(heading: str, *columns: str) -> None:
+    print(f"\n### {heading}\n")
+    row(*columns)
+    print("|---" * len(columns) + "|")
+
+
+@dataclass
+class Bench:
+    directory: Path
+    disk: Path
+    rounds: int
+    info: dict[str, str]
+
+    @property
+    def threads(self) -> list[int]:
+        return sorted({1, int(self.info["threads"])})
+
+    @property
+    def kernels(self) -> list[str]:
+        """The best, and AVX2 since most CPUs have no better."""
+        available = self.info["kernels"].split()
+        return [kernel for kernel in reversed(available) if kernel in (available[-1], "avx2")]
+
+    def cases(self, recipe: str, count: int, size: str = "2000x2000") -> CaseSet:
+        return CaseSet.generate(self.directory / "a", recipe, count, size)
+
+    def by_threads(self) -> list[str]:
+        return [f"{threads} thread{'s' * (threads > 1)}" for threads in self.threads]
+
+    def floor_table(self, heading: str) -> None:
+        columns = [f"{kernel}, {each}" for kernel in self.kernels for each in self.by_threads()]
+        table(heading, "work", "target", "floor, ms", *columns, "peak MB, 1 thread")
+
+    def against_floor(self, name: str, target: str, cases: CaseSet, *libraries: str) -> None:
+        options = [(library,) for library in libraries] or [()]
+        floors = {j: [race.floor(cases, j, *each) for each in options] for j in self.threads}
+        ours = [(j, race.gridbatch(cases, j, kernel=k)) for k in self.kernels for j in self.threads]
+        race.race([*sum(floors.values(), []), *(each for _, each in ours)], self.rounds)
+        best = {j: min((f.seconds for f in floors[j]), key=statistics.median) for j in floors}
+        ratios = [ratio(each.seconds, best[j]) for j, each in ours]
+        peak = max(ours[0][1].figure("peak")) / MEGABYTE
+        row(name, target, milliseconds(best[1]), *ratios, f"{peak:.0f}")
+
+
+def gzip_libraries(cases: CaseSet) -> list[str]:
+    def is_built_in(library: str) -> bool:
+        command = race.floor(cases, 1, library).command
+        return subprocess.run(command, capture_output=True).returncode == 0
+
+    return [library for library in ("isal", "libdeflate") if is_built_in(library)] or ["zlib"]
+
+
+def floor_section(bench: Bench) -> None:
+    bench.floor_table("Time against the floor")
+    for recipe, target in (BOMBERMAN, "1.3"), (WHITEN, "1.3"), (TERRAIN, "1.6"):
+        bench.against_floor(title(recipe), f"≤ {target}", bench.cases(recipe, 150))
+    for recipe in map(land, DENSITIES):
+        bench.against_floor(title(recipe), "≤ 3", bench.cases(recipe, 80))
+    for recipe in BOMBERMAN, WHITEN:
+        cases = bench.cases(f"{recipe} --gzip", 30)
+        bench.against_floor(f"{title(recipe)}, gzip input", "≤ 1.3", cases, *gzip_libraries(cases))
+    bench.against_floor("20,000 islands of 20×20", "≤ 2", bench.cases(land(60), 20000, "20x20"))
+
+
+def kinds_section(bench: Bench) -> None:
+    bench.floor_table("The other islands kinds, against the floor")
+    for kind in bench.info["kinds"].split():
+        if kind not in ("random", "terrain"):
+            bench.against_floor(kind, "≤ 6", bench.cases(f"islands --kind {kind}", 24))
+    for size in "3x1000000", "1000000x3":
+        name = f"{size.replace('x', '×')}, 60% land"
+        bench.against_floor(name, "linear", bench.cases(land(60), 24, size))
+
+
+def contest_section(bench: Bench) -> None:
+    columns = [f"speed-up, {each}" for each in bench.by_threads()]
+    table("Against the contest solvers", "work", "contest, ms", "gridbatch, ms", *columns,
+          "all threads against one")
+    for recipe in land(60), TERRAIN, BOMBERMAN, WHITEN:
+        cases = bench.cases(recipe, 100)
+        theirs = [race.contest(cases, threads) for threads in bench.threads]
+        ours = [race.gridbatch(cases, threads) for threads in bench.threads]
+        race.race(theirs + ours, bench.rounds)
+        ratios = [ratio(a.seconds, b.seconds) for a, b in zip(theirs, ours)]
+        row(title(recipe), milliseconds(theirs[0].seconds), milliseconds(ours[0].seconds), *ratios,
+            ratio(ours[0].seconds, ours[-1].seconds))
+
+
+def opencv_section(bench: Bench) -> None:
+    # Debian's package serves Debian's Python, which need not be the one that runs this.
+    pythons = [path for path in (sys.executable, "/usr/bin/python3") if Path(path).exists()]
+    usable = [
+        python
+        for python in pythons
+        if subprocess.run([python, "-c", "import cv2"], capture_output=True).returncode == 0
+    ]
+    if not usable:
+        print("\nOpenCV is not installed.")
+        return
+    columns = [f"speed-up, {kernel}" for kernel in bench.kernels]
+    table("The solve phase against OpenCV's labelling (target ≥ 3)", "map", "OpenCV, ms", *columns)
+    script = str(Path(__file__).with_name("opencv_labels.py"))
+    for recipe in TERRAIN, *map(land, (10, 50, 60, 90)):
+        cases = bench.cases(recipe, 24)
+        ours = [race.gridbatch(cases, 1, kernel=kernel) for kernel in bench.kernels]
+        race.race(ours, 0)
+        theirs = []
+        for _ in range(bench.rounds):
+            command = [usable[0], script, *map(str, cases.inputs[:3])]
+            theirs.append(float(subprocess.check_output(command)))
+            for each in ours:
+                each.run()
+        row(title(recipe), milliseconds(theirs), *(ratio(theirs, c.figure("solve")) for c in ours))
+
+
+def gzip_section(bench: Bench) -> None:
+    if not shutil.which("pigz"):
+        print("\npigz is not installed.")
+        return
+    columns = [f"speed-up, {each}" for each in bench.by_threads()]
+    table("The write phase of `--gzip` against `pigz -1` (targets ≥ 3, size ≤ 1.3)", "work",
+          "pigz, ms", *columns, "size")
+    for recipe in land(60), TERRAIN, BOMBERMAN, WHITEN:
+        cases = bench.cases(recipe, 12)
+        theirs = [race.pigz(cases, threads) for threads in bench.threads]
+        ours = [race.gridbatch(cases, threads, "--gzip") for threads in bench.threads]
+        race.race(theirs + ours, bench.rounds)
+        theirs[0].run()
+        theirs[0].seconds.pop()
+        size = ours[0].figure("bytes")[0] / sum(path.stat().st_size for path in cases.out.iterdir())
+        # Our threads write different cases at once, so the phase's wall time is its sum over them.
+        ratios = [
+            ratio(a.seconds, b.figure("write"), threads)
+            for a, b, threads in zip(theirs, ours, bench.threads)
+        ]
+        row(title(recipe), milliseconds(theirs[0].seconds), *ratios, f"{size:.2f}")
+
+
+def variants_section(bench: Bench) -> None:
+    table("Against a plain `run`", "work", "target", *bench.by_threads())
+
+    def against_run(name: str, target: str, cases: CaseSet, others: list[Contender]) -> None:
+        runs = [race.gridbatch(cases, threads) for threads in bench.threads]
+        race.race(runs + others, bench.rounds)
+        row(name, target, *(ratio(a.seconds, b.seconds) for a, b in zip(others, runs)))
+
+    for recipe in land(60), WHITEN:
+        cases = bench.cases(recipe, 80)
+        verifiers = [race.verifier(cases, threads) for threads in bench.threads]
+        against_run(f"`verify`, {title(recipe)}", "≤ 1", cases, verifiers)
+    crlf = CaseSet.generate(bench.directory / "b", WHITEN, 80)
+    for path in crlf.inputs:
+        path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n"))
+    runs = [race.gridbatch(crlf, threads) for threads in bench.threads]
+    against_run("CRLF input, whiten", "≤ 1.2", cases, runs)
+    shutil.rmtree(crlf.directory)
+
+
+def scale_section(bench: Bench) -> None:
+    table("One 20,000×20,000 case, one thread", "work", "time per cell against 2000×2000 (≤ 1.5)",
+          "bytes per cell", "target")
+    for recipe, target in (land(55), 3), (TERRAIN, 3), (WORST, 8), (BOMBERMAN, 0.5), (WHITEN, 0.5):
+        small = race.gridbatch(bench.cases(recipe, 100), 1)
+        large = race.gridbatch(CaseSet.generate(bench.directory / "b", recipe, 1, "20000x20000"), 1)
+        race.race([small, large], bench.rounds)
+        per_cell = ratio(large.seconds, small.seconds, small.cases.cells / large.cases.cells)
+        memory = max(large.figure("peak")) / large.cases.cells
+        row(title(recipe), per_cell, f"{memory:.2f}", f"≤ {target}")
+        shutil.rmtree(large.cases.directory)
+
+    peaks = []
+    for count in 2000, 22000:
+        tiny = race.gridbatch(bench.cases(land(60), count, "20x20"), 1)
+        race.race([tiny], 1)
+        peaks.append(tiny.figure("peak")[0])
+    print(f"\nEach further case in a set takes {(peaks[1] - peaks[0]) / 20000:.0f} bytes (≤ 1,024).")
+
+
+def disk_section(bench: Bench) -> None:
+    table("On disk, whiten, all threads", "work", "ms", "against the floor there",
+          "against the same in memory")
+    threads = bench.threads[-1]
+    with tempfile.TemporaryDirectory(dir=bench.disk) as directory:
+        sets = CaseSet.generate(Path(directory) / "a", WHITEN, 40), bench.cases(WHITEN, 40)
+        floors = [race.floor(cases, threads) for cases in sets]
+        runs = [race.gridbatch(cases, threads) for cases in sets]
+        synced = [race.gridbatch(cases, threads, "--sync") for cases in sets]
+        race.race(floors + runs + synced, bench.rounds)
+    for name, (disk, memory) in ("floor", floors), ("`run`", runs), ("`run --sync`", synced):
+        row(name, milliseconds(disk.seconds), ratio(disk.seconds, floors[0].seconds),
+            ratio(disk.seconds, memory.seconds))
+
+
+SECTIONS = {
+    "floor": floor_section,
+    "kinds": kinds_section,
+    "contest": contest_section,
+    "opencv": opencv_section,
+    "gzip": gzip_section,
+    "variants": variants_section,
+    "scale": scale_section,
+    "disk": disk_section,
+}
+
+
+def read_info() -> dict[str, str]:
+    """The first of each key, which for the kinds is that of islands."""
+    lines = subprocess.check_output([race.GRIDBATCH, "info"], text=True).splitlines()
+    return dict(line.strip().partition(": ")[::2] for line in reversed(lines))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
+    parser.add_argument("sections", nargs="*", help=f"of {', '.join(SECTIONS)} (default: all)")
+    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--directory", default="/dev/shm", help="memory-backed, with 3 GB free")
+    parser.add_argument("--disk", type=Path, default=race.BUILD, help="a directory on a disk")
+    arguments = parser.parse_args()
+    if unknown := set(arguments.sections) - set(SECTIONS):
+        parser.error(f"no such section: {', '.join(unknown)}")
+    if arguments.rounds < 1:
+        parser.error("--rounds must be 1 or more")
+
+    info = read_info()
+    print(f"{info['cpu']}, {info['threads']} threads, {info['gzip']}. Times are per case.")
+    print(f"A ratio is the median of {arguments.rounds} rounds, then the least and the greatest.")
+    with tempfile.TemporaryDirectory(prefix="gridbatch-bench-", dir=arguments.directory) as path:
+        bench = Bench(Path(path), arguments.disk, arguments.rounds, info)
+        for name in arguments.sections or SECTIONS:
+            SECTIONS[name](bench)
+
+
+if __name__ == "__main__":
+    main()
