@@ -31,7 +31,7 @@ static uint64_t newest_pid(void) {
  * sample, and there is no need while the machine has started no process. */
 static void list_members(family *all) {
     uint64_t newest = newest_pid();
-    if (all->samples++ % 64 && newest && newest == all->newest_pid)
+    if (all->samples++ % 16 && newest && newest == all->newest_pid)
         return;
     all->newest_pid = newest;
     all->count = 0;

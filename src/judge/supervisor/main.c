@@ -34,7 +34,9 @@
 #include <unistd.h>
 
 enum {
-    SAMPLE_MS = 25
+    /* Each sample costs a wake-up, so they grow rarer as a program goes on. */
+    FIRST_PAUSE_MS = 25,
+    LONGEST_PAUSE_MS = 100
 };
 
 static int child_signals;
@@ -71,8 +73,8 @@ static void watch(const gb_request *request, family *all, int stderr_fd, gb_endi
     struct pollfd events[] = {
         {GB_WIRE_SOCKET, POLLIN, 0}, {child_signals, POLLIN, 0}, {stderr_fd, POLLIN, 0}};
     uint64_t began = gb_now_ns(), sampled = began;
-    while (!ending->breach) {
-        poll(events, GB_COUNT(events), SAMPLE_MS);
+    for (int pause_ms = FIRST_PAUSE_MS; !ending->breach;) {
+        poll(events, GB_COUNT(events), pause_ms);
         uint64_t now = gb_now_ns();
         ending->wall_ns = now - began;
         struct signalfd_siginfo unused;
@@ -82,9 +84,10 @@ static void watch(const gb_request *request, family *all, int stderr_fd, gb_endi
             return;
         if (events[2].revents)
             drain_stderr(stderr_fd, ending);
-        if (now - sampled < SAMPLE_MS * UINT64_C(1000000))
+        if (now - sampled < pause_ms * UINT64_C(1000000))
             continue;
         sampled = now;
+        pause_ms = GB_MIN(2 * pause_ms, LONGEST_PAUSE_MS);
         ending->breach = measure(request, family_sample(all, request->memory_bytes), ending);
         if (!ending->breach && ending->wall_ns > request->wall_ns)
             ending->breach = GB_BREACH_WALL;
