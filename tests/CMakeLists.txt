@@ -14,6 +14,11 @@ target_link_libraries(unit_tests PRIVATE gridbatch_judge
 add_dependencies(unit_tests gridbatch_command)
 gtest_discover_tests(unit_tests DISCOVERY_MODE PRE_TEST PROPERTIES LABELS unit TIMEOUT 300)
 
+add_executable(check_kernels kernels/check_kernels.c)
+target_link_libraries(check_kernels PRIVATE gridbatch_core)
+add_test(NAME kernels COMMAND check_kernels)
+set_tests_properties(kernels PROPERTIES LABELS unit TIMEOUT 300)
+
 # Programs that the scenarios run: each folder builds its own into the same place.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test-programs)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test-programs)
