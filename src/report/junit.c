@@ -85,10 +85,13 @@ static void write_case(xml_writer *xml, const gb_record *record, bool first) {
     gb_sink_puts(xml->sink, "</testcase>\n");
 }
 
-static void write_counts(xml_writer *xml, const gb_record *first, const gb_record *end) {
+static void write_counts(xml_writer *xml, const gb_record *first, const gb_record *end,
+                         bool lacks_shards) {
     gb_tally tally = {0};
+    if (lacks_shards)
+        gb_tally_add(&tally, GB_STATUS_ERROR);
     uint64_t total_ns = 0;
-    for (; first < end; first++) {
+    for (; first != end; first++) {
         gb_tally_add(&tally, first->status);
         total_ns += first->total_ns;
     }
@@ -103,12 +106,29 @@ static void write_suite(xml_writer *xml, const gb_record *first, const gb_record
     gb_sink_puts(xml->sink, "  <testsuite");
     write_attribute(xml, "name",
                     run->solution_count ? run->solutions[first->solution].path : run->command);
-    write_counts(xml, first, end);
+    write_counts(xml, first, end, false);
     write_attribute(xml, "timestamp", run->started);
     gb_sink_puts(xml->sink, ">\n");
     for (const gb_record *record = first; record < end; record++)
         write_case(xml, record, record == first);
     gb_sink_puts(xml->sink, "  </testsuite>\n");
+}
+
+/* Of a merged run. Merging lets no shard in twice. */
+static size_t missing_shards(const gb_run *run) {
+    size_t count = run->part_count ? run->parts[0].shard.count : 0;
+    return count > run->part_count ? count - run->part_count : 0;
+}
+
+/* Without it, a server would show the cases that are left as a run that passed. */
+static void write_shard_error(xml_writer *xml) {
+    gb_sink_puts(xml->sink, "  <testsuite name=\"shards\"");
+    write_counts(xml, NULL, NULL, true);
+    gb_sink_printf(xml->sink,
+                   ">\n    <testcase name=\"all merged\" classname=\"shards\" time=\"0\">"
+                   "<error type=\"missing\" message=\"shards missing: %zu of %" PRIu32 "\"/>"
+                   "</testcase>\n  </testsuite>\n",
+                   missing_shards(xml->run), xml->run->parts[0].shard.count);
 }
 
 static bool write_report(gb_sink *sink, const void *subject, gb_error *error) {
@@ -117,13 +137,15 @@ static bool write_report(gb_sink *sink, const void *subject, gb_error *error) {
     xml_writer xml = {.sink = sink, .run = run};
     gb_sink_puts(sink,
                  "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"gridbatch\"");
-    write_counts(&xml, run->records, last);
+    write_counts(&xml, run->records, last, missing_shards(run) > 0);
     gb_sink_puts(sink, ">\n");
     for (const gb_record *first = run->records, *end = first; first < last; first = end) {
         while (end < last && end->solution == first->solution)
             end++;
         write_suite(&xml, first, end);
     }
+    if (missing_shards(run))
+        write_shard_error(&xml);
     gb_sink_puts(sink, "</testsuites>\n");
     bool failed = xml.printable.failed || xml.picture.failed;
     gb_buffer_free(&xml.printable);

@@ -26,6 +26,21 @@ GB_PRINTF(2, 3) static void complain_of(const shard_check *check, const char *fo
     check->complain(check->context, message);
 }
 
+/* In any order. Within one run no two have the same path. */
+static bool same_solutions(const gb_run *one, const gb_run *other) {
+    if (one->solution_count != other->solution_count)
+        return false;
+    for (size_t i = 0, count = one->solution_count; i < count; i++) {
+        size_t tried = 0;
+        while (tried < count &&
+               strcmp(one->solutions[i].path, other->solutions[(i + tried) % count].path) != 0)
+            tried++;
+        if (tried == count)
+            return false;
+    }
+    return true;
+}
+
 /* How a part of `run` differs from the reference's first part; NULL if they are of one batch. */
 static const char *difference(const gb_run *run, size_t index, const gb_run *reference) {
     gb_part part = gb_part_at(run, index), model = gb_part_at(reference, 0);
@@ -33,7 +48,9 @@ static const char *difference(const gb_run *run, size_t index, const gb_run *ref
         return "is from another set";
     if (part.shard.count != model.shard.count)
         return "is from another set of shards";
-    return strcmp(run->command, reference->command) != 0 ? "is from another command" : NULL;
+    if (strcmp(run->command, reference->command) != 0)
+        return "is from another command";
+    return same_solutions(run, reference) ? NULL : "ran other solutions";
 }
 
 static const gb_stored_run *find_commonest(const gb_stored_run *stored, size_t count) {

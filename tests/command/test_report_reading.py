@@ -2,6 +2,7 @@
 
 import gzip
 import json
+from xml.etree import ElementTree
 import random
 
 from harness import Scenario, main
@@ -133,6 +134,30 @@ class Merging(Scenario):
         self.gridbatch("report", "most.json", status=1)
         whole = self.report("report", self.ONE, self.TWO, self.THREE)
         self.assertEqual(self.report("report", self.THREE, "most.json"), whole)
+
+    def test_junit_does_not_pass_while_a_shard_is_missing(self):
+        self.gridbatch("report", self.ONE, self.TWO, "--report", "most.xml", status=1)
+        root = ElementTree.parse(self.dir / "most.xml").getroot()
+        self.assertEqual([e.get("message") for e in root.iter("error")], ["shards missing: 1 of 3"])
+        self.assertEqual(root.get("errors"), "1")
+        self.assertEqual(int(root.get("tests")), len(list(root.iter("testcase"))))
+        self.gridbatch("report", self.ONE, self.TWO, self.THREE, "--report", "all.xml")
+        self.assertNotIn("<error", self.read("all.xml"))
+
+    def test_shards_must_have_run_the_same_solutions(self):
+        for name in "ab":
+            self.write_case(f"set/{name}", ("x\n", "x\n"))
+            self.write(name, "#!/bin/sh\ncat\n").chmod(0o755)
+        for index, names, report in ((1, "ab", "1"), (2, "ba", "same"), (2, "a", "fewer")):
+            solutions = [f"--solution={name}" for name in names]
+            self.gridbatch("judge", "set", *solutions, f"--shard={index}/2", f"--report={report}.json")
+        self.gridbatch("report", "1.json", "same.json")
+        result = self.gridbatch("report", "1.json", "fewer.json", status=1)
+        self.assertIn("fewer.json: shard 2/2 ran other solutions", result.err)
+
+    def test_a_report_without_cases_does_not_pass(self):
+        result = self.gridbatch("report", "-", input=json.dumps(stored("verify") | {"cases": []}), status=2)
+        self.assertIn("no cases found", result.err)
 
     def test_a_long_gap_is_one_line(self):
         report = stored("shard-2")

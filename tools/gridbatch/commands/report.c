@@ -39,6 +39,10 @@ static int merge_and_write(const cli_arguments *arguments, gb_stored_run *stored
     if (!gb_check_shards(stored, count, complain, &any_complaint, &error) ||
         !gb_merge_runs(stored, count, merged, &error))
         return cli_trouble(&error);
+    if (!merged->record_count && !any_complaint) {
+        cli_warn("no cases found in the report%s", count == 1 ? "" : "s");
+        return CLI_EXIT_TROUBLE;
+    }
     bool written = cli_write_reports(merged, arguments);
     cli_print_run(merged, arguments);
     if (any_complaint && !arguments->quiet)
