@@ -22,6 +22,17 @@ class Testlib(Checker):
         self.assertEqual(result.out, "")
         return result.err
 
+    def test_standard_input_stands_for_one_file_only(self):
+        self.prepare(RIGHT)
+        for operands in (["in", "-", "-"], ["--protocol=kattis", "in", "-", "."]):
+            self.gridbatch("check", *operands, input=RIGHT, status=3)
+
+    def test_the_result_file_replaces_none_of_the_others(self):
+        self.prepare(OTHER_RIGHT)
+        for name, text in (("in", WHITEN[0]), ("out", OTHER_RIGHT), ("ans", RIGHT)):
+            self.assertIn("not replaced", self.check(3, f"./{name}"))
+            self.assertEqual(self.read(name), text)
+
     def test_rulings(self):
         for output, status, start in (
             (RIGHT, 0, "ok "),

@@ -93,6 +93,19 @@ class Show(Scenario):
         self.assertEqual(self.read("a.in"), ISLANDS[0])
         self.assertFalse((self.dir / "a.png").exists())
 
+    def test_no_picture_takes_the_name_of_a_file_of_a_case(self):
+        self.write_case("1")
+        answer = self.read("1.ans")
+        for name in ("1.ans", "1.out", "2.in.gz", "output1.txt"):
+            self.assertIn("-o names the picture", self.gridbatch("show", "1.in", "-o", name, status=2).err)
+        self.assertEqual(self.read("1.ans"), answer)
+        for name in ("1.in.png", "out/1.png", "test_out/1.png"):
+            self.gridbatch("show", "1.in", "-o", name)
+
+    def test_standard_input_stands_for_one_file_only(self):
+        self.write_case("1")
+        self.gridbatch("show", "-", "-", "-o", "1.png", input=self.read("1.in"), status=2)
+
 
 if __name__ == "__main__":
     main()

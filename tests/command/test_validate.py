@@ -159,6 +159,10 @@ class Sets(harness.Scenario):
         cases = self.cases("validate", "set", status=1)
         self.assertEqual([n for n, case in cases.items() if "duplicate" in case["message"]], ["b"])
 
+    def test_a_dash_is_standard_input(self):
+        self.gridbatch("validate", "-", input="1 1\nW\n")
+        self.gridbatch("validate", "-", input="1 1\nW", status=3)
+
 
 if __name__ == "__main__":
     harness.main()

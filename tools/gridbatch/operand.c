@@ -5,6 +5,7 @@
 #include "terminal/print.h"
 
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 bool cli_open_operand(gb_source *source, const char *path, gb_error *error) {
@@ -14,6 +15,26 @@ bool cli_open_operand(gb_source *source, const char *path, gb_error *error) {
 
 const char *cli_operand_label(const char *path) {
     return strcmp(path, "-") == 0 ? "<stdin>" : path;
+}
+
+bool cli_check_one_stdin(gb_strings paths, gb_error *error) {
+    size_t count = 0;
+    for (size_t i = 0; i < paths.count; i++)
+        count += paths.items[i] && strcmp(paths.items[i], "-") == 0;
+    return count <= 1 ||
+           gb_fail(error, GB_ERROR_USAGE, "standard input can stand for only one of the files");
+}
+
+bool cli_check_not_read(const char *target, gb_strings paths, gb_error *error) {
+    struct stat written, read;
+    if (stat(target, &written) != 0 || !S_ISREG(written.st_mode))
+        return true;
+    for (size_t i = 0; i < paths.count; i++)
+        if (paths.items[i] && stat(paths.items[i], &read) == 0 && written.st_dev == read.st_dev &&
+            written.st_ino == read.st_ino)
+            return gb_fail(error, GB_ERROR_USAGE, "%s is to be read, so it is not replaced",
+                           target);
+    return true;
 }
 
 int cli_solve_operand(gb_workspace *workspace, const char *path, const char *problem_name) {

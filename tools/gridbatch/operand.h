@@ -1,6 +1,7 @@
 /* Single files that are named on the command line. */
 #pragma once
 
+#include "base/text.h"
 #include "io/source.h"
 #include "problems/workspace.h"
 #include "result/run.h"
@@ -10,6 +11,12 @@ bool cli_open_operand(gb_source *source, const char *path, gb_error *error);
 
 /* Its name in messages. */
 const char *cli_operand_label(const char *path);
+
+/* Fails if "-" stands for more than one file: the second would seem empty. */
+bool cli_check_one_stdin(gb_strings paths, gb_error *error);
+
+/* Fails if `target`, which is to be written, is one of the files that are read, by any name. */
+bool cli_check_not_read(const char *target, gb_strings paths, gb_error *error);
 
 /* Reads and solves a case of the named problem, or with NULL of any. Prints what goes wrong, and
  * returns the exit status. */

@@ -1,7 +1,9 @@
+#include "base/numbers.h"
 #include "base/text.h"
 #include "commands/commands.h"
 #include "io/output_file.h"
 #include "judge/own_checker.h"
+#include "operand.h"
 #include "terminal/print.h"
 
 #include <stdlib.h>
@@ -57,6 +59,16 @@ static bool take_operands(call *self, gb_strings operands) {
     return (self->request.output && (self->feedback_directory || !self->protocol->message_file) &&
             take_further_operands(self, operands)) ||
            fail_operands(self->protocol, &self->reason);
+}
+
+static bool check_files(call *self) {
+    const char *paths[] = {self->request.input, self->request.output, self->request.answer};
+    gb_strings files = {paths, GB_COUNT(paths)};
+    if (self->result_file && !cli_check_not_read(self->result_file, files, &self->reason)) {
+        self->result_file = NULL;
+        return false;
+    }
+    return cli_check_one_stdin(files, &self->reason);
 }
 
 static void print_ruling(const call *self) {
@@ -132,7 +144,7 @@ static void announce(call *self) {
 int cli_check(const cli_arguments *arguments) {
     call self = {.ruling = GB_RULING_FAILED};
     self.protocol = gb_protocol_find(arguments->protocol, &self.reason);
-    if (self.protocol && take_operands(&self, arguments->operands) &&
+    if (self.protocol && take_operands(&self, arguments->operands) && check_files(&self) &&
         (!arguments->problem ||
          (self.request.problem = gb_problem_find(arguments->problem, NULL, &self.reason))))
         rule(&self);

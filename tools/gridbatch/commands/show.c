@@ -2,22 +2,25 @@
 #include "io/output_file.h"
 #include "operand.h"
 #include "report/picture/picture.h"
+#include "set/layout.h"
 #include "terminal/print.h"
 
 #include <stdlib.h>
-#include <sys/stat.h>
 
 static bool check_target(const cli_arguments *arguments, gb_error *error) {
     if (!arguments->output)
         return gb_fail(error, GB_ERROR_USAGE, "show needs -o FILE.png");
-    struct stat target, operand;
-    for (size_t i = 0; i < arguments->operands.count; i++)
-        if (stat(arguments->output, &target) == 0 &&
-            stat(arguments->operands.items[i], &operand) == 0 && target.st_dev == operand.st_dev &&
-            target.st_ino == operand.st_ino)
-            return gb_fail(error, GB_ERROR_USAGE, "%s is to be drawn; no picture replaces it",
-                           arguments->output);
-    return true;
+    if (!cli_check_one_stdin(arguments->operands, error) ||
+        !cli_check_not_read(arguments->output, arguments->operands, error))
+        return false;
+    /* "show 1.in -o 1.out" takes -o for OUTPUT. */
+    gb_layout target = gb_layout_of(arguments->output);
+    bool is_case_file = target.extension != GB_EXTENSION_FOREIGN &&
+                        (target.mark == GB_MARK_INPUT || target.mark == GB_MARK_EXPECTED);
+    return !is_case_file ||
+           gb_fail(error, GB_ERROR_USAGE,
+                   "%s is named like a file of a case; -o names the picture, as in -o FILE.png",
+                   arguments->output);
 }
 
 static bool judge_output(gb_workspace *workspace, const char *path, gb_verdict *verdict,

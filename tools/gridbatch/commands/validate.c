@@ -3,6 +3,8 @@
 #include "session.h"
 #include "terminal/print.h"
 
+#include <string.h>
+
 enum {
     PLACES_PER_RULE = 20,
     PLACES_PER_RULE_IF_VERBOSE = 100000
@@ -53,7 +55,8 @@ int cli_validate(const cli_arguments *arguments) {
     if (!protocol || (arguments->problem && !(plan.problem = gb_problem_find(
                                                   arguments->problem, &plan.statement, &error))))
         return cli_trouble(&error);
-    bool has_sets = arguments->operands.count > 0;
+    gb_strings sets = arguments->operands;
+    bool has_sets = sets.count > 1 || (sets.count == 1 && strcmp(sets.items[0], "-") != 0);
     int status =
         has_sets ? validate_sets(arguments, &plan) : validate_standard_input(arguments, &plan);
     if (status == CLI_EXIT_TROUBLE || (has_sets && !arguments->protocol))
