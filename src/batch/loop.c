@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/numbers.h"
 #include "batch/repeat.h"
+#include "batch/threads.h"
 
 #include <omp.h>
 #include <pthread.h>
@@ -124,7 +125,10 @@ bool gb_loop_run(const gb_job *job, const gb_loop_options *options, gb_run *run,
         .job = job, .options = options, .run = run, .progress_lock = PTHREAD_MUTEX_INITIALIZER};
     if (!fill_queue(&self))
         return gb_fail_memory(error);
-    int threads = (int)GB_MIN(options->threads, self.progress.total);
+    unsigned wanted = (unsigned)GB_MIN(options->threads, self.progress.total);
+    unsigned threads = gb_affordable_threads(wanted);
+    if (threads < wanted)
+        run->machine.threads = threads;
     if (threads > 1) {
 #pragma omp parallel num_threads(threads)
         work(&self);

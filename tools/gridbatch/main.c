@@ -6,6 +6,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -73,11 +74,21 @@ static void occupy_closed_streams(void) {
             (void)open("/dev/null", fd == STDIN_FILENO ? O_WRONLY : O_RDONLY);
 }
 
+static bool dispatched;
+
+/* GCC's OpenMP runtime prints its own failures and exits with 1, which would blame a case. */
+static void correct_early_exit(void) {
+    if (!dispatched)
+        _exit(CLI_EXIT_TROUBLE);
+}
+
 int main(int argc, char **argv) {
+    atexit(correct_early_exit);
     occupy_closed_streams();
     cli_ignore_write_signals();
     setvbuf(stderr, NULL, _IOLBF, 0);
     int status = dispatch(argc, argv);
+    dispatched = true;
     errno = 0;
     if (fflush(stdout) != 0 || ferror(stdout)) {
         cli_warn("standard output: cannot write%s%s", errno ? ": " : "",

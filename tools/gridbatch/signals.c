@@ -2,7 +2,17 @@
 
 #include "base/numbers.h"
 
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
 #include <signal.h>
+#include <sys/time.h>
+#include <unistd.h>
+
+enum {
+    TICK_MICROSECONDS = 100000,
+    STALL_MILLISECONDS = 300
+};
 
 static gb_cancel cancel;
 static int received;
@@ -12,7 +22,29 @@ void cli_ignore_write_signals(void) {
     signal(SIGXFSZ, SIG_IGN);
 }
 
+/* After an interrupt, a pipe that nobody reads must not keep the process alive. The write that
+ * waits on it starts again, and finds /dev/null in its place. */
+static void drop_stalled_streams(int number) {
+    (void)number;
+    int saved = errno;
+    for (int fd = STDOUT_FILENO; fd <= STDERR_FILENO; fd++) {
+        if (poll(&(struct pollfd){.fd = fd, .events = POLLOUT}, 1, STALL_MILLISECONDS) != 0)
+            continue;
+        int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
+        if (nowhere >= 0) {
+            dup2(nowhere, fd);
+            close(nowhere);
+        }
+    }
+    errno = saved;
+}
+
 static void on_interrupt(int number) {
+    const struct timeval tick = {.tv_usec = TICK_MICROSECONDS};
+    sigaction(SIGALRM,
+              &(struct sigaction){.sa_handler = drop_stalled_streams, .sa_flags = SA_RESTART},
+              NULL);
+    setitimer(ITIMER_REAL, &(struct itimerval){tick, tick}, NULL);
     __atomic_store_n(&received, number, __ATOMIC_RELAXED);
     gb_cancel_raise(&cancel);
 }
