@@ -5,30 +5,50 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <libgen.h>
+#include <limits.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-bool gb_make_parent_directory(const char *path, gb_error *error) {
+bool gb_sync_parent_directory(const char *path, gb_error *error) {
+    char copy[PATH_MAX];
+    snprintf(copy, sizeof copy, "%s", path);
+    int fd = open(dirname(copy), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    bool synced = (fd >= 0 && (fsync(fd) == 0 || errno == EINVAL)) ||
+                  gb_fail_errno(error, errno, "cannot flush its directory");
+    if (fd >= 0)
+        close(fd);
+    return synced;
+}
+
+bool gb_make_parent_directory(const char *path, bool sync, gb_error *error) {
     const char *slash = strrchr(path, '/');
     if (!slash || slash == path)
         return true;
     char *parent = strndup(path, (size_t)(slash - path));
-    bool made = parent ? gb_make_directory(parent, error) : gb_fail_memory(error);
+    bool made = parent ? gb_make_synced_directory(parent, sync, error) : gb_fail_memory(error);
     free(parent);
     return made;
 }
 
 bool gb_make_directory(const char *path, gb_error *error) {
+    return gb_make_synced_directory(path, false, error);
+}
+
+bool gb_make_synced_directory(const char *path, bool sync, gb_error *error) {
     int failure = mkdir(path, 0777) == 0 ? 0 : errno;
     if (failure == ENOENT) {
-        if (!gb_make_parent_directory(path, error))
+        if (!gb_make_parent_directory(path, sync, error))
             return false;
         failure = mkdir(path, 0777) == 0 ? 0 : errno;
     }
+    if (!failure)
+        return !sync || gb_sync_parent_directory(path, error) || gb_fail_in(error, path);
     struct stat status;
-    if (!failure || (stat(path, &status) == 0 && S_ISDIR(status.st_mode)))
+    if (stat(path, &status) == 0 && S_ISDIR(status.st_mode))
         return true;
     return gb_fail_errno(error, failure == EEXIST ? ENOTDIR : failure,
                          "%s: cannot make the directory", path);

@@ -4,8 +4,12 @@
 
 /* Like mkdir -p. */
 bool gb_make_directory(const char *path, gb_error *error);
-/* Makes the directory that `path` lies in. */
-bool gb_make_parent_directory(const char *path, gb_error *error);
+/* The same, and with `sync` each new directory's entry is flushed to the disk. */
+bool gb_make_synced_directory(const char *path, bool sync, gb_error *error);
+/* Does that for the directory that `path` lies in. */
+bool gb_make_parent_directory(const char *path, bool sync, gb_error *error);
+/* Flushes the directory that `path` lies in. The error names no file. */
+bool gb_sync_parent_directory(const char *path, gb_error *error);
 
 /* A new private directory under TMPDIR. The caller removes it and frees the absolute path. */
 char *gb_make_scratch_directory(gb_error *error);

@@ -1,6 +1,5 @@
 #include "batch/claim.h"
 
-#include "base/directory.h"
 #include "base/text.h"
 #include "batch/journal.h"
 #include "io/output_file.h"
@@ -18,7 +17,7 @@
 #define LOCK_NAME ".gridbatch-lock"
 
 static struct flock byte_of(gb_shard shard) {
-    off_t byte = (off_t)shard.count * ((off_t)shard.count - 1) / 2 + shard.index;
+    off_t byte = (off_t)((uint64_t)shard.count * ((uint64_t)shard.count - 1) / 2 + shard.index);
     /* A length of 0 reaches to infinity. */
     return (struct flock){
         .l_type = F_WRLCK, .l_whence = SEEK_SET, .l_start = byte, .l_len = shard.count ? 1 : 0};
@@ -59,7 +58,7 @@ static bool is_own_report(int directory, const char *name) {
     return readable && fnmatch("{*\"format\":*\"version\":*\"command\":*\"run\"*", start, 0) == 0;
 }
 
-static bool look_into(gb_claim *claim, const char *path, gb_error *error) {
+bool gb_claim_look(gb_claim *claim, const char *path, gb_error *error) {
     DIR *directory = opendir(path);
     if (!directory)
         return gb_fail_errno(error, errno, "%s: cannot list", path);
@@ -117,8 +116,8 @@ bool gb_claim_take(gb_claim *claim, const char *directory, gb_shard shard, gb_er
         snprintf(claim->share, sizeof claim->share, "%" PRIu32 "-of-%" PRIu32, shard.index,
                  shard.count);
     bool has_locks = false;
-    if (!gb_make_directory(directory, error) || !lock(claim, directory, shard, &has_locks, error) ||
-        !look_into(claim, directory, error))
+    if (!lock(claim, directory, shard, &has_locks, error) ||
+        !gb_claim_look(claim, directory, error))
         return false;
     /* Without locks a live run cannot be told from a dead one, so leftovers stay. */
     if (has_locks && claim->ours)

@@ -18,6 +18,8 @@ typedef struct gb_claim {
     bool empty;                    /* it held nothing but gridbatch's hidden files */
 } gb_claim;
 
-/* Makes the directory, locks it, looks into it, and clears away dead runs' leftovers. */
+/* Sets `ours` and `empty`, and changes nothing in the directory. */
+bool gb_claim_look(gb_claim *claim, const char *path, gb_error *error);
+/* Locks the directory, looks into it, and clears away dead runs' leftovers. */
 bool gb_claim_take(gb_claim *claim, const char *directory, gb_shard shard, gb_error *error);
 void gb_claim_release(gb_claim *claim);

@@ -2,12 +2,15 @@
 
 #include "base/clock.h"
 #include "base/digest.h"
+#include "base/directory.h"
 #include "base/text.h"
 #include "batch/claim.h"
+#include "batch/expected_files.h"
 #include "batch/journal.h"
 #include "io/output_file.h"
 
 #include <errno.h>
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -18,6 +21,7 @@ struct gb_destination {
     const gb_set *set;
     gb_claim claim;
     gb_journal journal;
+    gb_expected_files expected_files;
     char *report_path;
 };
 
@@ -30,58 +34,76 @@ char *gb_destination_output_path(const gb_destination *destination, const gb_cas
     return gb_output_path(destination->options.directory, item->name, destination->options.gzip);
 }
 
-static bool refuse_if_present(const char *path, gb_error *error) {
+static char *report_path(const char *directory, gb_shard shard) {
+    return shard.count ? gb_sprintf("%s/report-%" PRIu32 "-of-%" PRIu32 ".json", directory,
+                                    shard.index, shard.count)
+                       : gb_sprintf("%s/report.json", directory);
+}
+
+/* Frees the path. */
+static bool refuse_if_present(char *path, gb_error *error) {
     struct stat status;
     if (!path)
         return gb_fail_memory(error);
-    return lstat(path, &status) != 0 ||
-           gb_fail(error, GB_ERROR_USAGE,
-                   "%s is in the way, in a directory that gridbatch has not written to before; "
-                   "choose another, or give --force",
-                   path);
+    bool absent = lstat(path, &status) != 0 ||
+                  gb_fail(error, GB_ERROR_USAGE,
+                          "%s is in the way, in a directory that gridbatch has not written to "
+                          "before; choose another, or give --force",
+                          path);
+    free(path);
+    return absent;
 }
 
-/* Before a stranger's directory becomes ours by getting a journal. */
-static bool refuse_to_replace(gb_destination *self, gb_error *error) {
-    bool fine = refuse_if_present(self->report_path, error);
-    for (size_t i = 0; fine && i < 2 * self->set->count; i++) {
-        char *path = gb_output_path(self->options.directory, self->set->cases[i / 2].name, i % 2);
-        fine = refuse_if_present(path, error);
-        free(path);
+/* The first journal makes the directory ours for every shard, so each looks for all shards' files.
+ */
+static bool refuse_to_replace(const gb_destination *self, gb_error *error) {
+    const char *directory = self->options.directory;
+    gb_shard shard = {.index = 1, .count = self->options.shard.count};
+    bool fine;
+    do
+        fine = refuse_if_present(report_path(directory, shard), error);
+    while (fine && shard.index++ < shard.count);
+    for (size_t i = 0; fine && i < 2 * self->set->selected_count; i++) {
+        const gb_case *item = &self->set->cases[i / 2];
+        fine = !item->input.path ||
+               refuse_if_present(gb_output_path(directory, item->name, i % 2), error);
     }
     return fine;
 }
 
+/* Before the lock is made, so that a refused directory stays as it was. */
+static bool may_enter(const gb_destination *self, gb_error *error) {
+    gb_claim seen = {0};
+    if (!gb_claim_look(&seen, self->options.directory, error))
+        return false;
+    if (seen.ours || seen.empty || refuse_to_replace(self, error))
+        return true;
+    /* The file may be a shard's that started meanwhile. If so, its journal came before it. */
+    return gb_claim_look(&seen, self->options.directory, error) && seen.ours;
+}
+
 static bool open_directory(gb_destination *self, gb_error *error) {
     const gb_destination_options *options = &self->options;
-    if (!gb_claim_take(&self->claim, options->directory, options->shard, error))
-        return false;
-    bool sharded = options->shard.count != 0;
-    self->report_path = gb_sprintf("%s/report%s%s.json", options->directory, sharded ? "-" : "",
-                                   sharded ? self->claim.share : "");
+    self->report_path = report_path(options->directory, options->shard);
     if (!self->report_path)
         return gb_fail_memory(error);
-    if (!self->claim.ours && !self->claim.empty && !options->force &&
-        !refuse_to_replace(self, error))
-        return false;
-    return gb_journal_open(&self->journal, options->directory, self->claim.share, options->resume,
+    return gb_make_synced_directory(options->directory, options->sync, error) &&
+           (options->force || may_enter(self, error)) &&
+           gb_claim_take(&self->claim, options->directory, options->shard, error) &&
+           gb_journal_open(&self->journal, options->directory, self->claim.share, options->resume,
                            error);
 }
 
 gb_destination *gb_destination_open(const gb_destination_options *options, const gb_set *set,
                                     gb_error *error) {
-    if (options->update && set->has_archive) {
-        gb_error_set(error, GB_ERROR_USAGE, 0, 0,
-                     "--update cannot write into an archive; unpack it first");
-        return NULL;
-    }
     gb_destination *self = malloc(sizeof *self);
     if (!self) {
         (void)gb_fail_memory(error);
         return NULL;
     }
     *self = (gb_destination){*options, set, .claim.lock_fd = -1, .journal.fd = -1};
-    if (options->update || open_directory(self, error))
+    if (options->update ? gb_expected_files_open(&self->expected_files, set, options->sync, error)
+                        : open_directory(self, error))
         return self;
     gb_destination_close(self);
     return NULL;
@@ -90,6 +112,7 @@ gb_destination *gb_destination_open(const gb_destination_options *options, const
 void gb_destination_close(gb_destination *destination) {
     if (!destination)
         return;
+    gb_expected_files_close(&destination->expected_files);
     gb_journal_close(&destination->journal);
     gb_claim_release(&destination->claim);
     free(destination->report_path);
@@ -132,6 +155,13 @@ static uint64_t receipt(const gb_destination *self, const gb_record *record,
     return gb_digest(parts, sizeof parts, gb_digest(record->name, strlen(record->name), 0));
 }
 
+static bool remove_output(const char *path, bool sync, gb_error *error) {
+    if (unlink(path) == 0)
+        return !sync || gb_sync_parent_directory(path, error) || gb_fail_in(error, path);
+    return errno == ENOENT || errno == EISDIR || errno == ENAMETOOLONG ||
+           gb_fail_errno(error, errno, "%s: cannot remove this older output", path);
+}
+
 /* Of NAME.out and NAME.out.gz, removes the one that this run does not write. */
 static bool remove_counterpart(const gb_destination *self, const gb_case *item, gb_error *error) {
     if (self->claim.empty)
@@ -139,9 +169,7 @@ static bool remove_counterpart(const gb_destination *self, const gb_case *item, 
     char *path = gb_output_path(self->options.directory, item->name, !self->options.gzip);
     if (!path)
         return gb_fail_memory(error);
-    bool fine = belongs_to_set(self, path) || unlink(path) == 0 || errno == ENOENT ||
-                errno == EISDIR || errno == ENAMETOOLONG ||
-                gb_fail_errno(error, errno, "%s: cannot remove this older output", path);
+    bool fine = belongs_to_set(self, path) || remove_output(path, self->options.sync, error);
     free(path);
     return fine;
 }
@@ -191,49 +219,14 @@ static bool write_output(gb_destination *self, const gb_case *item, gb_sink *sin
     return fine && remove_counterpart(self, item, error);
 }
 
-/* An existing file keeps its compression, whatever it is called. */
-static bool is_compressed(const char *path) {
-    gb_source source = {0};
-    gb_error error;
-    bool has_content = gb_source_open(&source, path, GB_SOURCE_STORED, &error) &&
-                       gb_source_available(&source) >= 2;
-    bool compressed =
-        has_content ? memcmp(source.next, "\x1f\x8b", 2) == 0 : gb_has_suffix(path, ".gz");
-    gb_source_free(&source);
-    return compressed;
-}
-
-static bool write_expected_file(const gb_destination *self, const char *path, bool is_new,
-                                gb_sink *sink, gb_content answer, gb_error *error) {
-    gb_file_options options = {.compression = is_compressed(path) ? GB_GZIP_REPEATABLE : GB_PLAIN,
-                               .sync = self->options.sync,
-                               .keep_existing = is_new,
-                               .in_place = !is_new};
-    return gb_write_file(sink, path, &options, answer, error);
-}
-
-static bool write_expected(const gb_destination *self, const gb_case *item, gb_sink *sink,
-                           gb_content answer, gb_error *error) {
-    if (item->expected.path) {
-        for (const gb_file *file = &item->expected; file; file = file->twin)
-            if (!write_expected_file(self, file->path, false, sink, answer, error))
-                return false;
-        return true;
-    }
-    char *path = gb_case_new_expected_path(self->set, item);
-    bool fine =
-        path ? write_expected_file(self, path, true, sink, answer, error) : gb_fail_memory(error);
-    free(path);
-    return fine;
-}
-
 bool gb_destination_write(gb_destination *destination, const gb_case *item, gb_sink *sink,
                           gb_content answer, gb_record *record) {
     uint64_t mark = gb_now_ns();
     gb_error error;
     bool update = destination->options.update;
-    bool written = update ? write_expected(destination, item, sink, answer, &error)
-                          : write_output(destination, item, sink, answer, record, &error);
+    bool written =
+        update ? gb_expected_files_write(&destination->expected_files, item, sink, answer, &error)
+               : write_output(destination, item, sink, answer, record, &error);
     record->phase_ns[GB_PHASE_WRITE] += gb_lap_ns(&mark);
     if (!written)
         return gb_record_fail(record, &error, NULL);

@@ -20,13 +20,13 @@ static int directory_length(const char *path) {
 }
 
 /* Returns the descriptor of a new file beside `path`, or -1. */
-static int create_temporary(const char *path, const char *owner, char temporary[PATH_MAX],
-                            gb_error *error) {
+static int create_temporary(const char *path, const gb_file_options *options,
+                            char temporary[PATH_MAX], gb_error *error) {
     /* O_EXCL settles a tie between threads, processes or machines that read the same time. */
     bool made_directory = false;
     for (int tries = 0; tries < 1000; tries++) {
         if (snprintf(temporary, PATH_MAX, "%.*s" GB_TEMPORARY_PREFIX "%s.%" PRIx64,
-                     directory_length(path), path, owner ? owner : "file",
+                     directory_length(path), path, options->owner ? options->owner : "file",
                      gb_now_ns()) >= PATH_MAX) {
             errno = ENAMETOOLONG;
             break;
@@ -35,7 +35,7 @@ static int create_temporary(const char *path, const char *owner, char temporary[
         if (fd >= 0)
             return fd;
         if (errno == ENOENT && !made_directory) {
-            if (!gb_make_parent_directory(path, error))
+            if (!gb_make_parent_directory(path, options->sync, error))
                 return -1;
             made_directory = true;
         } else if (errno != EEXIST && errno != EINTR) {
@@ -61,17 +61,6 @@ static int rename_if_absent(const char *temporary, const char *path) {
     return -1;
 }
 
-static bool sync_directory(const char *path, gb_error *error) {
-    char directory[PATH_MAX];
-    snprintf(directory, sizeof directory, "%.*s.", directory_length(path), path);
-    int fd = open(directory, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    bool synced = (fd >= 0 && (fsync(fd) == 0 || errno == EINVAL)) ||
-                  gb_fail_errno(error, errno, "cannot flush its directory");
-    if (fd >= 0)
-        close(fd);
-    return synced;
-}
-
 static bool pour_into(int fd, gb_sink *sink, gb_compression compression, gb_content content,
                       gb_error *error) {
     return gb_sink_open_fd(sink, fd, compression, error) && gb_sink_pour(sink, content, error);
@@ -80,7 +69,7 @@ static bool pour_into(int fd, gb_sink *sink, gb_compression compression, gb_cont
 static bool write_and_rename(gb_sink *sink, const char *path, const gb_file_options *options,
                              gb_content content, gb_error *error) {
     char temporary[PATH_MAX];
-    int fd = create_temporary(path, options->owner, temporary, error);
+    int fd = create_temporary(path, options, temporary, error);
     if (fd < 0)
         return false;
     struct stat old;
@@ -97,13 +86,15 @@ static bool write_and_rename(gb_sink *sink, const char *path, const gb_file_opti
         fine = gb_fail_errno(error, errno, "cannot write");
     if (!fine)
         unlink(temporary);
-    return fine && (!options->sync || sync_directory(path, error));
+    return fine && (!options->sync || gb_sync_parent_directory(path, error));
 }
 
 bool gb_write_file(gb_sink *sink, const char *path, const gb_file_options *options,
                    gb_content content, gb_error *error) {
     char target[PATH_MAX];
     bool resolved = options->in_place && realpath(path, target);
+    if (options->in_place && !resolved && errno == ENOMEM)
+        return gb_fail_memory(error);
     return write_and_rename(sink, resolved ? target : path, options, content, error) ||
            gb_fail_in(error, path);
 }

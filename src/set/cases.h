@@ -17,6 +17,13 @@ typedef struct gb_case_source {
  * twins are not yet compared. */
 bool gb_collect_cases(gb_set_state *state, const gb_case_source *source, gb_error *error);
 
+/* Moves a case to the end of those that are kept. What lay there stays in the array. */
+static inline void gb_keep_case(gb_case *cases, size_t *kept, size_t index) {
+    gb_case dropped = cases[*kept];
+    cases[(*kept)++] = cases[index];
+    cases[index] = dropped;
+}
+
 /* Whether the case stands for a folder that could not be read. */
 static inline bool gb_case_is_inaccessible(const gb_case *item) {
     return item->fault && item->weight == 0;

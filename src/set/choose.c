@@ -47,8 +47,8 @@ void gb_choose_by_name(gb_set *set, gb_strings only, gb_strings exclude) {
     size_t kept = 0;
     for (size_t i = 0; i < set->count; i++)
         if (is_chosen(&set->cases[i], only, exclude))
-            set->cases[kept++] = set->cases[i];
-    set->count = kept;
+            gb_keep_case(set->cases, &kept, i);
+    set->count = set->selected_count = kept;
 }
 
 /* A case by its index, or a shard by its number. */
@@ -126,7 +126,7 @@ bool gb_choose_share(gb_set *set, gb_shard shard, gb_error *error) {
         size_t kept = 0;
         for (size_t i = 0; i < set->count; i++)
             if (mine[i])
-                set->cases[kept++] = set->cases[i];
+                gb_keep_case(set->cases, &kept, i);
         set->count = kept;
     }
     free(queue);

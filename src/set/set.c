@@ -2,6 +2,7 @@
 #include "set/set.h"
 
 #include "base/directory.h"
+#include "set/cases.h"
 #include "set/choose.h"
 #include "set/gather.h"
 #include "set/habits.h"
@@ -32,7 +33,7 @@ static bool merge_namesakes(gb_set *set, gb_error *error) {
     for (const gb_case *item = set->cases; item < set->cases + set->count; item++) {
         gb_case *first = kept ? &set->cases[kept - 1] : NULL;
         if (!first || strcmp(first->name, item->name) != 0) {
-            set->cases[kept++] = *item;
+            gb_keep_case(set->cases, &kept, (size_t)(item - set->cases));
         } else if (!item->input.path) {
             gb_buffer_append(&state->left_out, &item->expected.label, sizeof(const char *));
         } else if (strcmp(first->input.path, item->input.path) != 0) {
@@ -49,7 +50,7 @@ static bool merge_namesakes(gb_set *set, gb_error *error) {
 static bool arrange(gb_set *set, gb_error *error) {
     gb_set_state *state = set->state;
     set->cases = (gb_case *)(void *)state->cases.data;
-    set->count = state->cases.size / sizeof(gb_case);
+    set->count = set->found_count = state->cases.size / sizeof(gb_case);
     set->has_archive = state->scratch != NULL;
     if (set->count)
         qsort(set->cases, set->count, sizeof *set->cases, order_cases);

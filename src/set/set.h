@@ -40,6 +40,9 @@ typedef struct gb_set_options {
 typedef struct gb_set {
     gb_case *cases; /* selected, of this shard, in natural order */
     size_t count;
+    /* After those come the other shards' cases, up to `selected_count`, and then all that were not
+     * selected, up to `found_count`, in no order. */
+    size_t selected_count, found_count;
     gb_strings left_out; /* labels of files that belong to no case */
     bool has_archive;
     uint64_t identity; /* of all shards' cases together; set only when sharded */
