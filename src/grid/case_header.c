@@ -137,13 +137,15 @@ static const gb_format *detect_format(gb_formats formats, bool has_parameter, in
 }
 
 /* Reads the third number if there is one, and with that settles the format. */
-static bool read_parameter(gb_case_parser *parser) {
+static bool read_parameter(gb_case_parser *parser, uint64_t header_line) {
     gb_scanner *scanner = &parser->scanner;
     if (gb_scan_fill(scanner, 2) >= 2 && scanner->source->next[0] == '-' &&
         is_digit(scanner->source->next[1]))
         return gb_parser_fail(parser, "a negative number in the header");
     number third = {0, scanner->line, scanner->column};
     bool present = at_number(scanner);
+    if (!present && scanner->line == header_line && is_digit(gb_scan_peek(scanner)))
+        return gb_parser_fail(parser, "the header's third number must be plain digits");
     if (present && !(read_number(parser, &third) && gb_parser_skip(parser, true)))
         return false;
 
@@ -174,5 +176,5 @@ bool gb_parse_header(gb_case_parser *parser, unsigned *title_lines) {
                                  "%" PRIu64 " x %" PRIu64 " is more than 2^31 cells", rows.value,
                                  cols.value);
     gb_plane_shape(&parser->grid->cells, (uint32_t)rows.value, (uint32_t)cols.value);
-    return gb_parser_skip(parser, true) && read_parameter(parser);
+    return gb_parser_skip(parser, true) && read_parameter(parser, cols.line);
 }

@@ -84,8 +84,10 @@ static bool skip_byte_order_mark(gb_source *source, gb_error *error) {
     if (utf16->big_endian || starts_with(source, "\xff\xfe")) {
         source->next += 2;
         utf16->stage.pull = gb_pull_utf16;
-        return add_stage(source, &utf16->stage, error);
+        if (!add_stage(source, &utf16->stage, error))
+            return false;
     }
+    /* Converting a file that has this mark to UTF-16 gives it both. */
     if (!starts_with(source, "\xef\xbb\xbf"))
         return true;
     source->next += 3;
