@@ -1,0 +1,6 @@
+/* The public header, used from C. Each returns the first expectation that failed, or "". */
+#pragma once
+
+const char *solve_and_check_from_c(void);
+/* `set` holds three cases, "1" to "3", of which the second has a wrong expected file. */
+const char *run_batch_from_c(const char *set);
