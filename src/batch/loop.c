@@ -86,7 +86,7 @@ static void announce(loop *self, const entry *done, const gb_record *record) {
     pthread_mutex_unlock(&self->progress_lock);
 }
 
-static void work(loop *self) {
+static void work(loop *self, uint32_t thread) {
     const gb_loop_options *options = self->options;
     void *worker = NULL;
     while (!gb_cancelled(options->cancel) && !gb_cancelled(&self->stop)) {
@@ -110,7 +110,7 @@ static void work(loop *self) {
         record->start_ns = start_ns;
         if (options->repeat)
             record->elapsed_ns = gb_now_ns() - self->run->began_ns - start_ns;
-        record->thread = (uint32_t)omp_get_thread_num();
+        record->thread = thread;
         if (options->fail_fast && gb_status_failed(record->status))
             gb_cancel_raise(&self->stop);
         if (options->on_progress)
@@ -118,6 +118,12 @@ static void work(loop *self) {
     }
     if (worker)
         self->job->close_worker(worker);
+}
+
+/* Not inlined: Clang starts the OpenMP runtime on entry, and one thread does without it. */
+__attribute__((noinline)) static void work_in_parallel(loop *self, int threads) {
+#pragma omp parallel num_threads(threads)
+    work(self, (uint32_t)omp_get_thread_num());
 }
 
 bool gb_loop_run(const gb_job *job, const gb_loop_options *options, gb_run *run, gb_error *error) {
@@ -129,12 +135,10 @@ bool gb_loop_run(const gb_job *job, const gb_loop_options *options, gb_run *run,
     unsigned threads = gb_affordable_threads(wanted);
     if (threads < wanted)
         run->machine.threads = threads;
-    if (threads > 1) {
-#pragma omp parallel num_threads(threads)
-        work(&self);
-    } else {
-        work(&self);
-    }
+    if (threads > 1)
+        work_in_parallel(&self, (int)threads);
+    else
+        work(&self, 0);
     free(self.queue);
     pthread_mutex_destroy(&self.progress_lock);
     return true;

@@ -200,9 +200,9 @@ class Update(Writing):
                 for state in ("new", "wrong"):
                     with self.subTest(source=source, state=state):
                         self.assertEqual(len(self.flagged("updated", folder, "--update")), 1)
-                        self.assertEqual(
-                            {name: unpack(data).decode() for name, data in self.files(folder).items()},
-                            {source: BOMBERMAN[0], expected: BOMBERMAN[1]})
+                        files = self.files(folder)
+                        self.assertEqual({name: unpack(files[name]).decode() for name in files},
+                                         {source: BOMBERMAN[0], expected: BOMBERMAN[1]})
                         self.write(f"{folder}/{expected}", pack(b"O\n"))
         self.assertFalse((self.dir / "gridbatch-out").exists())
 
