@@ -10,6 +10,7 @@
 typedef struct job_state {
     const gb_program_plan *plan;
     gb_crowd crowd;
+    gb_cancel *found; /* by solution, if each stops at the sought status; else NULL */
 } job_state;
 
 /* One solution on one case. */
@@ -148,12 +149,19 @@ static const gb_case *case_of(const gb_program_plan *plan, size_t item) {
 static void run_item(void *context, void *worker, size_t item, gb_record *record) {
     job_state *state = context;
     const gb_program_plan *plan = state->plan;
+    gb_cancel *found = state->found ? &state->found[record->solution] : NULL;
+    if (gb_cancelled(found)) {
+        gb_record_reset(record);
+        return;
+    }
     attempt at = {plan, worker, &plan->solutions->items[record->solution], case_of(plan, item)};
     gb_crowd_attempt(&state->crowd,
                      !plan->destination ? judge_case
                      : plan->update     ? update_expected
                                         : make_output,
                      &at, record);
+    if (found && record->status == plan->sought)
+        gb_cancel_raise(found);
 }
 
 static uint64_t weigh_item(void *context, size_t item) {
@@ -193,9 +201,16 @@ bool gb_run_programs(const gb_program_plan *plan, const gb_loop_options *options
             gb_record_set(&run->records[i], program->status, "%s", gb_program_failure(program));
     }
     job_state state = {.plan = plan};
-    gb_crowd_init(&state.crowd, options->fail_fast);
+    gb_loop_options loop = *options;
+    if (loop.fail_fast && plan->sought != GB_STATUS_OK) {
+        loop.fail_fast = false;
+        if (!(state.found = calloc(plan->solutions->count, sizeof *state.found)))
+            return gb_fail_memory(error);
+    }
+    gb_crowd_init(&state.crowd, loop.fail_fast);
     gb_job job = {&state, gb_open_trial, gb_close_trial, run_item, weigh_item};
-    bool ran = gb_loop_run(&job, options, run, error);
+    bool ran = gb_loop_run(&job, &loop, run, error);
+    free(state.found);
     gb_crowd_destroy(&state.crowd);
     return ran;
 }

@@ -123,6 +123,20 @@ class Solutions(Judging):
             result = self.gridbatch(*expect, "--solution", other, status=1)
             self.assertIn(f"{other} gets wrong on no case", result.out)
 
+    def test_fail_fast_stops_each_solution_only_at_the_expected_status(self):
+        for name, text in (("a", "crash\n"), ("b", "go\n"), ("c", "c\n")):
+            self.write_case(f"set/{name}", (text, "4\n"))
+        self.script("late", "grep -q crash && exit 1; echo 3")
+        self.script("early", "echo 3")
+        report = self.report("judge", "set", "--expect=wrong", "--fail-fast", "-j1",
+                             "--solution=late", "--solution=early")
+        self.assertEqual([case["status"] for case in report["cases"]],
+                         ["crash", "wrong", "skipped", "wrong", "skipped", "skipped"])
+
+    def test_an_empty_share_is_no_error_under_expect(self):
+        self.script("three", "echo 3")
+        self.gridbatch("judge", "set", "--expect=wrong", "--shard=9/9", "--solution=three")
+
 
 if __name__ == "__main__":
     main()

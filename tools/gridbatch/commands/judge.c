@@ -43,9 +43,7 @@ static bool gets_status(const gb_run *run, size_t solution, gb_status status) {
 }
 
 /* The exit status under --expect. */
-static int check_expectation(const gb_run *run, const cli_arguments *arguments) {
-    gb_status wanted;
-    gb_status_parse(arguments->expect, &wanted);
+static int check_expectation(const gb_run *run, gb_status wanted, const cli_arguments *arguments) {
     FILE *stream = cli_results_stream(arguments);
     int status = CLI_EXIT_FINE;
     for (size_t i = 0; i < run->solution_count; i++) {
@@ -68,6 +66,8 @@ static int judge_set(cli_session *session, gb_programs *solutions, gb_program_pl
     plan->problem = session->problem;
     plan->solutions = solutions;
     plan->limits = cli_limits(arguments, session->problem ? session->statement : NULL);
+    if (arguments->expect)
+        gb_status_parse(arguments->expect, &plan->sought);
     gb_programs checkers = {0};
     gb_error error;
     bool judged = build_checker(session, &checkers, &plan->checker, &error) &&
@@ -78,8 +78,9 @@ static int judge_set(cli_session *session, gb_programs *solutions, gb_program_pl
     if (!judged)
         return cli_trouble(&error);
     int status = cli_session_finish(session, true);
-    return arguments->expect && status != CLI_EXIT_TROUBLE
-               ? check_expectation(&session->run, arguments)
+    /* An empty share proves nothing, and is no error. */
+    return arguments->expect && status != CLI_EXIT_TROUBLE && session->set->count
+               ? check_expectation(&session->run, plan->sought, arguments)
                : status;
 }
 
