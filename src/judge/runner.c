@@ -186,6 +186,10 @@ bool gb_runner_run(gb_runner *runner, const gb_buffer *words, const gb_limits *l
         return gb_fail_cancelled(error);
     if (!answered)
         return gb_fail(error, GB_ERROR_SYSTEM, "the process that watched the program was killed");
+    if (ending->start_failure == ENOENT && access(words->data, X_OK) == 0)
+        return gb_fail(error, GB_ERROR_SYSTEM,
+                       "cannot run %s: its interpreter is not found; does its #! line end in CRLF?",
+                       words->data);
     if (ending->start_failure)
         return gb_fail_errno(error, ending->start_failure, "cannot run %s", words->data);
     return ending->breach || ending->output_bytes < runner->max_file_bytes ||

@@ -5,6 +5,7 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct text_pair {
     gb_trial *trial;
@@ -36,9 +37,21 @@ static bool compare_once(const text_pair *pair, const gb_comparison *comparison,
     return gb_compare_lines(expected, actual, difference, failed, error);
 }
 
+/* A message's own line ends start new lines, so those of an excerpt are spelled out. */
+static void spell_line_ends(const char *excerpt, char *spelled) {
+    for (; *excerpt; excerpt++)
+        if (*excerpt == '\n')
+            spelled = stpcpy(spelled, "\\n");
+        else
+            *spelled++ = *excerpt;
+    *spelled = '\0';
+}
+
 static void note_difference(const gb_text_difference *difference, const gb_file *output,
                             gb_record *record) {
-    const char *wanted = difference->expected, *got = difference->actual;
+    char wanted[2 * sizeof difference->expected], got[2 * sizeof difference->actual];
+    spell_line_ends(difference->expected, wanted);
+    spell_line_ends(difference->actual, got);
     gb_record_set(record, GB_STATUS_WRONG,
                   "%s:%" PRIu64 ":%" PRIu64 ": expected %s%s%s, found %s%s%s", output->label,
                   difference->line, difference->column, *wanted ? "'" : "nothing more", wanted,

@@ -88,6 +88,13 @@ class Solutions(Judging):
     def test_file_that_cannot_be_run_is_an_error(self):
         self.write("junk", "no program\n").chmod(0o755)
         self.assert_verdict(self.verdict("--", "./junk"), "error", "cannot run")
+        self.write("junk", "#!/bin/sh\r\necho 3\r\n")
+        self.assert_verdict(self.verdict("--", "./junk"), "error", "its interpreter is not found")
+
+    def test_a_line_end_that_differs_is_spelled_out(self):
+        self.write("set/a.ans", "3\n")
+        case = self.verdict("--compare", "exact", "--", "printf", "3")
+        self.assert_verdict(case, "wrong", "expected '\\n', found nothing")
 
     def test_absent_compiler_is_not_the_solutions_fault(self):
         case = self.source("a.c", C_SUM, env={"PATH": str(self.dir)})

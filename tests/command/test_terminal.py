@@ -73,6 +73,13 @@ class Summary(Scenario):
         self.assertRegex(result.out, r"\ncompile-error timeout +ok 49\.5 ms +wrong +lonely\n")
         self.assertRegex(result.out, r"#3  ok +2/2 +51\.6 ms +89% +13\.1 MB  sol/right.py \(bomberman\)")
 
+    def test_the_slowest_case_names_its_solution(self):
+        report = stored("judge")
+        slowest = report["cases"][-1]
+        slowest["total_ns"] = 10**12
+        result = self.gridbatch("report", "-", input=json.dumps(report), status=1)
+        self.assertIn(f", {slowest['name']} ({slowest['solution']})\n", result.out)
+
     def test_many_solutions_get_a_letter_for_each_case(self):
         report = stored("judge")
         del report["solutions"]

@@ -56,13 +56,16 @@ static void print_speed(const cli_view *view, const gb_run *run, const gb_statis
     fputc('\n', view->stream);
 }
 
-static void print_case_times(const cli_view *view, const gb_statistics *figures) {
+static void print_case_times(const cli_view *view, const gb_run *run,
+                             const gb_statistics *figures) {
     print_label(view, "per case");
     fprintf(view->stream, "median (p50) %s, p95 %s, p99 %s\n", cli_duration(figures->p50_ns).text,
             cli_duration(figures->p95_ns).text, cli_duration(figures->p99_ns).text);
     print_label(view, "slowest");
     cli_print_safely(view->stream, "%s, %s", cli_duration(figures->slowest->total_ns).text,
                      figures->slowest->name);
+    if (run->solution_count > 1)
+        cli_print_safely(view->stream, " (%s)", run->solutions[figures->slowest->solution].path);
     fputc('\n', view->stream);
 }
 
@@ -113,7 +116,7 @@ void cli_print_run(const gb_run *run, const cli_arguments *arguments) {
     print_counts(&view, run, &figures);
     print_speed(&view, run, &figures);
     if (figures.timed)
-        print_case_times(&view, &figures);
+        print_case_times(&view, run, &figures);
     print_phases(&view, &figures);
     print_machine(&view, run, &figures);
 }
