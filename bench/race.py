@@ -169,9 +169,9 @@ def race(contenders: list[Contender], rounds: int) -> None:
 def ratio(over: list[float], under: list[float], scale: float = 1) -> str:
     """The median of the rounds' ratios, with the least and the greatest."""
     ratios = [scale * a / b for a, b in zip(over, under, strict=True)]
-    digits = 2 if statistics.median(ratios) < 10 else 1
-    low, middle, high = (f"{pick(ratios):.{digits}f}" for pick in (min, statistics.median, max))
-    return f"{middle} ({low}–{high})"
+    middle = statistics.median(ratios)
+    digits = 2 if middle < 10 else 1
+    return f"{middle:.{digits}f} ({min(ratios):.{digits}f}–{max(ratios):.{digits}f})"
 
 
 def milliseconds(seconds: list[float]) -> str:

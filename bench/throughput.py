@@ -69,7 +69,7 @@ class Bench:
         table(heading, "work", "target", "floor, ms", *columns, "peak MB, 1 thread")
 
     def against_floor(self, name: str, target: str, cases: CaseSet, *libraries: str) -> None:
-        options = [(library,) for library in libraries] or [()]
+        options = [[library] for library in libraries] or [[]]
         floors = {j: [race.floor(cases, j, *each) for each in options] for j in self.threads}
         ours = [(j, race.gridbatch(cases, j, kernel=k)) for k in self.kernels for j in self.threads]
         race.race([*sum(floors.values(), []), *(each for _, each in ours)], self.rounds)

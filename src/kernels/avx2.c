@@ -37,25 +37,10 @@ static inline void spell(uint64_t low, uint64_t high, const char cells[3], char 
     }
 }
 
-#include "kernels/interval_template.h"
 #include "kernels/text_template.h"
-
-static void differ(gb_pairs pairs, uint64_t *bits) {
-    const uint32_t *left = pairs.left, *right = pairs.right;
-    size_t count = pairs.count;
-    uint8_t *bytes = (uint8_t *)bits;
-    bits[count / 64] = 0;
-    for (size_t i = 0; i < count; i += 8) {
-        __m256i equal = _mm256_cmpeq_epi32(load(left + i), load(right + i));
-        bytes[i / 8] = (uint8_t)~_mm256_movemask_ps(_mm256_castsi256_ps(equal));
-    }
-    bits[count / 64] &= (UINT64_C(1) << count % 64) - 1;
-}
 
 void gb_fill_avx2(gb_kernels *kernels) {
     kernels->tier = GB_TIER_AVX2;
     fill_text(kernels);
-    kernels->locate = locate_bit_by_bit;
-    kernels->differ = differ;
-    kernels->count = count_ones;
+    gb_fill_avx2_lists(kernels);
 }

@@ -18,12 +18,6 @@ static inline void append(gb_pairs *pairs, __mmask16 lanes, __m512i left, __m512
     pairs->count += (size_t)__builtin_popcount(lanes);
 }
 
-static void look_up(const uint32_t *parent, uint32_t *list, size_t count) {
-    for (size_t at = 0; at < count; at += 16)
-        _mm512_storeu_si512(list + at,
-                            gather(parent, live_lanes(at, count), _mm512_loadu_si512(list + at)));
-}
-
 /* Ascending members mostly lie within 64 of the first, and then two permutes beat a gather. */
 static inline __m512i gather_ascending(const uint32_t *parent, __mmask16 lanes,
                                        const uint32_t *list) {
@@ -61,11 +55,25 @@ static void link(uint32_t *parent, gb_pairs links, gb_pairs *joins) {
     *joins = out;
 }
 
+/* Whether most pairs begin with the member that the one before ends with. */
+static bool forms_chains(gb_pairs pairs) {
+    size_t chained = 0;
+    for (size_t at = 0; at + 16 < pairs.count; at += 16)
+        chained += (size_t)__builtin_popcount(_mm512_cmpeq_epi32_mask(
+            _mm512_loadu_si512(pairs.right + at), _mm512_loadu_si512(pairs.left + at + 1)));
+    return 2 * chained > pairs.count;
+}
+
 /* One step of Rem's algorithm for every pair. Lanes may overwrite each other's work, so a pair is
- * passed on, as its two parents, until these are the same. */
+ * passed on, as its two parents, until these are the same. Pairs that form a chain climb it side
+ * by side and gain little from each other, so they go one by one, as does what a few rounds leave.
+ */
 static void unite(uint32_t *parent, gb_pairs *joins, size_t leave) {
+    enum {
+        ROUNDS = 3
+    };
     gb_pairs todo = *joins;
-    while (todo.count > leave) {
+    for (int rounds = forms_chains(todo) ? 0 : ROUNDS; rounds && todo.count > leave; rounds--) {
         size_t count = todo.count;
         todo.count = 0;
         for (size_t at = 0; at < count; at += 16) {
@@ -81,24 +89,12 @@ static void unite(uint32_t *parent, gb_pairs *joins, size_t leave) {
         }
     }
     *joins = todo;
+    if (todo.count > leave)
+        gb_unite_one_by_one(parent, joins, leave);
 }
 
-static void flatten(uint32_t *parent, uint32_t first, size_t count) {
-    for (size_t at = 0; at < count; at += 16) {
-        __mmask16 live = live_lanes(at, count);
-        uint32_t *place = parent + first + at;
-        __m512i start = _mm512_set1_epi32((int)(first + at)), above = _mm512_loadu_si512(place);
-        /* Four doublings follow any chain within these sixteen to its end. */
-        for (int round = 0; round < 4; round++)
-            above = _mm512_mask_permutexvar_epi32(above, _mm512_cmpge_epi32_mask(above, start),
-                                                  _mm512_sub_epi32(above, start), above);
-        _mm512_mask_storeu_epi32(place, live, gather(parent, live, above));
-    }
-}
-
+/* flatten and look_up stay scalar, which is faster than gathers. */
 void gb_fill_avx512_forest(gb_kernels *kernels) {
     kernels->link = link;
     kernels->unite = unite;
-    kernels->flatten = flatten;
-    kernels->look_up = look_up;
 }

@@ -2,6 +2,7 @@
 #include "kernels/tiers.h"
 
 static void look_up(const uint32_t *parent, uint32_t *list, size_t count) {
+#pragma GCC unroll 8
     for (size_t i = 0; i < count; i++)
         list[i] = parent[list[i]];
 }
@@ -38,7 +39,7 @@ static void unite_pair(uint32_t *parent, uint32_t a, uint32_t b) {
     }
 }
 
-static void unite(uint32_t *parent, gb_pairs *joins, size_t leave) {
+void gb_unite_one_by_one(uint32_t *parent, gb_pairs *joins, size_t leave) {
     (void)leave;
     for (size_t i = 0; i < joins->count; i++)
         unite_pair(parent, joins->left[i], joins->right[i]);
@@ -51,7 +52,7 @@ static void flatten(uint32_t *parent, uint32_t first, size_t count) {
 
 void gb_fill_scalar_forest(gb_kernels *kernels) {
     kernels->link = link;
-    kernels->unite = unite;
+    kernels->unite = gb_unite_one_by_one;
     kernels->flatten = flatten;
     kernels->look_up = look_up;
 }

@@ -6,7 +6,11 @@
 void gb_fill_scalar(gb_kernels *kernels);
 void gb_fill_scalar_forest(gb_kernels *kernels);
 void gb_fill_avx2(gb_kernels *kernels);
+void gb_fill_avx2_lists(gb_kernels *kernels);
 void gb_fill_bmi2(gb_kernels *kernels);
 void gb_fill_avx512(gb_kernels *kernels);
 void gb_fill_avx512_forest(gb_kernels *kernels);
 void gb_fill_neon(gb_kernels *kernels);
+
+/* The portable `unite`, for a tier to fall back on. */
+void gb_unite_one_by_one(uint32_t *parent, gb_pairs *joins, size_t leave);

@@ -13,6 +13,7 @@ static const gb_kind kinds[] = {
     {"spiral", gb_draw_spiral, 0},
     {"maze", gb_draw_maze, 0},
     {"comb", gb_draw_comb, 0},
+    {"lattice", gb_draw_lattice, 0},
     {NULL, NULL, 0},
 };
 

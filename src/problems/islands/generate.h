@@ -11,6 +11,7 @@ void gb_draw_spiral(gb_canvas *canvas);
 void gb_draw_diamonds(gb_canvas *canvas);
 void gb_draw_noisy_checker(gb_canvas *canvas);
 void gb_draw_comb(gb_canvas *canvas);
+void gb_draw_lattice(gb_canvas *canvas);
 void gb_draw_atolls(gb_canvas *canvas);
 
 void gb_draw_maze(gb_canvas *canvas);

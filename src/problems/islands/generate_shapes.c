@@ -103,6 +103,16 @@ void gb_draw_noisy_checker(gb_canvas *canvas) {
     gb_draw_noise(canvas);
 }
 
+/* The slowest map for gridbatch's own solver that a search over repeated tiles found: a piece in
+ * almost every column, saddles between them, and long chains of unions. */
+void gb_draw_lattice(gb_canvas *canvas) {
+    static const uint64_t rows[8] = {GB_ODD_COLUMNS,  GB_ODD_COLUMNS,  GB_EVEN_COLUMNS,
+                                     GB_EVEN_COLUMNS, GB_EVEN_COLUMNS, GB_ODD_COLUMNS,
+                                     GB_ALL_COLUMNS,  GB_EVEN_COLUMNS};
+    for (uint32_t row = 0; row < canvas->cells->rows; row++)
+        gb_draw_span(canvas->cells, row, 0, canvas->cells->cols, rows[row % 8]);
+}
+
 /* Two combs with their teeth between each other's. The lower one's teeth look like separate islands
  * until its last row. */
 void gb_draw_comb(gb_canvas *canvas) {

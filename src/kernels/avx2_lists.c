@@ -1,0 +1,152 @@
+/* AVX2 cannot compress a vector by a mask, so a table lists the set bits of each byte. */
+#include "kernels/interval_template.h"
+
+#include <immintrin.h>
+#include <string.h>
+
+#define EACH_BYTE UINT64_C(0x0101010101010101)
+
+enum {
+    CHUNK_WORDS = 32
+};
+
+static uint64_t set_bits_of[256];
+
+static inline __m256i load(const void *bytes) {
+    return _mm256_loadu_si256(bytes);
+}
+
+/* Writes the column of each set bit as a byte, and up to eight bytes more. */
+static inline void list_columns(uint64_t marks, uint8_t *columns) {
+    for (uint64_t first = 0; first < 64; first += 8) {
+        uint64_t byte = marks >> first & 0xff, found = set_bits_of[byte] + first * EACH_BYTE;
+        memcpy(columns, &found, sizeof found);
+        columns += ones(byte);
+    }
+}
+
+static inline __m256i ones_in_bytes(__m256i bytes) {
+    const __m256i in_nibble = _mm256_setr_epi64x(0x0302020102010100, 0x0403030203020201,
+                                                 0x0302020102010100, 0x0403030203020201);
+    const __m256i nibble = _mm256_set1_epi8(0xf);
+    return _mm256_add_epi8(_mm256_shuffle_epi8(in_nibble, bytes & nibble),
+                           _mm256_shuffle_epi8(in_nibble, _mm256_srli_epi16(bytes, 4) & nibble));
+}
+
+/* One word of each row: the left one's in the low half, the right one's in the high half. */
+static inline __m256i both_words(const uint64_t *left, const uint64_t *right) {
+    return _mm256_blend_epi32(_mm256_set1_epi64x((long long)*left),
+                              _mm256_set1_epi64x((long long)*right), 0xf0);
+}
+
+/* For sixteen columns, the starts that each counts: those of earlier bytes, and of its own. */
+static inline __m256i count_starts(const uint8_t *sixteen, __m256i starts, __m256i skips) {
+    __m256i before = _mm256_slli_epi64(ones_in_bytes(starts), 8);
+    for (int shift = 8; shift < 64; shift *= 2)
+        before = _mm256_add_epi8(before, _mm256_slli_epi64(before, shift));
+    __m256i columns = _mm256_broadcastsi128_si256(_mm_loadu_si128((const void *)sixteen));
+    /* Both tables repeat after eight bytes, and a shuffle ignores an index's bits 4 to 6. */
+    __m256i bit = _mm256_shuffle_epi8(_mm256_set1_epi64x((long long)0x8040201008040201), columns);
+    __m256i up_to_bit =
+        _mm256_shuffle_epi8(_mm256_set1_epi64x((long long)0xff7f3f1f0f070301), columns);
+    __m256i byte = _mm256_srli_epi16(columns, 3) & _mm256_set1_epi8(7);
+    __m256i counted =
+        (_mm256_shuffle_epi8(starts, byte) & up_to_bit) ^ (_mm256_shuffle_epi8(skips, byte) & bit);
+    return _mm256_add_epi8(_mm256_shuffle_epi8(before, byte), ones_in_bytes(counted));
+}
+
+static inline void store_widened(__m128i counts, uint32_t first, uint32_t *list) {
+    __m256i base = _mm256_set1_epi32((int)first);
+    _mm256_storeu_si256((void *)list, _mm256_add_epi32(base, _mm256_cvtepu8_epi32(counts)));
+    _mm256_storeu_si256((void *)(list + 8),
+                        _mm256_add_epi32(base, _mm256_cvtepu8_epi32(_mm_srli_si128(counts, 8))));
+}
+
+/* Columns are listed a chunk ahead: a wide load of bytes just stored one by one would stall. */
+static void locate_dense(const uint64_t *marks, size_t words, gb_intervals left, gb_intervals right,
+                         gb_pairs *found) {
+    uint8_t columns[CHUNK_WORDS][64 + 16];
+    gb_pairs out = {found->left, found->right, 0};
+    for (size_t word = 0; word < words; word++) {
+        for (size_t i = 0; word % CHUNK_WORDS == 0 && i < CHUNK_WORDS && word + i < words; i++)
+            list_columns(marks[word + i], columns[i]);
+        __m256i starts = both_words(left.starts + word, right.starts + word);
+        __m256i skips =
+            left.skips ? both_words(left.skips + word, right.skips + word) : _mm256_setzero_si256();
+        uint32_t done = 0, count = ones(marks[word]);
+        do {
+            __m256i counts = count_starts(columns[word % CHUNK_WORDS] + done, starts, skips);
+            store_widened(_mm256_castsi256_si128(counts), left.first, out.left + out.count + done);
+            store_widened(_mm256_extracti128_si256(counts, 1), right.first,
+                          out.right + out.count + done);
+        } while ((done += 16) < count);
+        out.count += count;
+        left.first += ones(left.starts[word]);
+        right.first += ones(right.starts[word]);
+    }
+    found->count = out.count;
+}
+
+static void locate(const uint64_t *marks, size_t words, gb_intervals left, gb_intervals right,
+                   gb_pairs *found) {
+    if (count_ones(marks, words) > 2 * words)
+        locate_dense(marks, words, left, right, found);
+    else
+        locate_bit_by_bit(marks, words, left, right, found);
+}
+
+static inline unsigned equal_lanes(__m256i left, __m256i right) {
+    return (unsigned)_mm256_movemask_ps(_mm256_castsi256_ps(_mm256_cmpeq_epi32(left, right)));
+}
+
+static void differ(gb_pairs pairs, uint64_t *bits) {
+    for (size_t start = 0; start <= pairs.count; start += 64) {
+        uint64_t equal = 0;
+        for (size_t at = 0; at < 64; at += 8)
+            equal |=
+                (uint64_t)equal_lanes(load(pairs.left + start + at), load(pairs.right + start + at))
+                << at;
+        bits[start / 64] = ~equal;
+    }
+    bits[pairs.count / 64] &= (UINT64_C(1) << pairs.count % 64) - 1;
+}
+
+/* Where a child comes twice in a row with different sets, it joins them. */
+static void collect_joins(gb_pairs links, gb_pairs *joins) {
+    gb_pairs out = *joins;
+    for (size_t at = 0; at + 1 < links.count; at += 8) {
+        __m256i sets = load(links.left + at), next_sets = load(links.left + at + 1);
+        unsigned lanes = equal_lanes(load(links.right + at), load(links.right + at + 1)) &
+                         ~equal_lanes(sets, next_sets);
+        if (links.count - 1 - at < 8)
+            lanes &= (1U << (links.count - 1 - at)) - 1;
+        __m256i order = _mm256_cvtepu8_epi32(_mm_cvtsi64_si128((long long)set_bits_of[lanes]));
+        _mm256_storeu_si256((void *)(out.left + out.count),
+                            _mm256_permutevar8x32_epi32(sets, order));
+        _mm256_storeu_si256((void *)(out.right + out.count),
+                            _mm256_permutevar8x32_epi32(next_sets, order));
+        out.count += ones(lanes);
+    }
+    *joins = out;
+}
+
+static void link(uint32_t *parent, gb_pairs links, gb_pairs *joins) {
+#pragma GCC unroll 8
+    for (size_t i = 0; i < links.count; i++)
+        links.left[i] = parent[parent[links.left[i]]];
+#pragma GCC unroll 8
+    for (size_t i = 0; i < links.count; i++)
+        parent[links.right[i]] = links.left[i];
+    collect_joins(links, joins);
+}
+
+void gb_fill_avx2_lists(gb_kernels *kernels) {
+    for (unsigned byte = 0; byte < 256; byte++)
+        for (unsigned bit = 8; bit-- > 0;)
+            if (byte >> bit & 1)
+                set_bits_of[byte] = set_bits_of[byte] << 8 | bit;
+    kernels->locate = locate;
+    kernels->differ = differ;
+    kernels->count = count_ones;
+    kernels->link = link;
+}
