@@ -82,6 +82,24 @@ static bool may_enter(const gb_destination *self, gb_error *error) {
     return gb_claim_look(&seen, self->options.directory, error) && seen.ours;
 }
 
+/* In a directory that was empty, nothing can be the set's, and no look is needed. */
+static bool belongs_to_set(const gb_destination *self, const char *path) {
+    return !self->claim.empty && gb_set_holds_file(self->set, path);
+}
+
+/* If this run dies, the report of the one before must not pass for its own. The journal, which is
+ * open by now, keeps the directory ours. */
+static bool remove_old_report(const gb_destination *self, gb_error *error) {
+    const char *path = self->report_path;
+    if (self->claim.empty || belongs_to_set(self, path))
+        return true;
+    if (unlink(path) == 0)
+        return !self->options.sync || gb_sync_parent_directory(path, error) ||
+               gb_fail_in(error, path);
+    return errno == ENOENT || errno == EISDIR ||
+           gb_fail_errno(error, errno, "%s: cannot remove this older report", path);
+}
+
 static bool open_directory(gb_destination *self, gb_error *error) {
     const gb_destination_options *options = &self->options;
     self->report_path = report_path(options->directory, options->shard);
@@ -91,7 +109,8 @@ static bool open_directory(gb_destination *self, gb_error *error) {
            (options->force || may_enter(self, error)) &&
            gb_claim_take(&self->claim, options->directory, options->shard, error) &&
            gb_journal_open(&self->journal, options->directory, self->claim.share, options->resume,
-                           error);
+                           error) &&
+           remove_old_report(self, error);
 }
 
 gb_destination *gb_destination_open(const gb_destination_options *options, const gb_set *set,
@@ -121,11 +140,6 @@ void gb_destination_close(gb_destination *destination) {
 
 const char *gb_destination_report_path(const gb_destination *destination) {
     return destination->report_path;
-}
-
-/* In a directory that was empty, nothing can be the set's, and no look is needed. */
-static bool belongs_to_set(const gb_destination *self, const char *path) {
-    return !self->claim.empty && gb_set_holds_file(self->set, path);
 }
 
 static bool write_in_directory(const gb_destination *self, const char *path, bool gzip,

@@ -88,6 +88,15 @@ class Resume(Faults):
         self.assertEqual(reuse_counts, {0, 1, 2, 3, 4})
         self.assertTrue(left_something)
 
+    @needs_shim
+    def test_a_killed_run_leaves_no_older_report_to_pass_for_its_own(self):
+        for shard, report in ((), "report.json"), (("--shard", "1/1"), "report-1-of-1.json"):
+            self.gridbatch(*RUN, *shard)
+            self.assertTrue((self.dir / "out" / report).exists())
+            killed = raising(signal.SIGKILL, "rename *.out")
+            self.gridbatch(*RUN, *shard, status=-signal.SIGKILL, env=killed)
+            self.assertFalse((self.dir / "out" / report).exists())
+
     def test_an_input_changed_or_replaced_under_its_old_date(self):
         self.gridbatch(*RUN)
         path = self.dir / "set/b.in"
