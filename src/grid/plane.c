@@ -11,18 +11,28 @@ void gb_plane_shape(gb_plane *plane, uint32_t rows, uint32_t cols) {
     plane->memory.size = 0;
 }
 
+/* memory.size counts the rows that are usable and the margins of zeros around them. */
 bool gb_plane_reserve_rows(gb_plane *plane, uint32_t rows, gb_error *error) {
+    enum {
+        CACHE_LINE = 64
+    };
+    gb_buffer *memory = &plane->memory;
     size_t margin = (plane->stride + 1) * sizeof(uint64_t);
     size_t size = rows * plane->stride * sizeof(uint64_t) + 2 * margin;
-    if (size <= plane->memory.size)
+    if (size <= memory->size)
         return true;
-    if (!gb_buffer_reserve(&plane->memory, size))
+    size_t old_offset = memory->size ? (size_t)((char *)plane->words - margin - memory->data) : 0;
+    if (!gb_buffer_reserve(memory, size + CACHE_LINE))
         return gb_fail_memory(error);
-    if (!plane->memory.size)
-        memset(plane->memory.data, 0, margin);
+    char *start = memory->data + -((uintptr_t)memory->data + margin) % CACHE_LINE;
+    if (!memory->size)
+        memset(start, 0, margin);
+    else if (start != memory->data + old_offset)
+        memmove(start, memory->data + old_offset, memory->size);
+    plane->words = (uint64_t *)(void *)(start + margin);
     if (rows == plane->rows)
         memset(gb_plane_row(plane, rows), 0, margin);
-    plane->memory.size = size;
+    memory->size = size;
     return true;
 }
 

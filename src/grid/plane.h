@@ -11,7 +11,8 @@
 /* All zero is an empty plane. It keeps its memory from one shape to the next. */
 typedef struct gb_plane {
     uint32_t rows, cols;
-    size_t stride; /* words in a row */
+    size_t stride;   /* words in a row */
+    uint64_t *words; /* the first row's, at the start of a cache line in `memory` */
     gb_buffer memory;
 } gb_plane;
 
@@ -31,7 +32,7 @@ uint64_t gb_plane_count(const gb_plane *plane);
 void gb_plane_free(gb_plane *plane);
 
 static inline uint64_t *gb_plane_row(const gb_plane *plane, size_t row) {
-    return (uint64_t *)(void *)plane->memory.data + 1 + (row + 1) * plane->stride;
+    return plane->words + row * plane->stride;
 }
 
 static inline size_t gb_plane_bytes(const gb_plane *plane) {

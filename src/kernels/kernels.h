@@ -7,7 +7,8 @@
 #include <stddef.h>
 
 /* Kernels may read, and where they write may overwrite, this many bytes past the text or the list
- * that they are given. They touch no word of bits beyond those named. */
+ * that they are given, and may read as many past the parents. They touch no word of bits beyond
+ * those named. */
 enum {
     GB_KERNEL_SLACK = 256
 };
@@ -59,9 +60,9 @@ typedef struct gb_kernels {
                    gb_pairs *found);
     /* Bit i of `bits` becomes whether pair i differs, in count / 64 + 1 words. */
     void (*differ)(gb_pairs pairs, uint64_t *bits);
-    /* Spreads consecutive bits over the set bits of `mask`. May read a word past the last bit. */
+    /* Spreads consecutive bits over the set bits of `mask`. Of n bits it reads n / 64 + 2 words. */
     void (*deposit)(const uint64_t *bits, const uint64_t *mask, size_t words, uint64_t *out);
-    /* The reverse. Clears up to two words past the last bit. */
+    /* The reverse. For n bits it may write n / 64 + 2 words. */
     void (*extract)(const uint64_t *row, const uint64_t *mask, size_t words, uint64_t *bits);
     size_t (*count)(const uint64_t *bits, size_t words);
 
