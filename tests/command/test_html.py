@@ -134,7 +134,9 @@ class Page(Scenario):
         self.assertEqual(texts(".failure .badge").count("compile-error"), 1)
 
     def test_an_empty_run_and_a_large_one(self):
-        self.open(report_of_times([]))
+        self.write_case("set/only")
+        self.gridbatch("verify", "set", "--shard=2/2", "--report=empty.html")
+        self.browser.open(self.dir / "empty.html")
         self.assertEqual(self.browser.texts("h1"), ["No cases"])
         self.open(report_of_times(range(1, 20_001)))
         self.assertEqual(self.browser.texts("h1"), ["All 20,000 cases passed"])
