@@ -11,6 +11,7 @@
 
 #include <errno.h>
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -22,7 +23,7 @@ struct gb_destination {
     gb_claim claim;
     gb_journal journal;
     gb_expected_files expected_files;
-    char *report_path;
+    char *report_path, *old_report_path;
 };
 
 char *gb_output_path(const char *directory, const char *name, bool gzip) {
@@ -87,17 +88,19 @@ static bool belongs_to_set(const gb_destination *self, const char *path) {
     return !self->claim.empty && gb_set_holds_file(self->set, path);
 }
 
-/* If this run dies, the report of the one before must not pass for its own. The journal, which is
- * open by now, keeps the directory ours. */
-static bool remove_old_report(const gb_destination *self, gb_error *error) {
+/* If this run dies, the report of the one before must neither pass for its own nor be lost. The
+ * journal, which is open by now, keeps the directory ours. */
+static bool set_old_report_aside(gb_destination *self, gb_error *error) {
     const char *path = self->report_path;
-    if (self->claim.empty || belongs_to_set(self, path))
+    self->old_report_path =
+        gb_sprintf("%s/.gridbatch-old-report-%s", self->options.directory, self->claim.share);
+    if (!self->old_report_path)
+        return gb_fail_memory(error);
+    struct stat status;
+    if (lstat(path, &status) != 0 || S_ISDIR(status.st_mode) || belongs_to_set(self, path))
         return true;
-    if (unlink(path) == 0)
-        return !self->options.sync || gb_sync_parent_directory(path, error) ||
-               gb_fail_in(error, path);
-    return errno == ENOENT || errno == EISDIR ||
-           gb_fail_errno(error, errno, "%s: cannot remove this older report", path);
+    return rename(path, self->old_report_path) == 0 ||
+           gb_fail_errno(error, errno, "%s: cannot set this older report aside", path);
 }
 
 static bool open_directory(gb_destination *self, gb_error *error) {
@@ -110,7 +113,7 @@ static bool open_directory(gb_destination *self, gb_error *error) {
            gb_claim_take(&self->claim, options->directory, options->shard, error) &&
            gb_journal_open(&self->journal, options->directory, self->claim.share, options->resume,
                            error) &&
-           remove_old_report(self, error);
+           set_old_report_aside(self, error);
 }
 
 gb_destination *gb_destination_open(const gb_destination_options *options, const gb_set *set,
@@ -135,6 +138,7 @@ void gb_destination_close(gb_destination *destination) {
     gb_journal_close(&destination->journal);
     gb_claim_release(&destination->claim);
     free(destination->report_path);
+    free(destination->old_report_path);
     free(destination);
 }
 
@@ -159,6 +163,8 @@ bool gb_destination_write_report(gb_destination *destination, gb_content report,
         !destination->report_path ||
         write_in_directory(destination, destination->report_path, false, &sink, report, error);
     gb_sink_free(&sink);
+    if (fine && destination->old_report_path)
+        unlink(destination->old_report_path);
     return fine;
 }
 

@@ -92,10 +92,14 @@ class Resume(Faults):
     def test_a_killed_run_leaves_no_older_report_to_pass_for_its_own(self):
         for shard, report in ((), "report.json"), (("--shard", "1/1"), "report-1-of-1.json"):
             self.gridbatch(*RUN, *shard)
-            self.assertTrue((self.dir / "out" / report).exists())
+            older = self.read(f"out/{report}")
             killed = raising(signal.SIGKILL, "rename *.out")
             self.gridbatch(*RUN, *shard, status=-signal.SIGKILL, env=killed)
             self.assertFalse((self.dir / "out" / report).exists())
+            kept = self.dir.glob("out/.gridbatch-old-report-*")
+            self.assertEqual([path.read_text() for path in kept], [older])
+            self.gridbatch(*RUN, *shard, "--resume")
+            self.assertEqual(list(self.dir.glob("out/.gridbatch-old-report-*")), [])
 
     def test_an_input_changed_or_replaced_under_its_old_date(self):
         self.gridbatch(*RUN)
@@ -236,7 +240,8 @@ class Storage(Faults):
                 result = self.gridbatch(*RUN, "--gzip", "--sync", env=full, status=2)
                 self.assertRegex(result.err, "out/a.out.gz: cannot .*: No space left")
                 self.assertRegex(result.err, "out/report.json: cannot .*: No space left")
-                self.assertEqual((self.outputs(), self.read("out/report.json")), (OUTPUTS, report))
+                older = self.read("out/.gridbatch-old-report-all")
+                self.assertEqual((self.outputs(), older), (OUTPUTS, report))
                 self.gridbatch("run", "set", "--update", "--sync", env=full, status=1)
                 self.assertEqual(self.files("set"), before)
 
