@@ -163,7 +163,7 @@ bool gb_destination_write_report(gb_destination *destination, gb_content report,
         !destination->report_path ||
         write_in_directory(destination, destination->report_path, false, &sink, report, error);
     gb_sink_free(&sink);
-    if (fine && destination->old_report_path)
+    if (fine && destination->old_report_path && access(destination->old_report_path, F_OK) == 0)
         unlink(destination->old_report_path);
     return fine;
 }
@@ -210,17 +210,32 @@ static bool digest_file(gb_source *source, const char *path, uint64_t *digest) {
     return fine;
 }
 
-bool gb_destination_reuse(gb_destination *destination, const gb_case *item, gb_source *source,
-                          gb_record *record) {
-    if (!destination->journal.receipts.size)
+/* gridbatch's own plain answers are digested as bits, an eighth of their bytes. `own` is the
+ * workspace that makes the answer, or NULL if another program does. */
+static bool goes_by_bits(const gb_destination *self, const gb_workspace *own) {
+    return own && !self->options.gzip;
+}
+
+static bool digest_bits(gb_workspace *own, const char *path, uint64_t *digest) {
+    gb_error error;
+    bool fine = gb_source_open(&own->source, path, GB_SOURCE_STORED, &error) &&
+                gb_workspace_identify_clean_answer(own, digest);
+    gb_source_close(&own->source);
+    return fine;
+}
+
+static bool reuse(gb_destination *self, const gb_case *item, gb_source *source, gb_workspace *own,
+                  gb_record *record) {
+    if (!self->journal.receipts.size)
         return false;
     uint64_t mark = gb_now_ns(), digest;
     gb_error error;
-    char *path = gb_destination_output_path(destination, item);
-    record->reused =
-        path && digest_file(source, path, &digest) &&
-        gb_journal_holds(&destination->journal, receipt(destination, record, digest)) &&
-        remove_counterpart(destination, item, &error);
+    char *path = gb_destination_output_path(self, item);
+    record->reused = path &&
+                     (goes_by_bits(self, own) ? digest_bits(own, path, &digest)
+                                              : digest_file(source, path, &digest)) &&
+                     gb_journal_holds(&self->journal, receipt(self, record, digest)) &&
+                     remove_counterpart(self, item, &error);
     if (record->reused)
         record->output_bytes = source->stored_bytes;
     record->phase_ns[GB_PHASE_CHECK] += gb_lap_ns(&mark);
@@ -228,29 +243,54 @@ bool gb_destination_reuse(gb_destination *destination, const gb_case *item, gb_s
     return record->reused;
 }
 
+bool gb_destination_reuse(gb_destination *destination, const gb_case *item, gb_source *source,
+                          gb_record *record) {
+    return reuse(destination, item, source, NULL, record);
+}
+
+bool gb_destination_reuse_own(gb_destination *destination, const gb_case *item,
+                              gb_workspace *workspace, gb_record *record) {
+    return reuse(destination, item, &workspace->source, workspace, record);
+}
+
 static bool write_output(gb_destination *self, const gb_case *item, gb_sink *sink,
-                         gb_content answer, const gb_record *record, gb_error *error) {
+                         gb_content answer, const gb_workspace *own, const gb_record *record,
+                         gb_error *error) {
     char *path = gb_destination_output_path(self, item);
+    bool by_bits = sink->skips_digest = goes_by_bits(self, own);
     bool fine = path ? write_in_directory(self, path, self->options.gzip, sink, answer, error)
                      : gb_fail_memory(error);
     free(path);
-    if (fine)
-        gb_journal_add(&self->journal, receipt(self, record, sink->digest));
-    return fine && remove_counterpart(self, item, error);
+    if (!fine)
+        return false;
+    uint64_t digest = by_bits ? gb_answer_id(&own->answer) : sink->digest;
+    gb_journal_add(&self->journal, receipt(self, record, digest));
+    return remove_counterpart(self, item, error);
 }
 
-bool gb_destination_write(gb_destination *destination, const gb_case *item, gb_sink *sink,
-                          gb_content answer, gb_record *record) {
+static bool write_answer(gb_destination *self, const gb_case *item, gb_sink *sink,
+                         gb_content answer, const gb_workspace *own, gb_record *record) {
     uint64_t mark = gb_now_ns();
     gb_error error;
-    bool update = destination->options.update;
-    bool written =
-        update ? gb_expected_files_write(&destination->expected_files, item, sink, answer, &error)
-               : write_output(destination, item, sink, answer, record, &error);
+    bool update = self->options.update;
+    bool written = update
+                       ? gb_expected_files_write(&self->expected_files, item, sink, answer, &error)
+                       : write_output(self, item, sink, answer, own, record, &error);
     record->phase_ns[GB_PHASE_WRITE] += gb_lap_ns(&mark);
     if (!written)
         return gb_record_fail(record, &error, NULL);
     record->output_bytes = sink->stored_bytes;
     record->updated = update;
     return true;
+}
+
+bool gb_destination_write(gb_destination *destination, const gb_case *item, gb_sink *sink,
+                          gb_content answer, gb_record *record) {
+    return write_answer(destination, item, sink, answer, NULL, record);
+}
+
+bool gb_destination_write_own(gb_destination *destination, const gb_case *item,
+                              gb_workspace *workspace, gb_record *record) {
+    return write_answer(destination, item, &workspace->sink, gb_workspace_answer(workspace),
+                        workspace, record);
 }

@@ -2,8 +2,7 @@
  * It never lets a write replace an input, or without `update` an expected file. */
 #pragma once
 
-#include "io/sink.h"
-#include "io/source.h"
+#include "problems/workspace.h"
 #include "result/record.h"
 #include "set/set.h"
 
@@ -42,3 +41,9 @@ char *gb_destination_output_path(const gb_destination *destination, const gb_cas
 /* Writes the case's answer, timed into the record. On failure, the record says why. */
 bool gb_destination_write(gb_destination *destination, const gb_case *item, gb_sink *sink,
                           gb_content answer, gb_record *record);
+
+/* The same two, for the case that a workspace has read and for its own answer. */
+bool gb_destination_reuse_own(gb_destination *destination, const gb_case *item,
+                              gb_workspace *workspace, gb_record *record);
+bool gb_destination_write_own(gb_destination *destination, const gb_case *item,
+                              gb_workspace *workspace, gb_record *record);

@@ -1,7 +1,7 @@
 /* The record of finished outputs that --resume goes by.
  *
  * Each shard appends to a file of its own: a line with the format's version, then one receipt a
- * line. A receipt is a digest of the case's name, its input, the program and the output's bytes.
+ * line. A receipt is a digest of the case's name, its input, the program and the output.
  * It is written after the output, and matches only if all four are still the same, so a torn,
  * lost or stale line can cost a repeat but never a wrong result. */
 #pragma once

@@ -65,8 +65,7 @@ static void update(const gb_solve_plan *plan, gb_workspace *workspace, const gb_
         }
     }
     if (!verdict.right)
-        gb_destination_write(plan->destination, item, &workspace->sink,
-                             gb_workspace_answer(workspace), record);
+        gb_destination_write_own(plan->destination, item, workspace, record);
 }
 
 static void run_case(void *context, void *worker, size_t index, gb_record *record) {
@@ -76,8 +75,8 @@ static void run_case(void *context, void *worker, size_t index, gb_record *recor
     if (!gb_step_admit(item, record) ||
         !gb_step_read(workspace, &item->input, plan->problem, record))
         return;
-    bool reused = plan->destination &&
-                  gb_destination_reuse(plan->destination, item, &workspace->source, record);
+    bool reused =
+        plan->destination && gb_destination_reuse_own(plan->destination, item, workspace, record);
     if ((reused && !plan->verify) || !gb_step_solve(workspace, &item->input, record))
         return;
     if (plan->update) {
@@ -85,8 +84,7 @@ static void run_case(void *context, void *worker, size_t index, gb_record *recor
         return;
     }
     if (plan->destination && !reused &&
-        !gb_destination_write(plan->destination, item, &workspace->sink,
-                              gb_workspace_answer(workspace), record))
+        !gb_destination_write_own(plan->destination, item, workspace, record))
         return;
     if (plan->outputs && !verify_output(workspace, plan->outputs, item, record))
         return;

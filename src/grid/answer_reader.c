@@ -37,6 +37,8 @@ static int peek(reader *r) {
 
 /* Skips what lies outside the grid: the rest of a line, or with `to_end` of the text. */
 static void skip_excess(reader *r, uint32_t row, uint32_t col, bool to_end) {
+    bool ends_in_lf = peek(r) == '\n' && *r->scanner.source->next == '\n';
+    r->flaw->untidy |= to_end ? gb_source_available(r->scanner.source) > 0 : !ends_in_lf;
     for (int next; (next = peek(r)) != GB_SCAN_END; r->spare--) {
         if (next != ' ' && next != '\n') {
             note_flaw(r, row, col, NULL);

@@ -36,4 +36,6 @@ static inline unsigned gb_answer_code(const gb_answer *answer, uint32_t row, uin
 /* A digest of what the case means: the same however its file is spelled or compressed. */
 uint64_t gb_grid_id(const gb_grid *grid);
 
+uint64_t gb_answer_id(const gb_answer *answer);
+
 void gb_answer_free(gb_answer *answer);

@@ -15,7 +15,7 @@ typedef struct gb_file_options {
     const char *owner;  /* tells whose leftovers are whose; no dots; may be NULL */
 } gb_file_options;
 
-/* Makes missing directories. Afterwards `sink` holds the size and the digest. */
+/* Makes missing directories. Afterwards `sink` holds the size. */
 bool gb_write_file(gb_sink *sink, const char *path, const gb_file_options *options,
                    gb_content content, gb_error *error);
 

@@ -90,7 +90,8 @@ static int write_all(int fd, const char *bytes, size_t size) {
 
 static void store(gb_sink *sink, const char *bytes, size_t size) {
     struct gb_sink_state *state = sink->state;
-    gb_digester_add(state->digester, bytes, size);
+    if (!sink->skips_digest)
+        gb_digester_add(state->digester, bytes, size);
     sink->stored_bytes += size;
     if (state->memory)
         state->failure = gb_buffer_append(state->memory, bytes, size) ? 0 : ENOMEM;

@@ -15,7 +15,8 @@ typedef enum gb_compression {
 typedef struct gb_sink {
     char *next, *end;      /* the room that is left */
     uint64_t stored_bytes; /* passed on so far, after compression */
-    uint64_t digest;       /* gb_digest of the stored bytes, once finished */
+    bool skips_digest;     /* the caller's to set, before opening */
+    uint64_t digest;       /* gb_digest of the stored bytes, once finished, unless skipped */
     const gb_cancel *cancel;
     struct gb_sink_state *state;
 } gb_sink;

@@ -1,6 +1,7 @@
 #include "problems/workspace.h"
 
 #include "base/numbers.h"
+#include "grid/answer_reader.h"
 #include "grid/case_reader.h"
 #include "grid/writer.h"
 
@@ -75,4 +76,15 @@ static bool write_answer(gb_sink *sink, const void *subject, gb_error *error) {
 
 gb_content gb_workspace_answer(const gb_workspace *workspace) {
     return (gb_content){write_answer, workspace};
+}
+
+bool gb_workspace_identify_clean_answer(gb_workspace *workspace, uint64_t *id) {
+    gb_flaw flaw;
+    gb_error error;
+    if (!gb_read_answer(&workspace->source, workspace->scratch.kernels, &workspace->grid,
+                        &workspace->candidate, &flaw, &error) ||
+        flaw.found || flaw.untidy)
+        return false;
+    *id = gb_answer_id(&workspace->candidate);
+    return true;
 }

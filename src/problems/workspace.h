@@ -31,6 +31,10 @@ bool gb_workspace_solve(gb_workspace *workspace, gb_error *error);
 gb_content gb_workspace_input(const gb_workspace *workspace);
 gb_content gb_workspace_answer(const gb_workspace *workspace);
 
+/* The gb_answer_id of the text in `source`, read as an answer to the case at hand. False unless it
+ * is, byte for byte, how gridbatch would write some answer. */
+bool gb_workspace_identify_clean_answer(gb_workspace *workspace, uint64_t *id);
+
 /* Which side of a diff the judged text stands on. gridbatch's own answer takes the other. */
 typedef enum gb_role {
     GB_ROLE_EXPECTED,

@@ -121,6 +121,18 @@ class Resume(Faults):
         self.assertEqual((self.dir / "out/b.out").stat().st_mtime, 1)
         self.assertEqual(self.resume("--gzip"), set())
 
+    def test_an_output_is_intact_only_byte_for_byte(self):
+        self.gridbatch(*RUN)
+        for name, clean in OUTPUTS.items():
+            changed = {clean[:-1], clean + b"\n", clean + b"\x1a", clean + b" ", b"\xef\xbb\xbf" + clean}
+            changed |= {clean.replace(b"\n", end) for end in (b"\r\n", b"\r", b" \n")}
+            changed |= {clean[:-1] + end for end in (b"\r", b" ", b"\x1a")}
+            changed |= {clean.replace(b"\n", b"\r", 1), gzip.compress(clean), b""}
+            for content in changed:
+                self.write(f"out/{name}", content)
+                self.assertEqual(len(self.resume()), len(OUTPUTS) - 1, content)
+                self.assertEqual(self.outputs(), OUTPUTS)
+
     def test_verify_still_checks_a_reused_case(self):
         self.gridbatch(*RUN)
         self.write("set/b.ans", "O\n")
@@ -314,8 +326,9 @@ class Storage(Faults):
             "fsync new/out", "fsync new/out/deep", *placing("new/out/deep/er", "c.out"),
             *placing("new/out", "report.json")])
         self.assertEqual(self.flushes("-o", "new/out", "--sync", "--only", "a", "--gzip"), [
+            "rename new/out/.gridbatch-old-report-all",
             *placing("new/out", "a.out.gz"), "unlink new/out/a.out", "fsync new/out",
-            *placing("new/out", "report.json")])
+            *placing("new/out", "report.json"), "unlink new/out/.gridbatch-old-report-all"])
         self.write("set/a.ans", "old")
         self.assertEqual(self.flushes("--update", "--sync"), placing("set", "a.ans"))
         self.assertEqual(self.flushes("-o", "plain", "--only", "a"),

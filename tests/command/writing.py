@@ -28,7 +28,8 @@ class Writing(Scenario):
     def outputs(self, folder="out"):
         """The same without a run's bookkeeping. Temporary files stay in."""
         return {name: content for name, content in self.files(folder).items()
-                if not name.startswith(("report", ".gridbatch-lock", ".gridbatch-journal"))}
+                if not name.startswith(("report", ".gridbatch-lock", ".gridbatch-journal",
+                                        ".gridbatch-old-report"))}
 
     def stored_statuses(self, path="out/report.json"):
         return {case["name"]: case["status"] for case in json.loads(self.read(path))["cases"]}
