@@ -20,7 +20,7 @@ typedef struct gb_plane {
 void gb_plane_shape(gb_plane *plane, uint32_t rows, uint32_t cols);
 /* Makes the first `rows` rows usable, keeping their content. */
 bool gb_plane_reserve_rows(gb_plane *plane, uint32_t rows, gb_error *error);
-/* Shapes and allocates. The content is undefined. */
+/* Shapes and allocates. The content is undefined, unless only rows are cut off the end. */
 bool gb_plane_resize(gb_plane *plane, uint32_t rows, uint32_t cols, gb_error *error);
 /* Restores the spare bits, after a loop that wrote whole words. */
 void gb_plane_clear_spare_bits(gb_plane *plane);

@@ -9,8 +9,8 @@
 typedef struct gb_scratch {
     const gb_kernels *kernels;
     const gb_cancel *cancel;
-    gb_plane planes[4];
-    gb_buffer buffers[4];
+    gb_plane planes[3];
+    gb_buffer buffers[3];
 } gb_scratch;
 
 typedef struct gb_problem {

@@ -93,7 +93,7 @@ static inline bool mark_danger(gb_survey *survey, const gb_plane *land, gb_answe
             danger_above = paint(survey, &survey->land, strip, true, gb_survey_row(survey, DANGER));
         for (size_t row = 2 * strip - 2; row < 2 * strip && row < land->rows; row++)
             any |= mark_row(survey, gb_plane_row(land, row), gb_plane_row(survey->map, row + 2),
-                            gb_plane_row(&answer->high, row));
+                            gb_plane_row(survey->map, row));
     }
     answer->has_high = any != 0;
     return true;
@@ -103,7 +103,7 @@ GB_TIERED(bool, mark_danger, (gb_survey * survey, const gb_plane *land, gb_answe
           (survey, land, answer));
 
 bool gb_mark_danger(gb_survey *survey, const gb_plane *land, gb_answer *answer, gb_error *error) {
-    return gb_plane_resize(&answer->high, land->rows, land->cols, error) &&
-           (mark_danger_for[survey->kernels->tier](survey, land, answer) ||
-            gb_fail_cancelled(error));
+    if (!mark_danger_for[survey->kernels->tier](survey, land, answer))
+        return gb_fail_cancelled(error);
+    return gb_plane_resize(survey->map, land->rows, land->cols, error);
 }

@@ -39,10 +39,10 @@ static bool find_danger(const gb_plane *land, gb_answer *answer, gb_scratch *scr
                         .cancel = scratch->cancel,
                         .strips = strips,
                         .words = land->stride,
-                        .map = &scratch->planes[0],
+                        .map = &answer->high,
                         .land = {.starts = &scratch->planes[1], .parents = &scratch->buffers[0]},
                         .sea = {.starts = &scratch->planes[2], .parents = &scratch->buffers[1]},
-                        .rows = &scratch->planes[3]};
+                        .rows = &scratch->planes[0]};
     if (!gb_plane_resize(survey.map, 2 * strips, cols, error))
         return false;
     if (!gb_draw_map(&survey, land))
