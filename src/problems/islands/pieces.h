@@ -24,6 +24,12 @@ static inline void gb_count_from(uint32_t first, size_t count, uint32_t *list) {
             list[i] = first + i;
 }
 
+/* The parents outgrow the L2 cache, and the next strip's lie just behind. */
+static inline void gb_prefetch_next_strip(const uint32_t *parents, size_t count) {
+    for (size_t i = count; i < 2 * count; i += 16)
+        __builtin_prefetch(parents + i, 1, 2);
+}
+
 /* Numbers a strip's pieces, once its starts are known. Each is a set of its own. */
 static inline bool gb_add_pieces(const gb_survey *survey, gb_pieces *pieces, size_t strip,
                                  gb_error *error) {
@@ -34,6 +40,7 @@ static inline bool gb_add_pieces(const gb_survey *survey, gb_pieces *pieces, siz
     if (!gb_buffer_reserve(pieces->parents, (first + count) * sizeof(uint32_t) + GB_KERNEL_SLACK))
         return gb_fail_memory(error);
     gb_count_from(first, count, gb_parents(pieces) + first);
+    gb_prefetch_next_strip(gb_parents(pieces) + first, count);
     pieces->first[strip + 1] = first + (uint32_t)count;
     return true;
 }
@@ -57,6 +64,8 @@ static inline void gb_join_pieces(gb_survey *survey, gb_pieces *pieces, size_t s
 
 static inline void gb_flatten_strip(const gb_survey *survey, const gb_pieces *pieces,
                                     size_t strip) {
+    gb_prefetch_next_strip(gb_parents(pieces) + pieces->first[strip],
+                           gb_piece_count(pieces, strip));
     survey->kernels->flatten(gb_parents(pieces), pieces->first[strip],
                              gb_piece_count(pieces, strip));
 }
