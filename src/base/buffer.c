@@ -2,10 +2,22 @@
 
 #include "base/numbers.h"
 
+#include <malloc.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+/* A huge case spends a third of its time on first touching small pages. A block this large is a
+ * mapping of its own, and the advice covers all of it, or realloc could no longer move it whole. */
+static void ask_for_huge_pages(char *data, size_t capacity) {
+    if (capacity < 32 << 20)
+        return;
+    size_t lead = (uintptr_t)data % (size_t)sysconf(_SC_PAGESIZE);
+    madvise(data - lead, lead + malloc_usable_size(data), MADV_HUGEPAGE);
+}
 
 bool gb_buffer_reserve(gb_buffer *buffer, size_t capacity) {
     if (buffer->data && capacity <= buffer->capacity)
@@ -16,6 +28,7 @@ bool gb_buffer_reserve(gb_buffer *buffer, size_t capacity) {
         buffer->failed = true;
         return false;
     }
+    ask_for_huge_pages(data, capacity);
     buffer->data = data;
     buffer->capacity = capacity;
     return true;
