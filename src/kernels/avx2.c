@@ -12,28 +12,24 @@ static inline uint64_t match(const char *text, char wanted) {
     return first | (uint64_t)second << 32;
 }
 
-/* Byte i of the result is byte i / 8 of `bits`. */
-static inline __m256i repeat_bytes(uint32_t bits) {
-    const __m256i owners =
-        _mm256_setr_epi64x(0, 0x0101010101010101, 0x0202020202020202, 0x0303030303030303);
-    return _mm256_shuffle_epi8(_mm256_set1_epi32((int)bits), owners);
-}
-
-/* Bytes of 0 or -1. */
-static inline __m256i bits_to_bytes(uint32_t bits) {
+/* The low or the high 32 bits, as bytes of 0 or -1. */
+static inline __m256i bits_to_bytes(uint64_t bits, int half) {
     const __m256i own_bit = _mm256_set1_epi64x((long long)0x8040201008040201);
-    return _mm256_cmpeq_epi8(repeat_bytes(bits) & own_bit, own_bit);
+    const __m256i owners = _mm256_add_epi8(
+        _mm256_setr_epi64x(0, 0x0101010101010101, 0x0202020202020202, 0x0303030303030303),
+        _mm256_set1_epi8((char)(4 * half)));
+    __m256i own_byte = _mm256_shuffle_epi8(_mm256_set1_epi64x((long long)bits), owners);
+    return _mm256_cmpeq_epi8(own_byte & own_bit, own_bit);
 }
 
 static inline void spell(uint64_t low, uint64_t high, const char cells[3], char *text) {
-    for (int half = 0; half < 64; half += 32) {
+    for (int half = 0; half < 2; half++) {
         __m256i bytes = _mm256_set1_epi8(cells[0]);
-        bytes ^=
-            bits_to_bytes((uint32_t)(low >> half)) & _mm256_set1_epi8((char)(cells[0] ^ cells[1]));
+        bytes ^= bits_to_bytes(low, half) & _mm256_set1_epi8((char)(cells[0] ^ cells[1]));
+        /* The compiler does not see through the shuffle that a constant 0 changes nothing. */
         if (!__builtin_constant_p(high) || high)
-            bytes ^= bits_to_bytes((uint32_t)(high >> half)) &
-                     _mm256_set1_epi8((char)(cells[1] ^ cells[2]));
-        _mm256_storeu_si256((void *)(text + half), bytes);
+            bytes ^= bits_to_bytes(high, half) & _mm256_set1_epi8((char)(cells[1] ^ cells[2]));
+        _mm256_storeu_si256((void *)(text + 32 * half), bytes);
     }
 }
 
