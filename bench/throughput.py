@@ -104,7 +104,7 @@ def kinds_section(bench: Bench) -> None:
     for kind in bench.info["kinds"].split():
         if kind not in ("random", "terrain"):
             bench.against_floor(kind, "≤ 6", bench.cases(f"islands --kind {kind}", 24))
-    for size in "3x1000000", "1000000x3":
+    for size in "3x1000000", "1000000x3", "8x500000", "500000x8":
         name = f"{size.replace('x', '×')}, 60% land"
         bench.against_floor(name, "linear", bench.cases(land(60), 24, size))
 

@@ -66,9 +66,12 @@ static bool find_danger_transposed(const gb_plane *land, gb_answer *answer, gb_s
 
 static bool solve(const gb_grid *grid, gb_answer *answer, gb_scratch *scratch, gb_error *error) {
     const gb_plane *land = &grid->cells;
+    /* An enclosed cell has sea and then land on each side. */
+    bool has_room = land->rows >= 5 && land->cols >= 5;
     bool narrow = land->cols < 256 && land->rows > 4 * land->cols;
-    return (narrow ? find_danger_transposed : find_danger)(land, answer, scratch, error) &&
-           gb_plane_copy(&answer->low, land, error);
+    if (has_room && !(narrow ? find_danger_transposed : find_danger)(land, answer, scratch, error))
+        return false;
+    return gb_plane_copy(&answer->low, land, error);
 }
 
 const gb_problem gb_islands = {
