@@ -33,10 +33,12 @@ static inline void spell(uint64_t low, uint64_t high, const char cells[3], char 
     }
 }
 
+#include "kernels/deposit_template.h"
 #include "kernels/text_template.h"
 
 void gb_fill_avx2(gb_kernels *kernels) {
     kernels->tier = GB_TIER_AVX2;
     fill_text(kernels);
+    fill_deposit(kernels);
     gb_fill_avx2_lists(kernels);
 }

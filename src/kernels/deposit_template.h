@@ -1,29 +1,70 @@
-/* deposit and extract, for a tier that has defined them on one word:
- *   uint64_t deposit_word(uint64_t bits, uint64_t mask), extract_word(uint64_t bits, uint64_t mask)
- */
+/* deposit and extract without pdep and pext, and without branches, so that the compiler vectorises
+ * them for each tier. A bit travels as far as its mask has gaps below it. It does so in six hops,
+ * one for each binary digit of that distance, and no two bits ever meet on the way. */
 #pragma once
 
+#include "base/numbers.h"
+#include "kernels/bit_stream.h"
 #include "kernels/interval_template.h"
+
+enum {
+    HOPS = 6,
+    EXTRACTED_AT_ONCE = 32
+};
+
+/* Bit c of digits[d] is digit d of the number of gaps below column c. */
+static inline void count_gaps(uint64_t mask, uint64_t digits[HOPS]) {
+    uint64_t gaps = ~mask << 1;
+#pragma GCC unroll 6
+    for (int digit = 0; digit < HOPS - 1; digit++) {
+        uint64_t odd = gaps;
+#pragma GCC unroll 6
+        for (int shift = 0; shift < HOPS; shift++)
+            odd ^= odd << (1 << shift);
+        digits[digit] = odd;
+        gaps &= ~odd;
+    }
+    digits[HOPS - 1] = -gaps; /* at most the 32nd gap is left */
+}
+
+static inline uint64_t deposit_word(uint64_t bits, uint64_t mask) {
+    uint64_t digits[HOPS];
+    count_gaps(mask, digits);
+#pragma GCC unroll 6
+    for (int digit = HOPS - 1; digit >= 0; digit--)
+        bits ^= (bits ^ bits << (1 << digit)) & digits[digit];
+    return bits & mask;
+}
+
+static inline uint64_t extract_word(uint64_t bits, uint64_t mask) {
+    uint64_t digits[HOPS];
+    count_gaps(mask, digits);
+    bits &= mask;
+#pragma GCC unroll 6
+    for (int digit = 0; digit < HOPS; digit++)
+        bits = (bits & ~digits[digit]) | (bits & digits[digit]) >> (1 << digit);
+    return bits;
+}
 
 static void deposit(const uint64_t *bits, const uint64_t *mask, size_t words, uint64_t *out) {
     for (size_t word = 0, at = 0; word < words; word++) {
-        /* Two shifts, since one by 64 is undefined. */
-        uint64_t next = bits[at / 64] >> at % 64 | bits[at / 64 + 1] << 1 << (63 - at % 64);
+        uint64_t next = word_at_bit(bits, at);
         at += ones(mask[word]);
-        out[word] = deposit_word(next, mask[word]);
+        out[word] = next;
     }
+    for (size_t word = 0; word < words; word++)
+        out[word] = deposit_word(out[word], mask[word]);
 }
 
 static void extract(const uint64_t *row, const uint64_t *mask, size_t words, uint64_t *bits) {
-    uint64_t open = 0; /* the word that is being filled */
-    for (size_t word = 0, at = 0; word < words; word++) {
-        uint64_t next = extract_word(row[word], mask[word]);
-        uint64_t overflow = next >> 1 >> (63 - at % 64);
-        bits[at / 64] = open |= next << at % 64;
-        bits[at / 64 + 1] = overflow;
-        size_t after = at + ones(mask[word]);
-        open = after / 64 == at / 64 ? open : overflow;
-        at = after;
+    bit_writer out = {.bits = bits};
+    for (size_t start = 0; start < words; start += EXTRACTED_AT_ONCE) {
+        uint64_t extracted[EXTRACTED_AT_ONCE];
+        size_t count = GB_MIN(words - start, (size_t)EXTRACTED_AT_ONCE);
+        for (size_t i = 0; i < count; i++)
+            extracted[i] = extract_word(row[start + i], mask[start + i]);
+        for (size_t i = 0; i < count; i++)
+            append_bits(&out, extracted[i], ones(mask[start + i]));
     }
 }
 

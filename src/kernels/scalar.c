@@ -37,20 +37,6 @@ static inline void spell(uint64_t low, uint64_t high, const char cells[3], char 
     }
 }
 
-static inline uint64_t deposit_word(uint64_t bits, uint64_t mask) {
-    uint64_t out = 0;
-    for (; mask; mask &= mask - 1, bits >>= 1)
-        out |= mask & -mask & -(bits & 1);
-    return out;
-}
-
-static inline uint64_t extract_word(uint64_t bits, uint64_t mask) {
-    uint64_t out = 0;
-    for (int i = 0; mask & bits; mask &= mask - 1, i++)
-        out |= (uint64_t)((bits & mask & -mask) != 0) << i;
-    return out;
-}
-
 #include "kernels/deposit_template.h"
 #include "kernels/text_template.h"
 
