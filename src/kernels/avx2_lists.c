@@ -6,8 +6,9 @@
 
 #define EACH_BYTE UINT64_C(0x0101010101010101)
 
+/* A byte shuffle looks up sixteen bytes, so dense rows go by blocks of two words. */
 enum {
-    CHUNK_WORDS = 32
+    CHUNK_BLOCKS = 16
 };
 
 static uint64_t set_bits_of[256];
@@ -16,10 +17,12 @@ static inline __m256i load(const void *bytes) {
     return _mm256_loadu_si256(bytes);
 }
 
-/* Writes the column of each set bit as a byte, and up to eight bytes more. */
-static inline void list_columns(uint64_t marks, uint8_t *columns) {
-    for (uint64_t first = 0; first < 64; first += 8) {
-        uint64_t byte = marks >> first & 0xff, found = set_bits_of[byte] + first * EACH_BYTE;
+/* Writes the column of each set bit of a block as a byte, and up to eight bytes more. */
+static inline void list_columns(const uint64_t *marks, uint8_t *columns) {
+    const uint8_t *bytes = (const uint8_t *)marks;
+#pragma GCC unroll 16
+    for (uint64_t i = 0; i < 16; i++) {
+        uint64_t byte = bytes[i], found = set_bits_of[byte] + 8 * i * EACH_BYTE;
         memcpy(columns, &found, sizeof found);
         columns += ones(byte);
     }
@@ -33,23 +36,29 @@ static inline __m256i ones_in_bytes(__m256i bytes) {
                            _mm256_shuffle_epi8(in_nibble, _mm256_srli_epi16(bytes, 4) & nibble));
 }
 
-/* One word of each row: the left one's in the low half, the right one's in the high half. */
-static inline __m256i both_words(const uint64_t *left, const uint64_t *right) {
-    return _mm256_blend_epi32(_mm256_set1_epi64x((long long)*left),
-                              _mm256_set1_epi64x((long long)*right), 0xf0);
+/* A block of each row: the left one's in the low half, the right one's in the high half. */
+static inline __m256i both_blocks(const uint64_t *left, const uint64_t *right) {
+    return _mm256_loadu2_m128i((const void *)right, (const void *)left);
+}
+
+/* For each byte of a block, the set bits in the bytes before it. */
+static inline __m256i ones_before(__m256i blocks) {
+    __m256i sums = _mm256_slli_si256(ones_in_bytes(blocks), 1);
+    sums = _mm256_add_epi8(sums, _mm256_slli_si256(sums, 1));
+    sums = _mm256_add_epi8(sums, _mm256_slli_si256(sums, 2));
+    sums = _mm256_add_epi8(sums, _mm256_slli_si256(sums, 4));
+    return _mm256_add_epi8(sums, _mm256_slli_si256(sums, 8));
 }
 
 /* For sixteen columns, the starts that each counts: those of earlier bytes, and of its own. */
 static inline __m256i count_starts(const uint8_t *sixteen, __m256i starts, __m256i skips) {
-    __m256i before = _mm256_slli_epi64(ones_in_bytes(starts), 8);
-    for (int shift = 8; shift < 64; shift *= 2)
-        before = _mm256_add_epi8(before, _mm256_slli_epi64(before, shift));
+    __m256i before = ones_before(starts);
     __m256i columns = _mm256_broadcastsi128_si256(_mm_loadu_si128((const void *)sixteen));
     /* Both tables repeat after eight bytes, and a shuffle ignores an index's bits 4 to 6. */
     __m256i bit = _mm256_shuffle_epi8(_mm256_set1_epi64x((long long)0x8040201008040201), columns);
     __m256i up_to_bit =
         _mm256_shuffle_epi8(_mm256_set1_epi64x((long long)0xff7f3f1f0f070301), columns);
-    __m256i byte = _mm256_srli_epi16(columns, 3) & _mm256_set1_epi8(7);
+    __m256i byte = _mm256_srli_epi16(columns, 3) & _mm256_set1_epi8(15);
     __m256i counted =
         (_mm256_shuffle_epi8(starts, byte) & up_to_bit) ^ (_mm256_shuffle_epi8(skips, byte) & bit);
     return _mm256_add_epi8(_mm256_shuffle_epi8(before, byte), ones_in_bytes(counted));
@@ -62,37 +71,52 @@ static inline void store_widened(__m128i counts, uint32_t first, uint32_t *list)
                         _mm256_add_epi32(base, _mm256_cvtepu8_epi32(_mm_srli_si128(counts, 8))));
 }
 
+static inline void skip_words(gb_intervals *row, size_t words) {
+    row->first += (uint32_t)count_ones(row->starts, words);
+    row->starts += words;
+    if (row->skips)
+        row->skips += words;
+}
+
 /* Columns are listed a chunk ahead: a wide load of bytes just stored one by one would stall. */
+static inline __attribute__((always_inline)) size_t locate_blocks(const uint64_t *marks,
+                                                                  size_t blocks, gb_intervals *left,
+                                                                  gb_intervals *right, gb_pairs out,
+                                                                  bool with_skips) {
+    uint8_t columns[CHUNK_BLOCKS][128 + 16];
+    size_t listed = 0;
+    for (size_t block = 0; block < blocks; block++, marks += 2) {
+        for (size_t i = 0; block % CHUNK_BLOCKS == 0 && i < CHUNK_BLOCKS && block + i < blocks; i++)
+            list_columns(marks + 2 * i, columns[i]);
+        __m256i starts = both_blocks(left->starts, right->starts);
+        __m256i skips =
+            with_skips ? both_blocks(left->skips, right->skips) : _mm256_setzero_si256();
+        size_t done = 0, count = count_ones(marks, 2);
+        do {
+            __m256i counts = count_starts(columns[block % CHUNK_BLOCKS] + done, starts, skips);
+            store_widened(_mm256_castsi256_si128(counts), left->first, out.left + listed + done);
+            store_widened(_mm256_extracti128_si256(counts, 1), right->first,
+                          out.right + listed + done);
+        } while ((done += 16) < count);
+        listed += count;
+        skip_words(left, 2);
+        skip_words(right, 2);
+    }
+    return listed;
+}
+
 static void locate_dense(const uint64_t *marks, size_t words, gb_intervals left, gb_intervals right,
                          gb_pairs *found) {
-    uint8_t columns[CHUNK_WORDS][64 + 16];
-    gb_pairs out = {found->left, found->right, 0};
-    for (size_t word = 0; word < words; word++) {
-        for (size_t i = 0; word % CHUNK_WORDS == 0 && i < CHUNK_WORDS && word + i < words; i++)
-            list_columns(marks[word + i], columns[i]);
-        __m256i starts = both_words(left.starts + word, right.starts + word);
-        __m256i skips =
-            left.skips ? both_words(left.skips + word, right.skips + word) : _mm256_setzero_si256();
-        uint32_t done = 0, count = ones(marks[word]);
-        do {
-            __m256i counts = count_starts(columns[word % CHUNK_WORDS] + done, starts, skips);
-            store_widened(_mm256_castsi256_si128(counts), left.first, out.left + out.count + done);
-            store_widened(_mm256_extracti128_si256(counts, 1), right.first,
-                          out.right + out.count + done);
-        } while ((done += 16) < count);
-        out.count += count;
-        left.first += ones(left.starts[word]);
-        right.first += ones(right.starts[word]);
-    }
-    found->count = out.count;
+    size_t listed = left.skips ? locate_blocks(marks, words / 2, &left, &right, *found, true)
+                               : locate_blocks(marks, words / 2, &left, &right, *found, false);
+    gb_pairs rest = {found->left + listed, found->right + listed, 0};
+    locate_bit_by_bit(marks + words / 2 * 2, words % 2, left, right, &rest);
+    found->count = listed + rest.count;
 }
 
 static void locate(const uint64_t *marks, size_t words, gb_intervals left, gb_intervals right,
                    gb_pairs *found) {
-    if (count_ones(marks, words) > 2 * words)
-        locate_dense(marks, words, left, right, found);
-    else
-        locate_bit_by_bit(marks, words, left, right, found);
+    (is_sparse(marks, words) ? locate_bit_by_bit : locate_dense)(marks, words, left, right, found);
 }
 
 static inline unsigned equal_lanes(__m256i left, __m256i right) {

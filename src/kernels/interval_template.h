@@ -18,10 +18,13 @@ static inline __attribute__((always_inline)) size_t locate_each(const uint64_t *
                                                                 bool with_skips) {
     size_t listed = 0;
     for (size_t word = 0; word < words; word++) {
-        for (uint64_t todo = marks[word]; todo; todo &= todo - 1, listed++) {
+        /* One turn for no mark as for one, which is easier to predict. */
+        uint64_t todo = marks[word];
+        do {
             found.left[listed] = interval_of(left, word, todo, with_skips);
             found.right[listed] = interval_of(right, word, todo, with_skips);
-        }
+            listed += todo != 0;
+        } while (todo &= todo - 1);
         left.first += ones(left.starts[word]);
         right.first += ones(right.starts[word]);
     }
@@ -39,4 +42,9 @@ static inline size_t count_ones(const uint64_t *bits, size_t words) {
     for (size_t word = 0; word < words; word++)
         count += ones(bits[word]);
     return count;
+}
+
+/* Whether visiting the set bits one by one beats working on whole words. */
+static inline bool is_sparse(const uint64_t *bits, size_t words) {
+    return count_ones(bits, words) <= 2 * words;
 }
