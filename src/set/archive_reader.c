@@ -72,9 +72,11 @@ bool gb_archive_open(gb_archive_reader *reader, const char *path, gb_source *sou
         return gb_fail_memory(error);
     if (!gb_source_open(source, path, GB_SOURCE_BYTES, error) || !gb_source_fill(source, 4, error))
         return fail_source(reader);
-    bool is_zip = gb_source_available(source) >= 4 && (memcmp(source->next, "PK\3\4", 4) == 0 ||
-                                                       memcmp(source->next, "PK\5\6", 4) == 0);
-    if (is_zip && !source->compressed)
+    bool may_be_zip = gb_source_available(source) >= 4 && !source->compressed;
+    /* A zip that starts with its end record, which libarchive does not open. */
+    if (may_be_zip && memcmp(source->next, "PK\5\6", 4) == 0)
+        return gb_fail(error, GB_ERROR_CONTENT, "the archive is empty");
+    if (may_be_zip && memcmp(source->next, "PK\3\4", 4) == 0)
         return open_zip(reader, path);
     if (archive_read_support_format_tar(reader->handle) != ARCHIVE_OK)
         return gb_fail_memory(error);

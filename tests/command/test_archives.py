@@ -135,6 +135,9 @@ class Archives(Scenario):
         self.write("s.tar", tar_of({"1.in": INPUT, "1.ans": ANSWER, "./1.ans": b"other\n"}))
         self.assertEqual(self.statuses("verify", "s.tar", status=1), {"1": "error"})
 
+    def test_a_zip_without_members_is_not_called_damaged(self):
+        self.assert_refused("none.zip", zip_of({}), "the archive is empty")
+
     def test_damage(self):
         stored = zip_of(MEMBERS, zipfile.ZIP_STORED)
         plain = tar_of(MEMBERS, tarfile.GNU_FORMAT)
