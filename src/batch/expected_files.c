@@ -6,6 +6,7 @@
 #include "io/output_file.h"
 #include "io/source.h"
 #include "set/listing.h"
+#include "set/peek.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -88,6 +89,21 @@ static bool check_sole_use(const gb_expected_files *files, const gb_case *item, 
     return true;
 }
 
+/* A link may also lead to an input that the set does not hold, as when the set is one file. */
+static bool check_link_target(const gb_file *file, gb_error *error) {
+    struct stat status;
+    if (lstat(file->path, &status) != 0 || !S_ISLNK(status.st_mode))
+        return true;
+    gb_source source = {0};
+    bool is_case;
+    bool peeked = gb_peek_starts_like_case(&source, file->path, &is_case, error);
+    gb_source_free(&source);
+    return peeked &&
+           (!is_case ||
+            gb_fail(error, GB_ERROR_USAGE,
+                    "%s: not updated, for it is a link to what may be an input", file->label));
+}
+
 /* An existing file keeps its compression, whatever it is called. */
 static bool find_compression(const char *path, bool is_new, gb_compression *compression,
                              gb_error *error) {
@@ -119,7 +135,7 @@ bool gb_expected_files_write(const gb_expected_files *files, const gb_case *item
         return fine;
     }
     for (const gb_file *file = &item->expected; file; file = file->twin)
-        if (!check_sole_use(files, item, file, error))
+        if (!check_sole_use(files, item, file, error) || !check_link_target(file, error))
             return false;
     for (const gb_file *file = &item->expected; file; file = file->twin)
         if (!write_one(files, file->path, false, sink, answer, error))

@@ -248,6 +248,16 @@ class Update(Writing):
             self.assertEqual(self.files("set"), before)
             (self.dir / "set/a.ans").unlink()
 
+    def test_a_link_to_an_input_outside_the_set_is_refused(self):
+        self.write("set/a.in", BOMBERMAN[0])
+        for target, case in (("set/b.in", ISLANDS[0]), ("far/c", gzip.compress(WHITEN[0].encode()))):
+            (self.dir / "set/a.ans").symlink_to(self.write(target, case))
+            before = self.files(".")
+            result = self.gridbatch("run", "set/a.in", "--update", status=1)
+            self.assertIn("set/a.ans: not updated, for it is a link", result.err)
+            self.assertEqual(self.files("."), before)
+            (self.dir / "set/a.ans").unlink()
+
     def test_two_inputs_cannot_share_an_expected_file(self):
         self.write("set/a.in", BOMBERMAN[0])
         self.write("set/b.in", ISLANDS[0])
