@@ -3,6 +3,7 @@
 import filecmp
 import gzip
 import json
+import mmap
 import os
 import shutil
 import statistics
@@ -25,6 +26,17 @@ def require(condition: bool, cause: str) -> None:
 
 def content(path: Path) -> bytes:
     return gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
+
+
+def keep_free_memory_warm(megabytes: int) -> mmap.mmap:
+    """A virtual machine may hand large free blocks back to its host, and whoever touches them next
+    pays up to three times the floor for it. While the result lives, that much free memory stays in
+    small blocks, which the kernel uses first and never hands back."""
+    block = 64 * mmap.PAGESIZE
+    pool = mmap.mmap(-1, megabytes << 20, mmap.MAP_SHARED | mmap.MAP_POPULATE)
+    for start in range(0, len(pool), block):
+        pool.madvise(mmap.MADV_REMOVE, start, block - mmap.PAGESIZE)
+    return pool
 
 
 @dataclass

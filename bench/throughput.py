@@ -261,7 +261,8 @@ def main() -> None:
     info = read_info()
     print(f"{info['cpu']}, {info['threads']} threads, {info['gzip']}. Times are per case.")
     print(f"A ratio is the median of {arguments.rounds} rounds, then the least and the greatest.")
-    with tempfile.TemporaryDirectory(prefix="gridbatch-bench-", dir=arguments.directory) as path:
+    with (race.keep_free_memory_warm(2500),
+          tempfile.TemporaryDirectory(prefix="gridbatch-bench-", dir=arguments.directory) as path):
         bench = Bench(Path(path), arguments.disk, arguments.rounds, info)
         for name in arguments.sections or SECTIONS:
             SECTIONS[name](bench)
