@@ -19,16 +19,20 @@ function columnRuler(diff, width) {
   return labels;
 }
 
+// One path for each colour: an element for each cell makes a page slow to open.
+function cellGrounds(rows) {
+  const squares = rows.flatMap((text, row) => [...text].map((character, col) =>
+    ({ color: CELL_COLORS[character] ?? "empty", outline: `M${col * CELL} ${row * CELL}h${CELL - 1}v${CELL - 1}h${1 - CELL}z` })));
+  return [...groupBy(squares, (square) => square.color)].map(([color, same]) =>
+    shapeOf("path", { d: same.map((square) => square.outline).join(""), style: `fill: var(--cell-${color})` }));
+}
+
 function windowRow(diff, text, row) {
   const number = diff.top + row;
   const y = row * CELL;
   const characters = [...text];
   return shapeOf("g", {},
     shapeOf("text", { class: number === diff.row ? "ruler first" : "ruler", x: -5, y: y + 10.5, "text-anchor": "end" }, `${number}`),
-    characters.map((character, col) => shapeOf("rect", {
-      x: col * CELL, y, width: CELL - 1, height: CELL - 1, rx: 2,
-      style: `fill: var(--cell-${CELL_COLORS[character] ?? "empty"})`,
-    })),
     shapeOf("text", { x: characters.map((_, col) => col * CELL + 7).join(" "), y: y + 11 }, text.replaceAll(" ", "\xa0")));
 }
 
@@ -50,7 +54,7 @@ function drawWindow(diff, side) {
   return element("figure", { style: `--widest: ${Math.max(width * 1.3, 64)}px; flex-basis: ${Math.min(width, 240)}px` },
     muted(side, "figcaption"),
     shapeOf("svg", { viewBox: box.join(" "), role: "img", "aria-label": `${side}, around row ${diff.row}, column ${diff.col}` },
-      columnRuler(diff, rows[0].length), rows.map((text, row) => windowRow(diff, text, row)), wrongCellMarks(diff, side)));
+      columnRuler(diff, rows[0].length), cellGrounds(rows), rows.map((text, row) => windowRow(diff, text, row)), wrongCellMarks(diff, side)));
 }
 
 function drawDiff(diff) {
