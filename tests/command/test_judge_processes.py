@@ -140,8 +140,13 @@ class Processes(Judging):
 
     def test_each_case_has_a_fresh_empty_directory(self):
         self.write_case("set/b", ("x\n", "x\n"))
-        self.script("untidy", "ls -A; mkdir -p a/b; touch a/b/c .d; chmod 0 a; cat")
-        self.gridbatch("judge", "set", "-j1", "--", "./untidy")
+        (self.dir / "elsewhere").mkdir(0o700)
+        look = 'ls -A; stat -c %a . | grep -v 700; pwd -P | grep elsewhere; cat'
+        for mess in ("true", "mkdir -p a/b; touch a/b/c; chmod 0 a", "touch .d", "chmod 500 .",
+                     'rmdir "$PWD"', f'rmdir "$PWD"; ln -s "{self.dir}/elsewhere" "$PWD"'):
+            with self.subTest(mess):
+                self.script("untidy", f"{look}; {mess}")
+                self.gridbatch("judge", "set", "-j1", "--", "./untidy")
 
     def test_writing_to_standard_input_leaves_the_set_alone(self):
         self.write_case("set/b", ("x\n", "x\n"))

@@ -18,6 +18,7 @@
 #include "judge/supervisor/family.h"
 #include "judge/supervisor/launch.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -111,12 +112,30 @@ static void supervise(const launch_plan *plan, int stderr_fd, gb_ending *ending)
         ending->breach = breach;
 }
 
+static bool is_as_new(const char *path) {
+    struct stat status;
+    if (lstat(path, &status) != 0 || !S_ISDIR(status.st_mode) ||
+        (status.st_mode & ACCESSPERMS) != S_IRWXU)
+        return false;
+    DIR *directory = opendir(path);
+    if (!directory)
+        return false;
+    size_t entries = 0;
+    for (const struct dirent *entry; !entries && (entry = readdir(directory));)
+        entries += strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0;
+    closedir(directory);
+    return !entries;
+}
+
+/* A directory that is left as new serves again: on a disk, replacing it can take half as long as
+ * a small program does. */
 static void serve(const char *scratch, const gb_request *request, char **words, gb_ending *ending) {
     static unsigned long serial;
+    static bool kept;
     char directory[PATH_MAX];
-    snprintf(directory, sizeof directory, "%s/case-%lu", scratch, ++serial);
+    snprintf(directory, sizeof directory, "%s/case-%lu", scratch, kept ? serial : ++serial);
     int ends[2];
-    if (mkdir(directory, 0700) != 0 || pipe2(ends, O_CLOEXEC) != 0) {
+    if ((!kept && mkdir(directory, S_IRWXU) != 0) || pipe2(ends, O_CLOEXEC) != 0) {
         ending->start_failure = errno;
         return;
     }
@@ -126,7 +145,8 @@ static void serve(const char *scratch, const gb_request *request, char **words, 
               ending);
     close(ends[0]);
     close(ends[1]);
-    if (rmdir(directory) != 0)
+    kept = is_as_new(directory);
+    if (!kept)
         gb_remove_tree(directory);
 }
 
