@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "io/output_file.h"
 #include "io/source.h"
+#include "set/layout.h"
 #include "set/listing.h"
 #include "set/peek.h"
 
@@ -89,19 +90,30 @@ static bool check_sole_use(const gb_expected_files *files, const gb_case *item, 
     return true;
 }
 
+/* By its own name and its folder's: those further up are no part of a layout. */
+static bool is_named_like_input(const char *absolute_path) {
+    const char *folder = strrchr(absolute_path, '/');
+    while (folder > absolute_path && folder[-1] != '/')
+        folder--;
+    return gb_layout_of(folder).mark == GB_MARK_INPUT;
+}
+
 /* A link may also lead to an input that the set does not hold, as when the set is one file. */
 static bool check_link_target(const gb_file *file, gb_error *error) {
     struct stat status;
+    char target[PATH_MAX];
     if (lstat(file->path, &status) != 0 || !S_ISLNK(status.st_mode))
         return true;
+    if (!realpath(file->path, target))
+        return gb_fail_errno(error, errno, "%s: cannot open", file->label);
     gb_source source = {0};
     bool is_case;
-    bool peeked = gb_peek_starts_like_case(&source, file->path, &is_case, error);
+    bool peeked = gb_peek_starts_like_case(&source, target, false, &is_case, error);
     gb_source_free(&source);
-    return peeked &&
-           (!is_case ||
-            gb_fail(error, GB_ERROR_USAGE,
-                    "%s: not updated, for it is a link to what may be an input", file->label));
+    return peeked && (!(is_case || is_named_like_input(target)) ||
+                      gb_fail(error, GB_ERROR_USAGE,
+                              "%s: not updated, for it is a link to %s, which seems to be an input",
+                              file->label, target));
 }
 
 /* An existing file keeps its compression, whatever it is called. */

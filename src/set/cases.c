@@ -141,7 +141,8 @@ static bool is_input_by_itself(collector *self, uint32_t index, bool *answer) {
     if (*answer || entry->kind != GB_ENTRY_FILE ||
         gb_layout_of(path_of(self, index)).extension == GB_EXTENSION_FOREIGN)
         return true;
-    return gb_peek_starts_like_case(self->state->sources, entry->path, answer, self->error);
+    /* A file that cannot be read counts, so that it fails in the open. */
+    return gb_peek_starts_like_case(self->state->sources, entry->path, true, answer, self->error);
 }
 
 /* Beside x.in, x.txt may be a note and x a program. If nothing else does, an expected file vouches

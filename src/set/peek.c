@@ -47,7 +47,8 @@ static bool ends_the_scan(const gb_error *error) {
     return error->kind == GB_ERROR_CANCELLED || strcmp(error->message, "out of memory") == 0;
 }
 
-bool gb_peek_starts_like_case(gb_source *source, const char *path, bool *answer, gb_error *error) {
+bool gb_peek_starts_like_case(gb_source *source, const char *path, bool if_unreadable, bool *answer,
+                              gb_error *error) {
     bool read = gb_source_open(source, path, GB_SOURCE_TEXT, error);
     bool like_case = false;
     if (read) {
@@ -63,7 +64,7 @@ bool gb_peek_starts_like_case(gb_source *source, const char *path, bool *answer,
         read = !parser.scanner.failed;
     }
     gb_source_close(source);
-    *answer = like_case || !read;
+    *answer = like_case || (!read && if_unreadable);
     return read || !ends_the_scan(error);
 }
 

@@ -4,9 +4,10 @@
 #include "io/source.h"
 #include "set/set.h"
 
-/* Whether a header and then a row of cells come first, after a title at most. A file that cannot
- * be read counts, so that it fails in the open. False only when memory ran out or on cancel. */
-bool gb_peek_starts_like_case(gb_source *source, const char *path, bool *answer, gb_error *error);
+/* Whether a header and then a row of cells come first, after a title at most. False only when
+ * memory ran out or on cancel. */
+bool gb_peek_starts_like_case(gb_source *source, const char *path, bool if_unreadable, bool *answer,
+                              gb_error *error);
 
 /* A digest of some bytes from the middle of the file, chained to `seed`. */
 uint64_t gb_peek_sample(const char *path, uint64_t seed);

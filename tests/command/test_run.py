@@ -250,13 +250,21 @@ class Update(Writing):
 
     def test_a_link_to_an_input_outside_the_set_is_refused(self):
         self.write("set/a.in", BOMBERMAN[0])
-        for target, case in (("set/b.in", ISLANDS[0]), ("far/c", gzip.compress(WHITEN[0].encode()))):
+        for target, case in (("set/b.in", "5 7\n"), ("in/c.txt", "WB\n"),
+                             ("far/d", gzip.compress(WHITEN[0].encode()))):
             (self.dir / "set/a.ans").symlink_to(self.write(target, case))
             before = self.files(".")
             result = self.gridbatch("run", "set/a.in", "--update", status=1)
             self.assertIn("set/a.ans: not updated, for it is a link", result.err)
             self.assertEqual(self.files("."), before)
             (self.dir / "set/a.ans").unlink()
+
+    def test_damage_behind_a_link_is_mended(self):
+        self.write("input/set/a.in", BOMBERMAN[0])
+        store = self.write("input/store/a", gzip.compress(BOMBERMAN[1].encode())[:14])
+        (self.dir / "input/set/a.ans").symlink_to(store)
+        self.gridbatch("run", "input/set/a.in", "--update")
+        self.assertEqual(gzip.decompress(store.read_bytes()).decode(), BOMBERMAN[1])
 
     def test_two_inputs_cannot_share_an_expected_file(self):
         self.write("set/a.in", BOMBERMAN[0])
