@@ -141,9 +141,11 @@ class Processes(Judging):
     def test_each_case_has_a_fresh_empty_directory(self):
         self.write_case("set/b", ("x\n", "x\n"))
         (self.dir / "elsewhere").mkdir(0o700)
-        look = 'ls -A; stat -c %a . | grep -v 700; pwd -P | grep elsewhere; cat'
+        look = ('ls -A; ls -A "$TMPDIR"; stat -c %a . | grep -vx 700; pwd -P | grep elsewhere; '
+                'cat')
         for mess in ("true", "mkdir -p a/b; touch a/b/c; chmod 0 a", "touch .d", "chmod 500 .",
-                     'rmdir "$PWD"', f'rmdir "$PWD"; ln -s "{self.dir}/elsewhere" "$PWD"'):
+                     "chmod +t .", 'touch "$TMPDIR/mine"', 'rmdir "$PWD"',
+                     f'rmdir "$PWD"; ln -s "{self.dir}/elsewhere" "$PWD"'):
             with self.subTest(mess):
                 self.script("untidy", f"{look}; {mess}")
                 self.gridbatch("judge", "set", "-j1", "--", "./untidy")

@@ -42,6 +42,10 @@ enum {
 
 static int child_signals;
 
+/* A program's directory is also its TMPDIR, so that what it leaves there goes with it. Changed in
+ * place, since setenv would keep every old value. */
+static char tmpdir_setting[PATH_MAX] = "TMPDIR=";
+
 /* Reads once. False if there was nothing. */
 static bool drain_stderr(int fd, gb_ending *ending) {
     static char bytes[64 * 1024];
@@ -115,7 +119,7 @@ static void supervise(const launch_plan *plan, int stderr_fd, gb_ending *ending)
 static bool is_as_new(const char *path) {
     struct stat status;
     if (lstat(path, &status) != 0 || !S_ISDIR(status.st_mode) ||
-        (status.st_mode & ACCESSPERMS) != S_IRWXU)
+        (status.st_mode & ALLPERMS) != S_IRWXU)
         return false;
     DIR *directory = opendir(path);
     if (!directory)
@@ -132,8 +136,9 @@ static bool is_as_new(const char *path) {
 static void serve(const char *scratch, const gb_request *request, char **words, gb_ending *ending) {
     static unsigned long serial;
     static bool kept;
-    char directory[PATH_MAX];
-    snprintf(directory, sizeof directory, "%s/case-%lu", scratch, kept ? serial : ++serial);
+    char *directory = tmpdir_setting + strlen("TMPDIR=");
+    snprintf(directory, sizeof tmpdir_setting - strlen("TMPDIR="), "%s/case-%lu", scratch,
+             kept ? serial : ++serial);
     int ends[2];
     if ((!kept && mkdir(directory, S_IRWXU) != 0) || pipe2(ends, O_CLOEXEC) != 0) {
         ending->start_failure = errno;
@@ -162,7 +167,7 @@ static bool receive(gb_request *request, char **words) {
     return true;
 }
 
-static bool set_up(const char *scratch) {
+static bool set_up(void) {
     sigset_t signals;
     sigemptyset(&signals);
     sigaddset(&signals, SIGCHLD);
@@ -174,13 +179,12 @@ static bool set_up(const char *scratch) {
     char here[PATH_MAX];
     if (getcwd(here, sizeof here))
         setenv("CLASSPATH", here, 0);
-    /* What a killed compiler leaves in TMPDIR goes with the scratch directory. */
     return child_signals >= 0 && prctl(PR_SET_CHILD_SUBREAPER, 1) == 0 &&
-           setenv("TMPDIR", scratch, 1) == 0;
+           putenv(tmpdir_setting) == 0;
 }
 
 int main(int argc, char **argv) {
-    if (argc != 2 || !set_up(argv[1]))
+    if (argc != 2 || !set_up())
         return EXIT_FAILURE;
     static char *words[GB_WIRE_WORDS + 1];
     for (gb_request request; receive(&request, words);) {
