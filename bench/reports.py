@@ -48,10 +48,11 @@ def measure_overhead(gridbatch: str, scratch: Path, rounds: int) -> None:
     for command in (["run", "set", "-o", "out"], ["verify", "set"]):
         plain = [gridbatch, *command]
         run(plain, scratch)
-        pairs = [
-            (run(plain, scratch)[0], run(plain + all_formats("r"), scratch)[0])
-            for _ in range(3 * rounds)
-        ]
+        pairs = []
+        for number in range(6 * rounds):
+            order = 1 if number % 2 else -1  # since going second can be an advantage
+            both = [run(each, scratch)[0] for each in [plain, plain + all_formats("r")][::order]]
+            pairs.append(both[::order])
         without, having = (statistics.median(times) for times in zip(*pairs))
         low, middle, high = statistics.quantiles([100 * (b / a - 1) for a, b in pairs])
         print(
