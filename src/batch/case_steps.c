@@ -58,15 +58,20 @@ bool gb_step_solve(gb_workspace *workspace, const gb_file *input, gb_record *rec
     return solved || gb_record_fail(record, &error, input->label);
 }
 
-bool gb_step_judge(gb_workspace *workspace, const gb_file *file, gb_role role, gb_record *record) {
+bool gb_find_verdict(gb_workspace *workspace, const gb_file *file, gb_role role, gb_record *record,
+                     gb_verdict *verdict, gb_error *error) {
     uint64_t mark = gb_now_ns();
-    gb_error error;
-    gb_verdict verdict;
-    bool judged = gb_source_open(&workspace->source, file->path, GB_SOURCE_TEXT, &error) &&
-                  gb_workspace_judge(workspace, role, &verdict, &error);
+    bool judged = gb_source_open(&workspace->source, file->path, GB_SOURCE_TEXT, error) &&
+                  gb_workspace_judge(workspace, role, verdict, error);
     gb_source_close(&workspace->source);
     record->phase_ns[GB_PHASE_CHECK] += gb_lap_ns(&mark);
-    if (!judged)
+    return judged;
+}
+
+bool gb_step_judge(gb_workspace *workspace, const gb_file *file, gb_role role, gb_record *record) {
+    gb_error error;
+    gb_verdict verdict;
+    if (!gb_find_verdict(workspace, file, role, record, &verdict, &error))
         return gb_record_fail(record, &error, file->label);
     if (!verdict.right) {
         gb_error_locate(&verdict.reason, file->label);

@@ -20,3 +20,6 @@ bool gb_step_solve(gb_workspace *workspace, const gb_file *input, gb_record *rec
 
 /* Judges a file as an answer to the solved case: `wrong` with a diff, or `error` if unreadable. */
 bool gb_step_judge(gb_workspace *workspace, const gb_file *file, gb_role role, gb_record *record);
+/* Its first half, which only times itself: the caller decides what the verdict or error means. */
+bool gb_find_verdict(gb_workspace *workspace, const gb_file *file, gb_role role, gb_record *record,
+                     gb_verdict *verdict, gb_error *error);

@@ -1,6 +1,5 @@
 #include "batch/solve_job.h"
 
-#include "base/clock.h"
 #include "base/digest.h"
 #include "batch/case_steps.h"
 
@@ -52,13 +51,9 @@ static void update(const gb_solve_plan *plan, gb_workspace *workspace, const gb_
     gb_error error;
     gb_verdict verdict = {0};
     if (item->expected.path) {
-        uint64_t mark = gb_now_ns();
         bool judged =
-            gb_source_open(&workspace->source, item->expected.path, GB_SOURCE_TEXT, &error) &&
-            gb_workspace_judge(workspace, GB_ROLE_EXPECTED, &verdict, &error);
-        gb_source_close(&workspace->source);
+            gb_find_verdict(workspace, &item->expected, GB_ROLE_EXPECTED, record, &verdict, &error);
         free(verdict.diff);
-        record->phase_ns[GB_PHASE_CHECK] += gb_lap_ns(&mark);
         if (!judged && error.kind != GB_ERROR_CONTENT) {
             gb_record_fail(record, &error, item->expected.label);
             return;
