@@ -102,15 +102,16 @@ const gb_file *gb_runner_output(const gb_runner *runner) {
 }
 
 /* Mapping saves a copy. It is safe for this file alone, which nobody is left to shorten. */
-bool gb_runner_output_is(const gb_runner *runner, gb_source *source) {
+bool gb_runner_output_is(const gb_runner *runner, const char *path, gb_source *source) {
     off_t length = lseek(runner->output, 0, SEEK_END);
     size_t size = (size_t)length, matched = 0;
-    if (length < LEAST_MAPPED_BYTES || source->compressed || gb_source_stored_size(source) != size)
+    gb_error unused;
+    if (length < LEAST_MAPPED_BYTES || !gb_source_open(source, path, GB_SOURCE_BYTES, &unused) ||
+        source->compressed || gb_source_stored_size(source) != size)
         return false;
     char *output = mmap(NULL, size, PROT_READ, MAP_SHARED, runner->output, 0);
     if (output == MAP_FAILED)
         return false;
-    gb_error unused;
     for (size_t part; gb_source_fill(source, 1, &unused); matched += part) {
         part = gb_source_available(source);
         if (!part || part > size - matched || memcmp(source->next, output + matched, part) != 0)

@@ -60,10 +60,8 @@ static void note_difference(const gb_text_difference *difference, const gb_file 
 
 static bool is_large_and_identical(const text_pair *pair) {
     gb_trial *trial = pair->trial;
-    gb_error unused;
     return pair->expected->path && pair->output == gb_runner_output(trial->runner) &&
-           gb_source_open(&trial->second_source, pair->expected->path, GB_SOURCE_BYTES, &unused) &&
-           gb_runner_output_is(trial->runner, &trial->second_source);
+           gb_runner_output_is(trial->runner, pair->expected->path, &trial->second_source);
 }
 
 static void compare_texts(const text_pair *pair, const gb_comparison *comparison,
