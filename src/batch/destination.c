@@ -142,10 +142,6 @@ void gb_destination_close(gb_destination *destination) {
     free(destination);
 }
 
-const char *gb_destination_report_path(const gb_destination *destination) {
-    return destination->report_path;
-}
-
 static bool write_in_directory(const gb_destination *self, const char *path, bool gzip,
                                gb_sink *sink, gb_content content, gb_error *error) {
     if (belongs_to_set(self, path))

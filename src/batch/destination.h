@@ -23,9 +23,7 @@ gb_destination *gb_destination_open(const gb_destination_options *options, const
                                     gb_error *error);
 void gb_destination_close(gb_destination *destination);
 
-/* The path of the run's own JSON report, or NULL with `update`. */
-const char *gb_destination_report_path(const gb_destination *destination);
-/* Writes that report. */
+/* Writes the run's own JSON report, or with `update` nothing. */
 bool gb_destination_write_report(gb_destination *destination, gb_content report, gb_error *error);
 
 /* Threads may call the rest at once. The record's problem and input_id must be set. */
