@@ -24,6 +24,12 @@ WHITEN = ("2 3\nWBW\nBWB\n", "1\n222\n333\n")
 main = unittest.main
 
 
+def flipped(content, at, bits=1):
+    changed = bytearray(content)
+    changed[at] ^= bits
+    return bytes(changed)
+
+
 class Scenario(unittest.TestCase):
     maxDiff = None
 

@@ -7,7 +7,7 @@ import resource
 import tarfile
 import zipfile
 
-from harness import BOMBERMAN, Scenario, main
+from harness import BOMBERMAN, Scenario, flipped, main
 
 INPUT, ANSWER = (text.encode() for text in BOMBERMAN)
 MEMBERS = {
@@ -47,12 +47,6 @@ def tar_of(members, layout=tarfile.PAX_FORMAT):
 
 def link(target):
     return tarfile.SYMTYPE, target
-
-
-def flipped(content, at, bits=1):
-    changed = bytearray(content)
-    changed[at] ^= bits
-    return bytes(changed)
 
 
 class Archives(Scenario):

@@ -5,7 +5,7 @@ import random
 import resource
 import zlib
 
-from harness import BOMBERMAN, ISLANDS, SANITIZED, WHITEN, Scenario, main
+from harness import BOMBERMAN, ISLANDS, SANITIZED, WHITEN, Scenario, flipped, main
 
 WINDOW = 128 * 1024
 MB = 1 << 20
@@ -251,15 +251,11 @@ class Refusals(Scenario):
         self.assert_refused([(cut, "", "the gzip data ends early") for cut in cuts])
 
     def test_damaged_gzip(self):
-        def flipped(content, at):
-            damaged = bytearray(content)
-            damaged[at] ^= 0x20
-            return bytes(damaged)
-
         small, large = pack(ISLANDS[0]), pack(still_case(3000, 100)[0], 0)
-        damaged = [flipped(content, at) for content in (small, large) for at in (2, 3, -8, -1)]
+        damaged = [flipped(content, at, 0x20)
+                   for content in (small, large) for at in (2, 3, -8, -1)]
         # One spells a foreign cell long before the checksum fails, the other a lower-case one.
-        damaged += [flipped(large, large.index(cell, 100)) for cell in (b".", b"O")]
+        damaged += [flipped(large, large.index(cell, 100), 0x20) for cell in (b".", b"O")]
         damaged += [small + b"more", small + b"\0\0x", small + b"\0" + small]
         self.assert_refused([(content, "", "the gzip data is damaged") for content in damaged])
 
