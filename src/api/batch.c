@@ -3,6 +3,7 @@
 #include "base/numbers.h"
 #include "batch/solve_job.h"
 #include "report/report.h"
+#include "result/outcome.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -83,7 +84,8 @@ static void relay_progress(void *context, const gb_progress *progress) {
                     progress->total);
 }
 
-static bool find_cases(gridbatch_batch *batch, const char *directory, unsigned flags) {
+static bool begin(gridbatch_batch *batch, const char *directory, unsigned flags,
+                  gb_destination **destination) {
     gb_error *error = &batch->error;
     gb_strings paths = {(const char *const *)(void *)batch->paths.data,
                         batch->paths.size / sizeof(const char *)};
@@ -95,23 +97,30 @@ static bool find_cases(gridbatch_batch *batch, const char *directory, unsigned f
         return gb_fail(error, GB_ERROR_USAGE, "no set was added");
     gb_set_options options = {.paths = paths,
                               .output_directory = directory,
+                              .uses_output_directory = true,
                               .with_lost_inputs = flags & GRIDBATCH_VERIFY,
                               .cancel = &batch->cancel};
-    return gb_run_begin(&batch->run, directory ? "run" : "verify", batch->threads, error) &&
+    gb_destination_options outputs = {.directory = directory,
+                                      .gzip = flags & GRIDBATCH_GZIP,
+                                      .resume = flags & GRIDBATCH_RESUME,
+                                      .force = flags & GRIDBATCH_FORCE,
+                                      .sync = flags & GRIDBATCH_SYNC};
+    return (!directory || (*destination = gb_destination_open(&outputs, error))) &&
+           gb_run_begin(&batch->run, directory ? "run" : "verify", batch->threads, error) &&
            (batch->set = gb_set_open(&options, error)) &&
            gb_run_add_cases(&batch->run, batch->set, 1, error);
 }
 
-static bool solve_cases(gridbatch_batch *batch, const char *directory, unsigned flags) {
+static bool solve_cases(gridbatch_batch *batch, gb_destination *destination, unsigned flags) {
     gb_error *error = &batch->error;
-    gb_destination_options options = {.directory = directory,
-                                      .gzip = flags & GRIDBATCH_GZIP,
-                                      .resume = flags & GRIDBATCH_RESUME,
-                                      .force = flags & GRIDBATCH_FORCE,
-                                      .sync = flags & GRIDBATCH_SYNC,
-                                      .program_id = gb_own_program_id()};
-    gb_solve_plan plan = {batch->set, batch->problem, .verify = flags & GRIDBATCH_VERIFY};
-    if (directory && !(plan.destination = gb_destination_open(&options, batch->set, error)))
+    gb_gate gate = {.set = batch->set};
+    gb_solve_plan plan = {batch->set, batch->problem, destination,
+                          .verify = flags & GRIDBATCH_VERIFY};
+    batch->run.checks = (gb_checks){.stated = true,
+                                    .answers = plan.verify,
+                                    .comparison = plan.verify ? "problem" : NULL,
+                                    .problem = batch->problem ? batch->problem->format.name : NULL};
+    if (destination && !gb_destination_enter(destination, &gate, gb_own_program_id(), error))
         return false;
     gb_job job = gb_solve_job(&plan);
     gb_loop_options loop = {.threads = batch->run.machine.threads,
@@ -120,10 +129,9 @@ static bool solve_cases(gridbatch_batch *batch, const char *directory, unsigned 
                             .progress_context = batch};
     bool fine = gb_loop_run(&job, &loop, &batch->run, error);
     gb_run_end(&batch->run);
-    if (fine && directory)
-        fine = gb_destination_write_report(plan.destination, gb_json_report(&batch->run), error);
-    gb_destination_close(plan.destination);
-    return fine;
+    gb_run_settle(&batch->run);
+    return fine && (!destination ||
+                    gb_destination_write_report(destination, gb_json_report(&batch->run), error));
 }
 
 static gridbatch_status sum_up(gridbatch_batch *batch) {
@@ -145,8 +153,10 @@ static gridbatch_status sum_up(gridbatch_batch *batch) {
 gridbatch_status gridbatch_batch_run(gridbatch_batch *batch, const char *output_directory,
                                      unsigned flags) {
     forget_run(batch);
-    bool ran =
-        find_cases(batch, output_directory, flags) && solve_cases(batch, output_directory, flags);
+    gb_destination *destination = NULL;
+    bool ran = begin(batch, output_directory, flags, &destination) &&
+               solve_cases(batch, destination, flags);
+    gb_destination_close(destination);
     gb_cancel_lower(&batch->cancel);
     if (ran)
         return sum_up(batch);

@@ -14,6 +14,10 @@ char *gb_sprintf(const char *format, ...) {
     return length < 0 ? NULL : text;
 }
 
+bool gb_has_prefix(const char *text, const char *prefix) {
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
 bool gb_has_suffix(const char *text, const char *suffix) {
     size_t length = strlen(text), suffix_length = strlen(suffix);
     return length >= suffix_length && strcasecmp(text + length - suffix_length, suffix) == 0;

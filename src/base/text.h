@@ -6,6 +6,7 @@
 /* printf into new memory, which the caller frees. NULL when memory runs out. */
 char *gb_sprintf(const char *format, ...) GB_PRINTF(1, 2);
 
+bool gb_has_prefix(const char *text, const char *prefix);
 /* Ignores the case of ASCII letters. */
 bool gb_has_suffix(const char *text, const char *suffix);
 

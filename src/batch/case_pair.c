@@ -1,6 +1,7 @@
 #include "batch/case_pair.h"
 
-#include "io/output_file.h"
+#include "batch/gate.h"
+#include "io/temporary.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -47,41 +48,76 @@ static bool write_both(gb_workspace *workspace, const char *input, const char *a
     return false;
 }
 
-/* The new answer waits under a hidden name until its input is in place. */
-static bool replace_both(gb_workspace *workspace, const pair_paths *paths,
-                         const gb_file_options *options, gb_error *error) {
-    const char *slash = strrchr(paths->answer, '/');
-    const char *name = slash ? slash + 1 : paths->answer;
-    char waiting[PATH_MAX];
-    if (snprintf(waiting, PATH_MAX, "%.*s" GB_TEMPORARY_PREFIX "pair.%ld-%s",
-                 (int)(name - paths->answer), paths->answer, (long)getpid(), name) >= PATH_MAX)
-        return gb_fail_errno(error, ENAMETOOLONG, "%s", paths->answer);
-    if (!write_both(workspace, paths->input, waiting, options, error))
-        return false;
-    if (rename(waiting, paths->answer) == 0)
-        return true;
-    gb_error_set_errno(error, errno, "%s: cannot replace", paths->answer);
-    unlink(waiting);
-    unlink(paths->input);
-    return false;
+/* Renames that can be taken back. */
+typedef struct moves {
+    struct {
+        const char *from, *to;
+    } done[6];
+    size_t count;
+} moves;
+
+static bool move(moves *log, const char *from, const char *to, const char *label, gb_error *error) {
+    if (rename(from, to) != 0)
+        return gb_fail_errno(error, errno, "%s: cannot replace", label);
+    log->done[log->count].from = from;
+    log->done[log->count++].to = to;
+    return true;
 }
 
-static bool remove_if_there(const char *path, gb_error *error) {
-    return unlink(path) == 0 || errno == ENOENT ||
-           gb_fail_errno(error, errno, "%s: cannot remove", path);
+/* `aside` is no temporary name, so if the process is killed now, no sweep removes the file. */
+static bool move_aside(moves *log, const char *path, char aside[PATH_MAX], gb_error *error) {
+    struct stat status;
+    if (lstat(path, &status) != 0)
+        return true;
+    size_t base = gb_layout_of(path).base;
+    if (S_ISDIR(status.st_mode) || snprintf(aside, PATH_MAX, "%.*s.gridbatch-old-%s", (int)base,
+                                            path, path + base) >= PATH_MAX)
+        return gb_fail_errno(error, S_ISDIR(status.st_mode) ? EISDIR : ENAMETOOLONG,
+                             "%s: cannot replace", path);
+    return gb_gate_allows(&(gb_gate){0}, &(gb_target){.path = path, .purpose = GB_FOR_PAIR},
+                          error) &&
+           move(log, path, aside, path, error);
+}
+
+/* `old[1]` is the pair in the other compression, which would give one name two inputs. */
+static bool swap_in(const pair_paths *waiting, const pair_paths old[2], gb_error *error) {
+    pair_paths aside[2];
+    moves log = {0};
+    bool fine = true;
+    for (size_t i = 0; fine && i < 2; i++)
+        fine = move_aside(&log, old[i].input, aside[i].input, error) &&
+               move_aside(&log, old[i].answer, aside[i].answer, error);
+    size_t set_aside = log.count;
+    fine = fine && move(&log, waiting->answer, old->answer, old->answer, error) &&
+           move(&log, waiting->input, old->input, old->input, error);
+    for (size_t i = 0; fine && i < set_aside; i++)
+        unlink(log.done[i].to);
+    while (!fine && log.count--)
+        rename(log.done[log.count].to, log.done[log.count].from);
+    return fine;
+}
+
+static bool replace_both(gb_workspace *workspace, const pair_paths old[2],
+                         const gb_file_options *options, gb_error *error) {
+    pair_paths waiting;
+    if (!gb_temporary_name(old->input, "input", waiting.input) ||
+        !gb_temporary_name(old->answer, "answer", waiting.answer))
+        return gb_fail_errno(error, ENAMETOOLONG, "%s", old->answer);
+    if (!write_both(workspace, waiting.input, waiting.answer, options, error))
+        return gb_fail_in(error, old->input);
+    if (swap_in(&waiting, old, error))
+        return true;
+    unlink(waiting.input);
+    unlink(waiting.answer);
+    return false;
 }
 
 bool gb_case_pair_write(gb_workspace *workspace, const char *stem, bool gzip, bool replace,
                         gb_error *error) {
-    gb_file_options options = {.compression = gzip ? GB_GZIP_REPEATABLE : GB_PLAIN,
-                               .keep_existing = !replace};
-    pair_paths paths;
-    if (!name_pair(&paths, stem, gzip, error))
+    gb_file_options options = {.compression = gzip ? GB_GZIP_REPEATABLE : GB_PLAIN};
+    pair_paths paths[2];
+    if (!name_pair(&paths[0], stem, gzip, error) || !name_pair(&paths[1], stem, !gzip, error))
         return false;
-    if (!replace)
-        return write_both(workspace, paths.input, paths.answer, &options, error);
-    /* A pair in the other compression would give one name two inputs. */
-    return replace_both(workspace, &paths, &options, error) &&
-           name_pair(&paths, stem, !gzip, error) && remove_if_there(paths.input, error) &&
-           remove_if_there(paths.answer, error);
+    return replace ? replace_both(workspace, paths, &options, error)
+                   : write_both(workspace, paths->input, paths->answer, &options, error);
 }

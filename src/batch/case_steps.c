@@ -22,6 +22,18 @@ bool gb_step_admit(const gb_case *item, gb_record *record) {
     return !item->fault && item->input.path;
 }
 
+bool gb_step_miss_expected(const gb_case *item, gb_record *record) {
+    if (item->own_output)
+        gb_record_set(
+            record, GB_STATUS_MISSING,
+            "%s: no expected file; %s is gridbatch's own output (--update writes expected "
+            "files)",
+            item->input.label, item->own_output);
+    else
+        gb_record_set(record, GB_STATUS_MISSING, "%s: no expected file", item->input.label);
+    return false;
+}
+
 static bool read_input(gb_workspace *workspace, const char *path, const gb_problem *problem,
                        gb_record *record, gb_error *error) {
     if (!gb_source_open(&workspace->source, path, GB_SOURCE_TEXT, error))

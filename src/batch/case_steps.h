@@ -13,6 +13,8 @@ void gb_close_workspace_worker(void *worker);
 /* False for a case with a fault or without an input. */
 bool gb_step_admit(const gb_case *item, gb_record *record);
 
+/* Makes the case `missing` for want of an expected file. Returns false. */
+bool gb_step_miss_expected(const gb_case *item, gb_record *record);
 /* Reads the input, and records its problem, size and id. A NULL problem is told from the file. */
 bool gb_step_read(gb_workspace *workspace, const gb_file *input, const gb_problem *problem,
                   gb_record *record);

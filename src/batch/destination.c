@@ -19,11 +19,14 @@
 
 struct gb_destination {
     gb_destination_options options;
-    const gb_set *set;
+    const gb_gate *gate;
+    uint64_t program_id;
     gb_claim claim;
     gb_journal journal;
-    gb_expected_files expected_files;
-    char *report_path, *old_report_path;
+    char *report_path;
+    gb_report_file report;
+    bool refused;
+    gb_id_set own_outputs; /* the names under which this directory's runs write, by gb_output_id */
 };
 
 char *gb_output_path(const char *directory, const char *name, bool gzip) {
@@ -64,8 +67,8 @@ static bool refuse_to_replace(const gb_destination *self, gb_error *error) {
     do
         fine = refuse_if_present(report_path(directory, shard), error);
     while (fine && shard.index++ < shard.count);
-    for (size_t i = 0; fine && i < 2 * self->set->selected_count; i++) {
-        const gb_case *item = &self->set->cases[i / 2];
+    for (size_t i = 0; fine && i < 2 * self->gate->set->selected_count; i++) {
+        const gb_case *item = &self->gate->set->cases[i / 2];
         fine = !item->input.path ||
                refuse_if_present(gb_output_path(directory, item->name, i % 2), error);
     }
@@ -83,91 +86,138 @@ static bool may_enter(const gb_destination *self, gb_error *error) {
     return gb_claim_look(&seen, self->options.directory, error) && seen.ours;
 }
 
-/* In a directory that was empty, nothing can be the set's, and no look is needed. */
-static bool belongs_to_set(const gb_destination *self, const char *path) {
-    return !self->claim.empty && gb_set_holds_file(self->set, path);
+static uint64_t id_of(const gb_case *item) {
+    return gb_output_id("", item->name, strlen(item->name));
 }
 
-/* If this run dies, the report of the one before must neither pass for its own nor be lost. The
- * journal, which is open by now, keeps the directory ours. */
-static bool set_old_report_aside(gb_destination *self, gb_error *error) {
-    const char *path = self->report_path;
-    self->old_report_path =
-        gb_sprintf("%s/.gridbatch-old-report-%s", self->options.directory, self->claim.share);
-    if (!self->old_report_path)
-        return gb_fail_memory(error);
-    struct stat status;
-    if (lstat(path, &status) != 0 || S_ISDIR(status.st_mode) || belongs_to_set(self, path))
-        return true;
-    return rename(path, self->old_report_path) == 0 ||
-           gb_fail_errno(error, errno, "%s: cannot set this older report aside", path);
+static gb_target target_of(const gb_destination *self, const gb_case *item, const char *path) {
+    return (gb_target){.path = path,
+                       .purpose = GB_FOR_OUTPUT,
+                       .is_own_output = gb_id_set_has(&self->own_outputs, id_of(item)),
+                       .by_program = self->options.by_program};
+}
+
+/* Whether NAME.out[.gz] is, or is about to be, an output. */
+static bool becomes_own(const gb_destination *self, gb_own_outputs *known, const gb_case *item) {
+    bool own = true;
+    for (int gzip = 0; own && gzip < 2; gzip++) {
+        char *path = gb_output_path(self->options.directory, item->name, gzip);
+        gb_error error;
+        known->failed |= !path;
+        own = path && (access(path, F_OK) != 0 || gb_is_own_output(known, path, false) ||
+                       gb_gate_allows(self->gate, &(gb_target){.path = path}, &error));
+        free(path);
+    }
+    return own;
+}
+
+/* Before the journal is touched: the date of one from the first release tells its outputs. */
+static bool list_outputs(gb_destination *self, gb_error *error) {
+    const gb_set *set = self->gate->set;
+    const char *directory = self->options.directory;
+    char *list =
+        gb_sprintf("%s/" GB_JOURNAL_PREFIX "-%s" GB_NAMES_SUFFIX, directory, self->claim.share);
+    gb_id_set listed = {0};
+    gb_own_outputs known = {.failed = !list || !gb_read_output_names(list, "", &listed)};
+    gb_buffer names = {0};
+    for (const gb_case *item = set->cases; item < set->cases + set->count; item++) {
+        bool is_listed = gb_id_set_has(&listed, id_of(item));
+        if (!item->input.path ||
+            !(is_listed || self->claim.empty || becomes_own(self, &known, item)))
+            continue;
+        known.failed |= !gb_id_set_add(&self->own_outputs, id_of(item));
+        if (!is_listed)
+            gb_buffer_append(&names, item->name, strlen(item->name) + 1);
+    }
+    gb_id_set_sort(&self->own_outputs);
+    names.failed |= known.failed;
+    bool fine =
+        gb_journal_list_names(directory, self->claim.share, &names, self->options.sync, error);
+    gb_buffer_free(&names);
+    gb_buffer_free(&listed.ids);
+    gb_own_outputs_free(&known);
+    free(list);
+    return fine;
 }
 
 static bool open_directory(gb_destination *self, gb_error *error) {
-    const gb_destination_options *options = &self->options;
-    self->report_path = report_path(options->directory, options->shard);
-    if (!self->report_path)
+    const char *directory = self->options.directory;
+    if (!(self->report_path = report_path(directory, self->options.shard)))
         return gb_fail_memory(error);
-    return gb_make_synced_directory(options->directory, options->sync, error) &&
-           (options->force || may_enter(self, error)) &&
-           gb_claim_take(&self->claim, options->directory, options->shard, error) &&
-           gb_journal_open(&self->journal, options->directory, self->claim.share, options->resume,
-                           error) &&
-           set_old_report_aside(self, error);
+    if (!gb_report_file_init(&self->report, self->report_path, self->claim.share, error))
+        return false;
+    /* A directory that cannot be looked into is found out on entering it. */
+    if (!gb_claim_look(&self->claim, directory, error) || !self->claim.ours)
+        return true;
+    bool usable = gb_claim_lock(&self->claim, directory, error) &&
+                  (!self->options.resume || gb_journal_load(&self->journal, directory, error));
+    return (usable || error->kind != GB_ERROR_USAGE) &&
+           gb_report_file_set_aside(&self->report, error) && usable;
 }
 
-gb_destination *gb_destination_open(const gb_destination_options *options, const gb_set *set,
-                                    gb_error *error) {
+gb_destination *gb_destination_open(const gb_destination_options *options, gb_error *error) {
     gb_destination *self = malloc(sizeof *self);
     if (!self) {
         (void)gb_fail_memory(error);
         return NULL;
     }
-    *self = (gb_destination){*options, set, .claim.lock_fd = -1, .journal.fd = -1};
-    if (options->update ? gb_expected_files_open(&self->expected_files, set, options->sync, error)
-                        : open_directory(self, error))
+    *self = (gb_destination){*options, .journal.fd = -1};
+    gb_claim_init(&self->claim, options->shard);
+    if (options->update || open_directory(self, error))
         return self;
     gb_destination_close(self);
     return NULL;
 }
 
+bool gb_destination_enter(gb_destination *self, gb_gate *gate, uint64_t program_id,
+                          gb_error *error) {
+    const gb_destination_options *options = &self->options;
+    self->gate = gate;
+    self->program_id = program_id;
+    if (options->update)
+        return gb_expected_files_prepare(gate, !options->shard.count, error);
+    if (!gb_make_synced_directory(options->directory, options->sync, error) ||
+        !(options->force || self->claim.ours || may_enter(self, error)) ||
+        !gb_claim_lock(&self->claim, options->directory, error) ||
+        !gb_claim_look(&self->claim, options->directory, error)) {
+        self->refused = error->kind == GB_ERROR_USAGE;
+        return false;
+    }
+    if (self->claim.ours)
+        gb_claim_sweep(&self->claim, options->directory);
+    /* Another run may have come and gone while the cases were being found. */
+    return gb_report_file_set_aside(&self->report, error) && list_outputs(self, error) &&
+           gb_journal_open(&self->journal, options->directory, self->claim.share, options->resume,
+                           error);
+}
+
+bool gb_destination_is_refused(const gb_destination *self) {
+    return self->refused;
+}
+
 void gb_destination_close(gb_destination *destination) {
     if (!destination)
         return;
-    gb_expected_files_close(&destination->expected_files);
     gb_journal_close(&destination->journal);
     gb_claim_release(&destination->claim);
+    gb_buffer_free(&destination->own_outputs.ids);
     free(destination->report_path);
-    free(destination->old_report_path);
     free(destination);
 }
 
-static bool write_in_directory(const gb_destination *self, const char *path, bool gzip,
-                               gb_sink *sink, gb_content content, gb_error *error) {
-    if (belongs_to_set(self, path))
-        return gb_fail(error, GB_ERROR_USAGE,
-                       "%s: not replaced, for it is an input or expected file of the set", path);
-    gb_file_options options = {.compression = gzip ? GB_GZIP_FAST : GB_PLAIN,
-                               .sync = self->options.sync,
-                               .owner = self->claim.share};
-    return gb_write_file(sink, path, &options, content, error);
+static gb_file_options file_options(const gb_destination *self) {
+    return (gb_file_options){.sync = self->options.sync, .owner = self->claim.share};
 }
 
-bool gb_destination_write_report(gb_destination *destination, gb_content report, gb_error *error) {
-    gb_sink sink = {0};
-    bool fine =
-        !destination->report_path ||
-        write_in_directory(destination, destination->report_path, false, &sink, report, error);
-    gb_sink_free(&sink);
-    if (fine && destination->old_report_path && access(destination->old_report_path, F_OK) == 0)
-        unlink(destination->old_report_path);
-    return fine;
+bool gb_destination_write_report(gb_destination *self, gb_content report, gb_error *error) {
+    return !self->report_path ||
+           gb_report_file_write(&self->report, self->gate, file_options(self), report, error);
 }
 
 /* The input's id covers the problem. */
 static uint64_t receipt(const gb_destination *self, const gb_record *record,
                         uint64_t output_digest) {
-    const uint64_t parts[] = {record->input_id, self->options.program_id, output_digest};
+    const uint64_t parts[] = {record->input_id, self->program_id, output_digest};
     return gb_digest(parts, sizeof parts, gb_digest(record->name, strlen(record->name), 0));
 }
 
@@ -185,7 +235,10 @@ static bool remove_counterpart(const gb_destination *self, const gb_case *item, 
     char *path = gb_output_path(self->options.directory, item->name, !self->options.gzip);
     if (!path)
         return gb_fail_memory(error);
-    bool fine = belongs_to_set(self, path) || remove_output(path, self->options.sync, error);
+    gb_target target = target_of(self, item, path);
+    bool fine = gb_gate_allows(self->gate, &target, error)
+                    ? remove_output(path, self->options.sync, error)
+                    : error->kind == GB_ERROR_USAGE;
     free(path);
     return fine;
 }
@@ -222,7 +275,7 @@ static bool digest_bits(gb_workspace *own, const char *path, uint64_t *digest) {
 
 static bool reuse(gb_destination *self, const gb_case *item, gb_source *source, gb_workspace *own,
                   gb_record *record) {
-    if (!self->journal.receipts.size)
+    if (!self->journal.receipts.ids.size)
         return false;
     uint64_t mark = gb_now_ns(), digest;
     gb_error error;
@@ -230,7 +283,7 @@ static bool reuse(gb_destination *self, const gb_case *item, gb_source *source, 
     record->reused = path &&
                      (goes_by_bits(self, own) ? digest_bits(own, path, &digest)
                                               : digest_file(source, path, &digest)) &&
-                     gb_journal_holds(&self->journal, receipt(self, record, digest)) &&
+                     gb_id_set_has(&self->journal.receipts, receipt(self, record, digest)) &&
                      remove_counterpart(self, item, &error);
     if (record->reused)
         record->output_bytes = source->stored_bytes;
@@ -254,7 +307,10 @@ static bool write_output(gb_destination *self, const gb_case *item, gb_sink *sin
                          gb_error *error) {
     char *path = gb_destination_output_path(self, item);
     bool by_bits = sink->skips_digest = goes_by_bits(self, own);
-    bool fine = path ? write_in_directory(self, path, self->options.gzip, sink, answer, error)
+    gb_target target = target_of(self, item, path);
+    gb_file_options options = file_options(self);
+    options.compression = self->options.gzip ? GB_GZIP_FAST : GB_PLAIN;
+    bool fine = path ? gb_gate_write(self->gate, &target, sink, options, answer, error)
                      : gb_fail_memory(error);
     free(path);
     if (!fine)
@@ -269,9 +325,9 @@ static bool write_answer(gb_destination *self, const gb_case *item, gb_sink *sin
     uint64_t mark = gb_now_ns();
     gb_error error;
     bool update = self->options.update;
-    bool written = update
-                       ? gb_expected_files_write(&self->expected_files, item, sink, answer, &error)
-                       : write_output(self, item, sink, answer, own, record, &error);
+    bool written =
+        update ? gb_expected_files_write(self->gate, item, self->options.sync, sink, answer, &error)
+               : write_output(self, item, sink, answer, own, record, &error);
     record->phase_ns[GB_PHASE_WRITE] += gb_lap_ns(&mark);
     if (!written)
         return gb_record_fail(record, &error, NULL);

@@ -1,7 +1,7 @@
-/* Where answers are written: an output directory, or with `update` the set's own expected files.
- * It never lets a write replace an input, or without `update` an expected file. */
+/* Where answers are written: an output directory, or with `update` the set's own expected files. */
 #pragma once
 
+#include "batch/report_file.h"
 #include "problems/workspace.h"
 #include "result/record.h"
 #include "set/set.h"
@@ -10,7 +10,7 @@ typedef struct gb_destination_options {
     const char *directory; /* unused with `update` */
     bool update, gzip, resume, force, sync;
     gb_shard shard;
-    uint64_t program_id; /* tells apart the programs that make answers */
+    bool by_program; /* the answers are not gridbatch's own */
 } gb_destination_options;
 
 typedef struct gb_destination gb_destination;
@@ -18,13 +18,20 @@ typedef struct gb_destination gb_destination;
 /* DIRECTORY/NAME.out[.gz], which the caller frees. NULL when memory runs out. */
 char *gb_output_path(const char *directory, const char *name, bool gzip);
 
-/* Locks the directory for this shard, clears dead runs' leftovers and starts the journal. */
-gb_destination *gb_destination_open(const gb_destination_options *options, const gb_set *set,
-                                    gb_error *error);
+/* Comes first in a run, even before its cases are found. If the directory is gridbatch's own, locks
+ * it and sets its report aside. A usage error means that it is in use, or a newer version's. */
+gb_destination *gb_destination_open(const gb_destination_options *options, gb_error *error);
+/* Makes the directory if need be, clears dead runs' leftovers and starts the journal.
+ * `program_id` tells apart the programs that answer. */
+bool gb_destination_enter(gb_destination *self, gb_gate *gate, uint64_t program_id,
+                          gb_error *error);
+/* After a failure to enter: whether the directory is in use or not gridbatch's own, and as it was.
+ */
+bool gb_destination_is_refused(const gb_destination *self);
 void gb_destination_close(gb_destination *destination);
 
-/* Writes the run's own JSON report, or with `update` nothing. */
-bool gb_destination_write_report(gb_destination *destination, gb_content report, gb_error *error);
+/* Writes the run's own JSON report, or with `update` nothing. It may be called again. */
+bool gb_destination_write_report(gb_destination *self, gb_content report, gb_error *error);
 
 /* Threads may call the rest at once. The record's problem and input_id must be set. */
 

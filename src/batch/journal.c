@@ -1,6 +1,5 @@
 #include "batch/journal.h"
 
-#include "base/numbers.h"
 #include "base/text.h"
 
 #include <dirent.h>
@@ -32,8 +31,7 @@ static bool load(gb_journal *journal, int directory, const char *name, gb_error 
     for (char line[64], *rest; fine && fgets(line, sizeof line, file);) {
         uint64_t value = strtoull(line, &rest, 16);
         if (rest == line + RECEIPT_DIGITS)
-            fine =
-                gb_buffer_append(&journal->receipts, &value, sizeof value) || gb_fail_memory(error);
+            fine = gb_id_set_add(&journal->receipts, value) || gb_fail_memory(error);
         else if (strncmp(line, HEADING, strlen(HEADING)) == 0 &&
                  (value = strtoull(line + strlen(HEADING), NULL, 10)) > FORMAT)
             fine = gb_fail(error, GB_ERROR_USAGE,
@@ -44,26 +42,22 @@ static bool load(gb_journal *journal, int directory, const char *name, gb_error 
     return fine;
 }
 
-static bool load_all(gb_journal *journal, const char *path, gb_error *error) {
+bool gb_journal_load(gb_journal *journal, const char *path, gb_error *error) {
     DIR *directory = opendir(path);
     if (!directory)
         return gb_fail_errno(error, errno, "%s: cannot list", path);
     bool fine = true;
     for (const struct dirent *entry; fine && (entry = readdir(directory));)
-        if (strncmp(entry->d_name, GB_JOURNAL_PREFIX, strlen(GB_JOURNAL_PREFIX)) == 0)
+        if (gb_has_prefix(entry->d_name, GB_JOURNAL_PREFIX) &&
+            !gb_has_suffix(entry->d_name, GB_NAMES_SUFFIX))
             fine = load(journal, dirfd(directory), entry->d_name, error) || gb_fail_in(error, path);
     closedir(directory);
-    if (journal->receipts.size)
-        qsort(journal->receipts.data, journal->receipts.size / sizeof(uint64_t), sizeof(uint64_t),
-              gb_order_u64);
+    gb_id_set_sort(&journal->receipts);
     return fine;
 }
 
 bool gb_journal_open(gb_journal *journal, const char *directory, const char *share, bool resume,
                      gb_error *error) {
-    *journal = (gb_journal){.fd = -1};
-    if (resume && !load_all(journal, directory, error))
-        return false;
     char *path = gb_sprintf("%s/" GB_JOURNAL_PREFIX "-%s", directory, share);
     if (!path)
         return gb_fail_memory(error);
@@ -78,10 +72,26 @@ bool gb_journal_open(gb_journal *journal, const char *directory, const char *sha
     return fine;
 }
 
-bool gb_journal_holds(const gb_journal *journal, uint64_t receipt) {
-    return journal->receipts.size &&
-           bsearch(&receipt, journal->receipts.data, journal->receipts.size / sizeof receipt,
-                   sizeof receipt, gb_order_u64);
+bool gb_journal_list_names(const char *directory, const char *share, const gb_buffer *names,
+                           bool sync, gb_error *error) {
+    char *path = gb_sprintf("%s/" GB_JOURNAL_PREFIX "-%s" GB_NAMES_SUFFIX, directory, share);
+    if (!path || names->failed) {
+        free(path);
+        return gb_fail_memory(error);
+    }
+    int fd = open(path, O_WRONLY | O_CREAT | O_APPEND | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC, 0666);
+    FILE *file = fd < 0 ? NULL : fdopen(fd, "a");
+    /* The first NUL ends a name that a killed run left torn. */
+    bool fine = file && (!names->size || (fputc('\0', file) != EOF &&
+                                          fwrite(names->data, names->size, 1, file) == 1));
+    fine = (fine && fflush(file) == 0 && (!sync || fdatasync(fd) == 0)) ||
+           gb_fail_errno(error, errno, "%s: cannot write", path);
+    if (file)
+        fclose(file);
+    else if (fd >= 0)
+        close(fd);
+    free(path);
+    return fine;
 }
 
 void gb_journal_add(gb_journal *journal, uint64_t receipt) {
@@ -95,5 +105,5 @@ void gb_journal_add(gb_journal *journal, uint64_t receipt) {
 void gb_journal_close(gb_journal *journal) {
     if (journal->fd >= 0)
         close(journal->fd);
-    gb_buffer_free(&journal->receipts);
+    gb_buffer_free(&journal->receipts.ids);
 }

@@ -7,17 +7,21 @@
 #pragma once
 
 #include "base/buffer.h"
-#include "set/layout.h" /* for GB_JOURNAL_PREFIX */
+#include "set/own_outputs.h"
 
 typedef struct gb_journal {
-    int fd;
-    gb_buffer receipts; /* sorted */
+    int fd; /* -1 until opened */
+    gb_id_set receipts;
 } gb_journal;
 
-/* With `resume`, loads every shard's receipts and appends to its own. Else starts its own anew. */
+/* Loads every shard's receipts. A newer format is a usage error. */
+bool gb_journal_load(gb_journal *journal, const char *path, gb_error *error);
+/* With `resume`, appends to the share's journal. Else starts it anew. */
 bool gb_journal_open(gb_journal *journal, const char *directory, const char *share, bool resume,
                      gb_error *error);
-bool gb_journal_holds(const gb_journal *journal, uint64_t receipt);
+/* Adds to the list of outputs that set/own_outputs.h describes. */
+bool gb_journal_list_names(const char *directory, const char *share, const gb_buffer *names,
+                           bool sync, gb_error *error);
 /* Threads may call this at once. */
 void gb_journal_add(gb_journal *journal, uint64_t receipt);
 void gb_journal_close(gb_journal *journal);

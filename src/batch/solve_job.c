@@ -15,8 +15,7 @@ uint64_t gb_own_program_id(void) {
 static bool verify_expected(gb_workspace *workspace, const gb_case *item, gb_record *record) {
     if (item->expected.path)
         return gb_step_judge(workspace, &item->expected, GB_ROLE_EXPECTED, record);
-    gb_record_set(record, GB_STATUS_MISSING, "%s: no expected file", item->input.label);
-    return false;
+    return gb_step_miss_expected(item, record);
 }
 
 /* Judges NAME.out and NAME.out.gz, whichever are there. */

@@ -1,11 +1,13 @@
 #include "io/output_file.h"
 
-#include "base/clock.h"
 #include "base/directory.h"
+#include "base/numbers.h"
+#include "io/temporary.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <libgen.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -13,21 +15,13 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* The length of a path's directory, with its last slash. */
-static int directory_length(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? (int)(slash - path) + 1 : 0;
-}
-
 /* Returns the descriptor of a new file beside `path`, or -1. */
 static int create_temporary(const char *path, const gb_file_options *options,
                             char temporary[PATH_MAX], gb_error *error) {
     /* O_EXCL settles a tie between threads, processes or machines that read the same time. */
     bool made_directory = false;
     for (int tries = 0; tries < 1000; tries++) {
-        if (snprintf(temporary, PATH_MAX, "%.*s" GB_TEMPORARY_PREFIX "%s.%" PRIx64,
-                     directory_length(path), path, options->owner ? options->owner : "file",
-                     gb_now_ns()) >= PATH_MAX) {
+        if (!gb_temporary_name(path, options->owner, temporary)) {
             errno = ENAMETOOLONG;
             break;
         }
@@ -73,7 +67,7 @@ static bool write_and_rename(gb_sink *sink, const char *path, const gb_file_opti
     if (fd < 0)
         return false;
     struct stat old;
-    if (options->in_place && stat(path, &old) == 0)
+    if (options->permissions && stat(options->permissions, &old) == 0)
         fchmod(fd, old.st_mode & 0777);
 
     bool fine = pour_into(fd, sink, options->compression, content, error);
@@ -82,7 +76,7 @@ static bool write_and_rename(gb_sink *sink, const char *path, const gb_file_opti
     /* Network file systems report a full disk only now. */
     if (close(fd) != 0 && fine)
         fine = gb_fail_errno(error, errno, "cannot write");
-    if (fine && (options->keep_existing ? rename_if_absent : rename)(temporary, path) != 0)
+    if (fine && (options->replace ? rename : rename_if_absent)(temporary, path) != 0)
         fine = gb_fail_errno(error, errno, "cannot write");
     if (!fine)
         unlink(temporary);
@@ -91,35 +85,55 @@ static bool write_and_rename(gb_sink *sink, const char *path, const gb_file_opti
 
 bool gb_write_file(gb_sink *sink, const char *path, const gb_file_options *options,
                    gb_content content, gb_error *error) {
+    return write_and_rename(sink, path, options, content, error) || gb_fail_in(error, path);
+}
+
+/* /dev/stdout leads to /proc/self/fd/1, and that to whatever the shell opened, such as a log. */
+static int descriptor_named(const char *link) {
+    char copy[PATH_MAX], folder[PATH_MAX], own[PATH_MAX];
+    const char *slash = strrchr(link, '/');
+    uint64_t number;
+    snprintf(copy, sizeof copy, "%s", link);
+    return slash && gb_parse_number(slash + 1, &number) && realpath(dirname(copy), folder) &&
+                   realpath("/proc/self/fd", own) && strcmp(folder, own) == 0
+               ? (int)number
+               : -1;
+}
+
+bool gb_find_place(const char *path, gb_place *place, gb_error *error) {
+    enum {
+        MOST_LINKS = 40 /* as Linux */
+    };
+    *place = (gb_place){.fd = strcmp(path, "-") == 0 ? STDOUT_FILENO : -1};
+    const char *next = place->fd < 0 ? path : "standard output";
     char target[PATH_MAX];
-    bool resolved = options->in_place && realpath(path, target);
-    if (options->in_place && !resolved && errno == ENOMEM)
-        return gb_fail_memory(error);
-    return write_and_rename(sink, resolved ? target : path, options, content, error) ||
-           gb_fail_in(error, path);
+    for (size_t links = 0, kept = 0; links < MOST_LINKS; links++) {
+        if (kept + strlen(next) >= PATH_MAX)
+            return gb_fail_errno(error, ENAMETOOLONG, "%s", path);
+        memcpy(place->path + kept, next, strlen(next) + 1);
+        ssize_t size = place->fd < 0 ? readlink(place->path, target, sizeof target - 1) : -1;
+        if (size < 0 || (place->fd = descriptor_named(place->path)) >= 0) {
+            struct stat status;
+            place->is_stream =
+                place->fd >= 0 || (stat(place->path, &status) == 0 && !S_ISREG(status.st_mode) &&
+                                   !S_ISDIR(status.st_mode));
+            return true;
+        }
+        target[size] = '\0';
+        const char *slash = strrchr(place->path, '/');
+        kept = slash && target[0] != '/' ? (size_t)(slash - place->path) + 1 : 0;
+        next = target;
+    }
+    return gb_fail_errno(error, ELOOP, "%s", path);
 }
 
-static bool write_through(gb_sink *sink, const char *path, gb_content content, gb_error *error) {
-    int fd = open(path, O_WRONLY | O_NOCTTY | O_CLOEXEC);
-    bool fine = fd >= 0 ? pour_into(fd, sink, GB_PLAIN, content, error)
-                        : gb_fail_errno(error, errno, "cannot open");
-    if (fd >= 0)
-        close(fd);
-    return fine || gb_fail_in(error, path);
-}
-
-bool gb_write_named_file(const char *path, bool sync, gb_content content, gb_error *error) {
+bool gb_write_stream(const gb_place *place, gb_content content, gb_error *error) {
     gb_sink sink = {0};
-    struct stat status;
-    bool fine;
-    if (strcmp(path, "-") == 0)
-        fine = pour_into(STDOUT_FILENO, &sink, GB_PLAIN, content, error) ||
-               gb_fail_in(error, "standard output");
-    else if (stat(path, &status) == 0 && !S_ISREG(status.st_mode))
-        fine = write_through(&sink, path, content, error);
-    else
-        fine = gb_write_file(&sink, path, &(gb_file_options){.sync = sync, .in_place = true},
-                             content, error);
+    int fd = place->fd >= 0 ? place->fd : open(place->path, O_WRONLY | O_NOCTTY | O_CLOEXEC);
+    bool fine = fd >= 0 ? pour_into(fd, &sink, GB_PLAIN, content, error)
+                        : gb_fail_errno(error, errno, "cannot open");
+    if (fd >= 0 && place->fd < 0)
+        close(fd);
     gb_sink_free(&sink);
-    return fine;
+    return fine || gb_fail_in(error, place->path);
 }

@@ -4,21 +4,26 @@
 
 #include "io/sink.h"
 
-/* Temporary names are this, the owner, a dot and a unique ending. */
-#define GB_TEMPORARY_PREFIX ".gridbatch-tmp."
+#include <limits.h>
 
 typedef struct gb_file_options {
     gb_compression compression;
-    bool sync;          /* flush the file before its rename, and the directory after */
-    bool keep_existing; /* fail rather than replace a file */
-    bool in_place;      /* write to where a link points, and keep the old file's permissions */
-    const char *owner;  /* tells whose leftovers are whose; no dots; may be NULL */
+    bool sync;               /* flush the file before its rename, and the directory after */
+    bool replace;            /* else an existing name is an error. Only batch/gate.c sets it */
+    const char *owner;       /* see gb_temporary_name */
+    const char *permissions; /* a file to take them from, if it exists; or NULL */
 } gb_file_options;
 
 /* Makes missing directories. Afterwards `sink` holds the size. */
 bool gb_write_file(gb_sink *sink, const char *path, const gb_file_options *options,
                    gb_content content, gb_error *error);
 
-/* For a path that the user named outright: replaced in place, except that "-" is standard output
- * and that a device or pipe is simply written to. */
-bool gb_write_named_file(const char *path, bool sync, gb_content content, gb_error *error);
+/* Where a path that the user named leads. */
+typedef struct gb_place {
+    char path[PATH_MAX]; /* with no link at its end; there need be no such file */
+    int fd;              /* for "-", /dev/stdout and the like; else -1 */
+    bool is_stream;      /* a descriptor, a device or a pipe: written to, and never replaced */
+} gb_place;
+
+bool gb_find_place(const char *path, gb_place *place, gb_error *error);
+bool gb_write_stream(const gb_place *place, gb_content content, gb_error *error);

@@ -159,6 +159,16 @@ static bool add_file_to_id(const char *path, uint64_t *id, gb_error *error) {
     return read;
 }
 
+uint64_t gb_programs_digest(const gb_programs *programs) {
+    uint64_t sum = 0;
+    for (size_t i = 0; i < programs->count; i++) {
+        uint64_t id = 0;
+        gb_error no_file; /* as for a command */
+        sum += add_file_to_id(programs->items[i].path, &id, &no_file) ? id : 0;
+    }
+    return sum;
+}
+
 bool gb_program_identify(const gb_program *program, uint64_t *id, gb_error *error) {
     const gb_language *language = program->language;
     const char *flags =

@@ -4,6 +4,7 @@
 #include "judge/contents.h"
 #include "judge/crowd.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -31,7 +32,7 @@ static bool prepare_verdict(const attempt *at, gb_record *record) {
     const gb_case *item = at->item;
     if (!at->plan->problem) {
         if (!item->expected.path && !at->plan->checker.program)
-            gb_record_set(record, GB_STATUS_MISSING, "%s: no expected file", item->input.label);
+            gb_step_miss_expected(item, record);
         return record->status == GB_STATUS_OK;
     }
     /* Our own solving is part of checking: the solve phase is the program's. */
@@ -130,6 +131,15 @@ static bool expected_is_outdated(const attempt *at, gb_record *record) {
     return status == GB_STATUS_WRONG;
 }
 
+static bool is_blank(gb_source *source, const char *path) {
+    gb_error error;
+    bool read = gb_source_open(source, path, GB_SOURCE_TEXT, &error);
+    for (; read && gb_source_available(source); read = gb_source_fill(source, 1, &error))
+        if (!isspace((unsigned char)*source->next++))
+            return false;
+    return read;
+}
+
 static void update_expected(void *context, gb_record *record) {
     const attempt *at = context;
     if (!feed(at, record) || !gb_trial_run(at->trial, at->program, &at->plan->limits, record))
@@ -138,7 +148,15 @@ static void update_expected(void *context, gb_record *record) {
     if (at->plan->problem &&
         !(prepare_verdict(at, record) && compare(at, gb_runner_output(at->trial->runner), record)))
         return;
-    if (expected_is_outdated(at, record))
+    if (!expected_is_outdated(at, record))
+        return;
+    /* A program that writes to a file of its own prints nothing, and would wipe every answer. */
+    if (at->item->expected.path && !at->plan->force &&
+        is_blank(&at->trial->second_source, gb_runner_output(at->trial->runner)->path))
+        gb_record_set(record, GB_STATUS_ERROR,
+                      "%s: not updated, for the program printed nothing; --force empties it",
+                      at->item->expected.label);
+    else
         write_output(at, record);
 }
 

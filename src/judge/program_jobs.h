@@ -14,7 +14,7 @@ typedef struct gb_program_plan {
     gb_comparison comparison;
     gb_checker checker;          /* no program: the comparison decides */
     gb_destination *destination; /* NULL: judge, and write nothing */
-    bool update, verify;         /* with a destination */
+    bool update, verify, force;  /* with a destination */
     gb_status sought;            /* unless ok: fail_fast stops each solution at this status alone */
 } gb_program_plan;
 

@@ -82,6 +82,17 @@ static void write_case(csv_writer *csv, const gb_run *run, const gb_record *reco
     gb_sink_puts(csv->sink, "\n");
 }
 
+/* A reason that belongs to no case is an `error` without a name. */
+static void write_reasons(csv_writer *csv, const gb_run *run, const char *before_message,
+                          size_t columns_after) {
+    for (const gb_reason *reason = run->outcome.reasons; reason; reason = reason->next) {
+        write_field(csv, before_message, "", reason->message);
+        for (size_t i = 0; i < columns_after; i++)
+            add_text(csv, "");
+        gb_sink_puts(csv->sink, "\n");
+    }
+}
+
 static void write_cases(csv_writer *csv, const gb_run *run) {
     gb_sink_printf(
         csv->sink,
@@ -92,6 +103,8 @@ static void write_cases(csv_writer *csv, const gb_run *run) {
         run->part_count ? ",part" : "");
     for (size_t i = 0; i < run->record_count; i++)
         write_case(csv, run, &run->records[i]);
+    write_reasons(csv, run, ",,,,error,",
+                  12 + 3 * !!run->repeat + 3 * !!run->solution_count + !!run->part_count);
 }
 
 static void write_standing(csv_writer *csv, const gb_solution *solution,
@@ -133,6 +146,7 @@ static bool write_solutions(csv_writer *csv, const gb_run *run, gb_error *error)
         }
         gb_sink_puts(csv->sink, "\n");
     }
+    write_reasons(csv, run, ",error,,,,,,,,,", table.case_count);
     gb_verdict_table_free(&table);
     free(standings);
     return true;

@@ -16,7 +16,10 @@ static const struct {
 };
 
 bool gb_report_for_path(const char *path, const gb_run *run, gb_content *content, gb_error *error) {
-    const char *name = strcmp(path, "-") == 0 ? ".json" : path;
+    const char *name =
+        strcmp(path, "-") == 0 || gb_has_prefix(path, "/dev/std") || gb_has_prefix(path, "/dev/fd/")
+            ? ".json"
+            : path;
     for (size_t i = 0; i < GB_COUNT(formats); i++) {
         if (gb_has_suffix(name, formats[i].extension)) {
             *content = formats[i].content(run);

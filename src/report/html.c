@@ -6,6 +6,7 @@
 #include "io/json_text.h"
 #include "report/json_write.h"
 #include "report/page/page.h"
+#include "result/outcome.h"
 
 /* In the order of write_row. Zeros at the end of a row are left off. */
 static const char columns[] =
@@ -59,6 +60,7 @@ static bool write_report(gb_sink *sink, const void *subject, gb_error *error) {
     gb_sink_puts(sink, (const char *)gb_page_before);
     if (!gb_json_write_head(sink, run, &statistics, error))
         return false;
+    gb_json_number(sink, ",\n\"unverified\": ", gb_run_is_unverified(run));
     gb_sink_printf(sink,
                    ",\n\"busy_share\": %g, \"cases_per_second\": %g, \"cells_per_second\": %g,\n"
                    "\"columns\": %s,\n\"rows\": [",

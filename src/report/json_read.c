@@ -5,6 +5,7 @@
 #include "base/numbers.h"
 #include "report/json_case.h"
 #include "report/json_write.h"
+#include "result/outcome.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -108,6 +109,41 @@ static void read_limits(gb_fields *fields, const json_t *object, gb_limits *limi
     limits->output_bytes = gb_field_u64(fields, object, "output_bytes");
 }
 
+static const char *text_or_null(gb_fields *fields, const json_t *object, const char *key) {
+    return *gb_field_text(fields, object, key) ? kept_text(fields, object, key) : NULL;
+}
+
+static void read_checks(gb_fields *fields, const json_t *object, gb_checks *checks) {
+    const json_t *tolerance = json_object_get(object, "tolerance");
+    const json_t *expected = json_object_get(object, "expect");
+    *checks = (gb_checks){.stated = true,
+                          .answers = gb_field_flag(fields, object, "answers"),
+                          .outputs = gb_field_flag(fields, object, "outputs"),
+                          .comparison = text_or_null(fields, object, "comparison"),
+                          .problem = text_or_null(fields, object, "problem"),
+                          .checker = text_or_null(fields, object, "checker"),
+                          .protocol = text_or_null(fields, object, "protocol"),
+                          .has_tolerance = json_is_number(tolerance),
+                          .tolerance = json_number_value(tolerance),
+                          .programs = gb_field_id(fields, object, "programs_id")};
+    for (size_t i = 0; i < json_array_size(expected); i++) {
+        gb_status status;
+        if (gb_status_parse(gb_value_text(fields, json_array_get(expected, i), "expect"), &status))
+            checks->expected |= 1U << status;
+        else
+            gb_field_refuse(fields, "expect", "must hold statuses");
+    }
+}
+
+/* A kind that a later version added still fails the run. */
+static void read_reason(report_reader *reader, const json_t *object) {
+    const char *name = gb_field_text(&reader->fields, object, "kind");
+    gb_reason_kind kind = GB_REASON_KIND_COUNT - 1;
+    while (kind != GB_REASON_TROUBLE && strcmp(name, gb_reason_kind_name(kind)) != 0)
+        kind--;
+    gb_run_add_reason(reader->run, kind, "%s", gb_field_text(&reader->fields, object, "message"));
+}
+
 static void read_small_member(report_reader *reader, const char *key, const json_t *value) {
     gb_fields *fields = &reader->fields;
     gb_run *run = reader->run;
@@ -125,6 +161,8 @@ static void read_small_member(report_reader *reader, const char *key, const json
         read_machine(fields, gb_value_object(fields, value, key), &run->machine);
     else if (strcmp(key, "summary") == 0)
         read_summary(fields, gb_value_object(fields, value, key), run);
+    else if (strcmp(key, "checked") == 0 && gb_value_object(fields, value, key))
+        read_checks(fields, value, &run->checks);
     else if (strcmp(key, "limits") == 0)
         read_limits(fields, gb_value_object(fields, value, key), &run->limits);
     else if (strcmp(key, "shard") == 0 && gb_value_object(fields, value, key))
@@ -136,6 +174,7 @@ typedef void element_reader(report_reader *reader, const json_t *object);
 static element_reader *reader_of_elements(const char *key) {
     return strcmp(key, "cases") == 0       ? read_case
            : strcmp(key, "solutions") == 0 ? read_solution
+           : strcmp(key, "reasons") == 0   ? read_reason
            : strcmp(key, "parts") == 0     ? read_part
                                            : NULL;
 }
@@ -237,6 +276,8 @@ static bool complete(report_reader *reader, gb_error *error) {
         return gb_fail(error, GB_ERROR_CONTENT, "damaged report: it has no \"cases\"");
     if (run->solution_count && reader->cases_without_solution)
         return gb_fail(error, GB_ERROR_CONTENT, "damaged report: a case has no \"solution\"");
+    if (run->checks.expected && !run->solution_count)
+        return gb_fail(error, GB_ERROR_CONTENT, "damaged report: \"expect\" without solutions");
     for (size_t i = 0; i < run->record_count; i++)
         if (run->records[i].part >= GB_MAX(run->part_count, 1))
             return gb_fail(error, GB_ERROR_CONTENT,

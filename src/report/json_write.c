@@ -1,7 +1,9 @@
 #include "report/json_write.h"
 
+#include "base/numbers.h"
 #include "io/json_text.h"
 #include "report/report.h"
+#include "result/outcome.h"
 
 #include <stdlib.h>
 
@@ -100,12 +102,51 @@ static bool write_solutions(gb_sink *sink, const gb_run *run, gb_error *error) {
     return true;
 }
 
+static void write_checks(gb_sink *sink, const gb_checks *checks) {
+    const char *const texts[][2] = {{", \"comparison\": ", checks->comparison},
+                                    {", \"problem\": ", checks->problem},
+                                    {", \"checker\": ", checks->checker},
+                                    {", \"protocol\": ", checks->protocol}};
+    gb_sink_printf(sink, ",\n  \"checked\": {\"answers\": %s", checks->answers ? "true" : "false");
+    for (size_t i = 0; i < GB_COUNT(texts); i++)
+        if (texts[i][1])
+            gb_json_string(sink, texts[i][0], texts[i][1]);
+    if (checks->has_tolerance)
+        gb_sink_printf(sink, ", \"tolerance\": %.15g", checks->tolerance);
+    if (checks->outputs)
+        gb_sink_puts(sink, ", \"outputs\": true");
+    if (checks->programs)
+        gb_json_id(sink, ", \"programs_id\": ", checks->programs);
+    const char *prefix = ", \"expect\": [";
+    for (gb_status status = 0; status < GB_STATUS_COUNT; status++)
+        if (checks->expected >> status & 1) {
+            gb_json_string(sink, prefix, gb_status_name(status));
+            prefix = ", ";
+        }
+    gb_sink_puts(sink, checks->expected ? "]}" : "}");
+}
+
+static void write_outcome(gb_sink *sink, const gb_outcome *outcome) {
+    gb_sink_printf(sink, ",\n  \"passed\": %s", outcome->passed ? "true" : "false");
+    gb_json_string(sink, ", \"headline\": ", outcome->headline);
+    gb_sink_puts(sink, ", \"reasons\": [");
+    for (const gb_reason *reason = outcome->reasons; reason; reason = reason->next) {
+        gb_json_string(sink, "\n    {\"kind\": ", gb_reason_kind_name(reason->kind));
+        gb_json_string(sink, ", \"message\": ", reason->message);
+        gb_sink_puts(sink, reason->next ? "}," : "}\n  ");
+    }
+    gb_sink_puts(sink, "]");
+}
+
 bool gb_json_write_head(gb_sink *sink, const gb_run *run, const gb_statistics *statistics,
                         gb_error *error) {
     gb_json_number(sink, "{\n  \"format\": ", GB_REPORT_FORMAT);
     gb_json_string(sink, ", \"version\": ", run->version);
     gb_json_string(sink, ", \"command\": ", run->command);
     gb_json_string(sink, ", \"started\": ", run->started);
+    write_outcome(sink, &run->outcome);
+    if (run->checks.stated)
+        write_checks(sink, &run->checks);
     write_machine(sink, ",\n  \"machine\": ", &run->machine);
     if (run->repeat)
         gb_json_number(sink, ",\n  \"repeat\": ", run->repeat);

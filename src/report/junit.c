@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "report/diff_text.h"
+#include "result/outcome.h"
 #include "result/statistics.h"
 
 #include <inttypes.h>
@@ -73,26 +74,36 @@ static void write_case(xml_writer *xml, const gb_record *record, bool first) {
     write_attribute(xml, "classname", solution ? solution->path : run->command);
     write_time(xml, record->total_ns);
     gb_sink_puts(xml->sink, ">");
-    if (gb_status_failed(record->status)) {
+    if (gb_record_fails_run(run, record)) {
         write_failure(xml, record, solution && first ? solution->message : NULL);
     } else if (record->status == GB_STATUS_SKIPPED) {
         gb_sink_puts(xml->sink, "<skipped/>");
     } else if (record->message) {
         gb_sink_puts(xml->sink, "<system-out>");
+        if (gb_status_failed(record->status))
+            gb_sink_printf(xml->sink, "%s: ", gb_status_name(record->status));
         write_lines(xml, record->message);
         gb_sink_puts(xml->sink, "</system-out>");
     }
     gb_sink_puts(xml->sink, "</testcase>\n");
 }
 
+/* A test that stands for the run, in a suite of its own. */
+typedef struct run_test {
+    const char *suite, *name;
+    gb_status status;
+    unsigned reasons; /* a bit for each kind that it lists */
+} run_test;
+
 static void write_counts(xml_writer *xml, const gb_record *first, const gb_record *end,
-                         bool lacks_shards) {
+                         const run_test *tests, size_t test_count) {
     gb_tally tally = {0};
-    if (lacks_shards)
-        gb_tally_add(&tally, GB_STATUS_ERROR);
+    for (size_t i = 0; i < test_count; i++)
+        gb_tally_add(&tally, tests[i].status);
     uint64_t total_ns = 0;
     for (; first != end; first++) {
-        gb_tally_add(&tally, first->status);
+        bool counts = first->status == GB_STATUS_SKIPPED || gb_record_fails_run(xml->run, first);
+        gb_tally_add(&tally, counts ? first->status : GB_STATUS_OK);
         total_ns += first->total_ns;
     }
     size_t errors = tally.by_status[GB_STATUS_ERROR];
@@ -106,29 +117,65 @@ static void write_suite(xml_writer *xml, const gb_record *first, const gb_record
     gb_sink_puts(xml->sink, "  <testsuite");
     write_attribute(xml, "name",
                     run->solution_count ? run->solutions[first->solution].path : run->command);
-    write_counts(xml, first, end, false);
+    write_counts(xml, first, end, NULL, 0);
     write_attribute(xml, "timestamp", run->started);
     gb_sink_puts(xml->sink, ">\n");
     for (const gb_record *record = first; record < end; record++)
         write_case(xml, record, record == first);
+    /* A green suite alone would claim more, or other things, than was found. */
+    if (run->checks.expected || gb_run_is_unverified(run)) {
+        gb_sink_puts(xml->sink, "    <system-out>");
+        write_lines(xml, run->outcome.headline);
+        gb_sink_puts(xml->sink, "</system-out>\n");
+    }
     gb_sink_puts(xml->sink, "  </testsuite>\n");
 }
 
-/* Of a merged run. Merging lets no shard in twice. */
-static size_t missing_shards(const gb_run *run) {
-    size_t count = run->part_count ? run->parts[0].shard.count : 0;
-    return count > run->part_count ? count - run->part_count : 0;
+/* Without these, a server would pass a run whose cases are fine, and fail one that has none. */
+static size_t find_run_tests(const gb_run *run, run_test tests[2]) {
+    const unsigned of_shards =
+        1U << GB_REASON_ODD_SHARD | 1U << GB_REASON_UNLIKE_CHECKS | 1U << GB_REASON_MISSING_SHARD;
+    unsigned kinds = 0;
+    for (const gb_reason *reason = run->outcome.reasons; reason; reason = reason->next)
+        kinds |= 1U << reason->kind;
+    size_t count = 0;
+    if (kinds & of_shards)
+        tests[count++] = (run_test){"shards", "all merged", GB_STATUS_ERROR, of_shards};
+    if (kinds & ~of_shards || run->outcome.lost_reason)
+        tests[count++] = (run_test){"outcome", "the whole run", GB_STATUS_ERROR, ~of_shards};
+    else if (!run->record_count && !count)
+        tests[count++] = (run_test){"outcome", "no cases in this share", GB_STATUS_SKIPPED, 0};
+    return count;
 }
 
-/* Without it, a server would show the cases that are left as a run that passed. */
-static void write_shard_error(xml_writer *xml) {
-    gb_sink_puts(xml->sink, "  <testsuite name=\"shards\"");
-    write_counts(xml, NULL, NULL, true);
-    gb_sink_printf(xml->sink,
-                   ">\n    <testcase name=\"all merged\" classname=\"shards\" time=\"0\">"
-                   "<error type=\"missing\" message=\"shards missing: %zu of %" PRIu32 "\"/>"
-                   "</testcase>\n  </testsuite>\n",
-                   missing_shards(xml->run), xml->run->parts[0].shard.count);
+static void write_reasons(xml_writer *xml, const run_test *test) {
+    const gb_run *run = xml->run;
+    if (test->reasons >> GB_REASON_MISSING_SHARD & 1 &&
+        gb_run_has_reason(run, GB_REASON_MISSING_SHARD)) {
+        gb_sink_printf(xml->sink,
+                       "<error type=\"missing\" message=\"shards missing: %zu of %" PRIu32 "\"",
+                       gb_run_missing_shards(run), gb_run_shard_count(run));
+    } else {
+        gb_sink_puts(xml->sink, "<error type=\"error\"");
+        write_attribute(xml, "message", run->outcome.headline);
+    }
+    gb_sink_puts(xml->sink, ">");
+    for (const gb_reason *reason = run->outcome.reasons; reason; reason = reason->next)
+        if (test->reasons >> reason->kind & 1)
+            write_lines(xml, reason->message);
+    gb_sink_puts(xml->sink, "</error>");
+}
+
+static void write_run_test(xml_writer *xml, const run_test *test) {
+    gb_sink_printf(xml->sink, "  <testsuite name=\"%s\"", test->suite);
+    write_counts(xml, NULL, NULL, test, 1);
+    gb_sink_printf(xml->sink, ">\n    <testcase name=\"%s\" classname=\"%s\" time=\"0\">",
+                   test->name, test->suite);
+    if (test->status == GB_STATUS_SKIPPED)
+        gb_sink_puts(xml->sink, "<skipped/>");
+    else
+        write_reasons(xml, test);
+    gb_sink_puts(xml->sink, "</testcase>\n  </testsuite>\n");
 }
 
 static bool write_report(gb_sink *sink, const void *subject, gb_error *error) {
@@ -137,15 +184,17 @@ static bool write_report(gb_sink *sink, const void *subject, gb_error *error) {
     xml_writer xml = {.sink = sink, .run = run};
     gb_sink_puts(sink,
                  "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"gridbatch\"");
-    write_counts(&xml, run->records, last, missing_shards(run) > 0);
+    run_test tests[2];
+    size_t test_count = find_run_tests(run, tests);
+    write_counts(&xml, run->records, last, tests, test_count);
     gb_sink_puts(sink, ">\n");
     for (const gb_record *first = run->records, *end = first; first < last; first = end) {
         while (end < last && end->solution == first->solution)
             end++;
         write_suite(&xml, first, end);
     }
-    if (missing_shards(run))
-        write_shard_error(&xml);
+    for (size_t i = 0; i < test_count; i++)
+        write_run_test(&xml, &tests[i]);
     gb_sink_puts(sink, "</testsuites>\n");
     bool failed = xml.printable.failed || xml.picture.failed;
     gb_buffer_free(&xml.printable);

@@ -1,6 +1,7 @@
 #include "report/merge.h"
 
 #include "base/numbers.h"
+#include "result/outcome.h"
 #include "set/order.h"
 
 #include <stdlib.h>
@@ -124,8 +125,51 @@ static int order_stored(const void *left, const void *right) {
     return GB_ORDER(gb_part_at(&one->run, 0).shard.index, gb_part_at(&other->run, 0).shard.index);
 }
 
-bool gb_merge_runs(gb_stored_run *stored, size_t count, gb_run *merged, gb_error *error) {
-    *merged = (gb_run){0};
+/* What the shards together may yet make up for is worked out anew. Every other reason stays. */
+static void carry_reasons(gb_run *findings, const gb_run *run) {
+    for (const gb_reason *reason = run->outcome.reasons; reason; reason = reason->next) {
+        bool is_shard = gb_part_at(run, 0).shard.count;
+        bool is_worked_out = reason->kind == GB_REASON_UNFINISHED ||
+                             (is_shard && (reason->kind == GB_REASON_MISSING_SHARD ||
+                                           reason->kind == GB_REASON_EXPECTATION));
+        if (!is_worked_out)
+            gb_run_add_reason(findings, reason->kind, "%s", reason->message);
+    }
+    findings->outcome.lost_reason |= run->outcome.lost_reason;
+}
+
+/* Whole runs may differ in all but --expect, which changes what their verdicts mean. */
+static gb_checks common_checks(const gb_stored_run *stored, size_t count, gb_run *findings) {
+    const gb_stored_run *model = stored;
+    while (model < stored + count - 1 && !model->run.checks.stated)
+        model++;
+    gb_checks common = model->run.checks;
+    for (const gb_stored_run *each = stored; each < stored + count; each++) {
+        const gb_checks *own = &each->run.checks, *usual = &model->run.checks;
+        const char *difference = own->stated ? gb_checks_difference(own, usual) : NULL;
+        if (own->expected != usual->expected)
+            difference = "--expect";
+        common.stated &= own->stated;
+        if (!difference)
+            continue;
+        gb_shard shard = gb_part_at(&each->run, 0).shard;
+        if (shard.count)
+            gb_run_add_reason(findings, GB_REASON_UNLIKE_CHECKS,
+                              "%s: shard %u/%u checked other things than %s: they differ in %s",
+                              each->path, shard.index, shard.count, model->path, difference);
+        else if (own->expected != usual->expected)
+            gb_run_add_reason(findings, GB_REASON_UNLIKE_CHECKS, "%s and %s differ in --expect",
+                              each->path, model->path);
+        common = (gb_checks){.stated = common.stated,
+                             .answers = common.answers && own->answers,
+                             .comparison = "mixed",
+                             .expected = own->expected == common.expected ? own->expected : 0};
+    }
+    return common;
+}
+
+static bool merge(gb_stored_run *stored, size_t count, gb_run *merged, gb_run *findings,
+                  gb_error *error) {
     bool any_shard = false;
     for (size_t i = 0; i < count; i++)
         any_shard |= gb_part_at(&stored[i].run, 0).shard.count != 0;
@@ -135,6 +179,9 @@ bool gb_merge_runs(gb_stored_run *stored, size_t count, gb_run *merged, gb_error
         count--;
     if (!count)
         return gb_fail(error, GB_ERROR_CONTENT, "no report is left to merge");
+    for (size_t i = 0; i < count; i++)
+        carry_reasons(findings, &stored[i].run);
+    merged->checks = common_checks(stored, count, findings);
     if (count == 1) {
         *merged = stored->run;
         stored->run = (gb_run){0};
@@ -147,4 +194,19 @@ bool gb_merge_runs(gb_stored_run *stored, size_t count, gb_run *merged, gb_error
         add_run(merged, &stored[i].run, renumbered);
     qsort(merged->records, merged->record_count, sizeof *merged->records, order_records);
     return true;
+}
+
+bool gb_merge_runs(gb_stored_run *stored, size_t count, gb_run *merged, gb_error *error) {
+    gb_run findings = {0};
+    *merged = (gb_run){0};
+    bool done = gb_check_shards(stored, count, &findings, error) &&
+                merge(stored, count, merged, &findings, error);
+    if (done) {
+        merged->outcome = (gb_outcome){.lost_reason = findings.outcome.lost_reason};
+        for (const gb_reason *reason = findings.outcome.reasons; reason; reason = reason->next)
+            gb_run_add_reason(merged, reason->kind, "%s", reason->message);
+        gb_run_settle(merged);
+    }
+    gb_run_free(&findings);
+    return done;
 }

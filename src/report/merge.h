@@ -9,17 +9,14 @@ typedef struct gb_stored_run {
     bool rejected;
 } gb_stored_run;
 
-/* Hears of each shard that is missing, doubled or from another set. */
-typedef void gb_shard_complaint(void *context, const char *message);
-
-/* If any run is a shard, takes the set that most of them belong to, and rejects each run that is
- * from another or doubles a shard. */
-bool gb_check_shards(gb_stored_run *stored, size_t count, gb_shard_complaint *complain,
-                     void *context, gb_error *error);
-
-/* Moves the records of the runs that are not rejected into `merged`, which borrows their strings.
- * The caller frees it, even after a failure. `stored` may be reordered. */
+/* Moves the records into `merged`, which borrows their strings, and settles its outcome. The caller
+ * frees it, even after a failure. `stored` may be reordered. */
 bool gb_merge_runs(gb_stored_run *stored, size_t count, gb_run *merged, gb_error *error);
+
+/* Its first step. If any run is a shard, takes the set that most of them belong to, and rejects
+ * each run that is from another or doubles a shard. What is amiss is added to the reasons of
+ * `findings`. */
+bool gb_check_shards(gb_stored_run *stored, size_t count, gb_run *findings, gb_error *error);
 
 /* A run that was not merged is its own only part. */
 size_t gb_part_count(const gb_run *run);

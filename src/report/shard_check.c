@@ -1,7 +1,7 @@
 #include "report/merge.h"
 
-#include <stdarg.h>
-#include <stdio.h>
+#include "result/outcome.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -13,18 +13,8 @@ typedef struct shard_check {
     const gb_stored_run *reference;
     uint32_t shard_count;
     const gb_stored_run **holders; /* by shard index */
-    gb_shard_complaint *complain;
-    void *context;
+    gb_run *findings;
 } shard_check;
-
-GB_PRINTF(2, 3) static void complain_of(const shard_check *check, const char *format, ...) {
-    char message[GB_MESSAGE_MAX];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(message, sizeof message, format, arguments);
-    va_end(arguments);
-    check->complain(check->context, message);
-}
 
 /* In any order. Within one run no two have the same path. */
 static bool same_solutions(const gb_run *one, const gb_run *other) {
@@ -72,14 +62,17 @@ static bool is_welcome(const shard_check *check, const gb_stored_run *stored, si
     gb_shard shard = gb_part_at(&stored->run, index).shard;
     const char *fault = difference(&stored->run, index, &check->reference->run);
     if (!shard.count)
-        complain_of(check, "%s: not a shard, unlike %s; left out", stored->path,
-                    check->reference->path);
+        gb_run_add_reason(check->findings, GB_REASON_ODD_SHARD,
+                          "%s: not a shard, unlike %s; left out", stored->path,
+                          check->reference->path);
     else if (fault)
-        complain_of(check, "%s: shard %u/%u %s than %s; left out", stored->path, shard.index,
-                    shard.count, fault, check->reference->path);
+        gb_run_add_reason(check->findings, GB_REASON_ODD_SHARD,
+                          "%s: shard %u/%u %s than %s; left out", stored->path, shard.index,
+                          shard.count, fault, check->reference->path);
     else if (check->holders[shard.index])
-        complain_of(check, "%s: shard %u/%u is doubled: %s has it too; left out", stored->path,
-                    shard.index, shard.count, check->holders[shard.index]->path);
+        gb_run_add_reason(check->findings, GB_REASON_ODD_SHARD,
+                          "%s: shard %u/%u is doubled: %s has it too; left out", stored->path,
+                          shard.index, shard.count, check->holders[shard.index]->path);
     else
         return true;
     return false;
@@ -99,17 +92,17 @@ static void name_missing(const shard_check *check) {
         for (end = first; end <= count && !check->holders[end];)
             end++;
         if (end - first > LONGEST_GAP_SPELLED_OUT)
-            complain_of(check, "shards %u/%u to %u/%u are missing", first, count, end - 1, count);
+            gb_run_add_reason(check->findings, GB_REASON_MISSING_SHARD,
+                              "shards %u/%u to %u/%u are missing", first, count, end - 1, count);
         else
             for (uint32_t index = first; index < end; index++)
-                complain_of(check, "shard %u/%u is missing", index, count);
+                gb_run_add_reason(check->findings, GB_REASON_MISSING_SHARD,
+                                  "shard %u/%u is missing", index, count);
     }
 }
 
-bool gb_check_shards(gb_stored_run *stored, size_t count, gb_shard_complaint *complain,
-                     void *context, gb_error *error) {
-    shard_check check = {
-        .reference = find_commonest(stored, count), .complain = complain, .context = context};
+bool gb_check_shards(gb_stored_run *stored, size_t count, gb_run *findings, gb_error *error) {
+    shard_check check = {.reference = find_commonest(stored, count), .findings = findings};
     if (!check.reference)
         return true;
     check.shard_count = gb_part_at(&check.reference->run, 0).shard.count;

@@ -12,6 +12,7 @@
 bool gb_run_begin(gb_run *run, const char *command, unsigned threads, gb_error *error) {
     *run = (gb_run){.version = GB_VERSION,
                     .command = command,
+                    .checks.stated = true,
                     .began_ns = gb_now_ns(),
                     .cpu_ns = gb_process_cpu_ns()};
     time_t now = time(NULL);

@@ -28,6 +28,45 @@ typedef struct gb_part {
     uint64_t set_identity;
 } gb_part;
 
+/* What a run held its answers to. */
+typedef struct gb_checks {
+    bool stated;  /* reports of the first release do not say */
+    bool answers; /* were compared; if not, the rest is mostly unset */
+    bool outputs; /* stored ones were judged too */
+    /* Each may be NULL. The comparison is "problem", "lines", "tokens", "exact" or "checker". */
+    const char *comparison, *problem, *checker, *protocol;
+    bool has_tolerance;
+    double tolerance;
+    unsigned expected; /* a bit for each status of --expect */
+    uint64_t programs; /* a digest of the solutions' and the checker's files, or 0 */
+} gb_checks;
+
+/* A reason to fail that belongs to no single case. */
+typedef enum gb_reason_kind {
+    GB_REASON_TROUBLE,
+    GB_REASON_INTERRUPTED,
+    GB_REASON_ODD_SHARD, /* doubled or foreign */
+    GB_REASON_UNLIKE_CHECKS,
+    GB_REASON_MISSING_SHARD,
+    GB_REASON_EXPECTATION,
+    GB_REASON_UNFINISHED,
+    GB_REASON_KIND_COUNT
+} gb_reason_kind;
+
+typedef struct gb_reason {
+    gb_reason_kind kind;
+    const char *message;
+    struct gb_reason *next;
+} gb_reason;
+
+/* See result/outcome.h. */
+typedef struct gb_outcome {
+    bool passed;
+    bool lost_reason;   /* for want of memory; it fails the run all the same */
+    gb_reason *reasons; /* in the run's arena */
+    char headline[320];
+} gb_outcome;
+
 /* Strings are static, the set's, or in the arena. */
 typedef struct gb_run {
     const char *version, *command;
@@ -49,6 +88,8 @@ typedef struct gb_run {
 
     gb_record *records; /* with solutions, all the first one's cases, then the second's, ... */
     size_t record_count;
+    gb_checks checks;
+    gb_outcome outcome;
     gb_arena arena;
 } gb_run;
 

@@ -10,6 +10,10 @@
 #include <string.h>
 #include <unistd.h>
 
+enum {
+    ZIP_END_BYTES = 22
+};
+
 static bool fail_damaged(gb_archive_reader *reader, const char *cause) {
     /* libarchive ends some messages with a line end. */
     return gb_fail(reader->error, GB_ERROR_CONTENT, "the archive is damaged: %.*s",
@@ -39,6 +43,12 @@ static la_ssize_t give_bytes(struct archive *handle, void *context, const void *
     if (reader->source_failed)
         return ARCHIVE_FATAL;
     size_t size = gb_source_available(source);
+    size_t content = size;
+    while (content && !source->next[content - 1])
+        content--;
+    if (content)
+        reader->content_end = reader->given + (int64_t)content;
+    reader->given += (int64_t)size;
     *bytes = source->next;
     source->next = source->end;
     return (la_ssize_t)size;
@@ -89,31 +99,53 @@ static bool finish_tar(gb_archive_reader *reader) {
         return fail_damaged(reader, "its end mark is missing (was it cut short?)");
     /* gzip's checksum comes last. */
     const void *bytes;
-    while (reader->source->compressed && give_bytes(reader->handle, reader, &bytes) > 0) {
+    while (give_bytes(reader->handle, reader, &bytes) > 0) {
     }
-    return !reader->source_failed || fail_source(reader);
+    if (reader->source_failed)
+        return fail_source(reader);
+    return reader->content_end <= archive_read_header_position(reader->handle) ||
+           fail_damaged(reader, "data follows its end mark (are two archives joined?)");
 }
 
-/* libarchive passes silently over some damaged entries of the directory, whose last record says
- * how many there are (or 0xffff, for too many). */
-static bool finish_zip(gb_archive_reader *reader) {
+static uint64_t little_endian(const unsigned char *bytes, size_t size) {
+    return size ? bytes[0] | little_endian(bytes + 1, size - 1) << 8 : 0;
+}
+
+/* The last record of a zip says how many members its directory lists, and where that lies.
+ * libarchive passes silently over damaged entries, and over whatever comes before or after. */
+static bool check_zip_end(gb_archive_reader *reader, const unsigned char *tail, size_t at,
+                          size_t tail_size, uint64_t tail_offset) {
     enum {
-        RECORD_BYTES = 22,
-        COUNT_AT = 10
+        LOCATOR_BYTES = 20,
+        RECORD_64_BYTES = 56
     };
-    unsigned char tail[16 * 1024];
-    off_t size = lseek(reader->zip_fd, 0, SEEK_END);
-    ssize_t read = pread(reader->zip_fd, tail, sizeof tail, GB_MAX(size - (off_t)sizeof tail, 0));
+    const unsigned char *record = tail + at;
+    for (size_t after = at + ZIP_END_BYTES + little_endian(record + 20, 2); after < tail_size;
+         after++)
+        if (tail[after])
+            return fail_damaged(reader, "data follows its end (are two archives joined?)");
+    uint64_t listed = little_endian(record + 10, 2);
+    uint64_t directory_end = little_endian(record + 12, 4) + little_endian(record + 16, 4);
+    if (at >= LOCATOR_BYTES + RECORD_64_BYTES && memcmp(record - LOCATOR_BYTES, "PK\6\7", 4) == 0) {
+        record = tail + (at -= LOCATOR_BYTES + RECORD_64_BYTES);
+        listed = little_endian(record + 32, 8);
+        directory_end = little_endian(record + 40, 8) + little_endian(record + 48, 8);
+    }
+    if (directory_end != tail_offset + at)
+        return fail_damaged(reader, "data comes before its start (are two archives joined?)");
+    return reader->members >= listed || fail_damaged(reader, "not all of its members can be found");
+}
+
+static bool finish_zip(gb_archive_reader *reader) {
+    unsigned char tail[17 * 1024];
+    off_t offset = GB_MAX(lseek(reader->zip_fd, 0, SEEK_END) - (off_t)sizeof tail, 0);
+    ssize_t read = pread(reader->zip_fd, tail, sizeof tail, offset);
     if (read < 0)
         return gb_fail_errno(reader->error, errno, "cannot read");
-    for (ssize_t at = read - RECORD_BYTES; at >= 0; at--) {
-        if (memcmp(tail + at, "PK\5\6", 4) != 0)
-            continue;
-        size_t listed = tail[at + COUNT_AT] | (size_t)tail[at + COUNT_AT + 1] << 8;
-        return listed == 0xffff || reader->members >= listed ||
-               fail_damaged(reader, "not all of its members can be found");
-    }
-    return true;
+    for (ssize_t at = read - ZIP_END_BYTES; at >= 0; at--)
+        if (memcmp(tail + at, "PK\5\6", 4) == 0)
+            return check_zip_end(reader, tail, (size_t)at, (size_t)read, (uint64_t)offset);
+    return fail_damaged(reader, "its list of members is missing (was it cut short?)");
 }
 
 bool gb_archive_next(gb_archive_reader *reader, struct archive_entry **header) {

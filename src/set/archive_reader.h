@@ -12,7 +12,9 @@ typedef struct gb_archive_reader {
     gb_source *source; /* a tar archive's bytes */
     int zip_fd;        /* or a zip archive's; else -1 */
     bool source_failed;
-    size_t members; /* so far */
+    int64_t given,
+        content_end; /* of a tar archive: its bytes so far, and up to the last that is not 0 */
+    size_t members;  /* so far */
     iconv_t korean;
     locale_t utf8, caller_locale;
     gb_error *error; /* filled by every function that fails */

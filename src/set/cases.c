@@ -3,6 +3,7 @@
 #include "set/pairing.h"
 #include "set/peek.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
@@ -94,6 +95,17 @@ static bool add_expected(collector *self, gb_file *chain, gb_file file) {
     return true;
 }
 
+/* The file is held, so that no later run replaces it: the user may have corrected it since. */
+static bool passes_over_own_output(collector *self, uint32_t index, gb_case *item) {
+    const gb_entry *entry = entry_of(self, index);
+    bool on_disk = entry->path == entry->label;
+    if (on_disk ? !gb_is_own_output(&self->state->own_outputs, entry->path, entry->is_link)
+                : !entry->is_own_output)
+        return false;
+    item->own_output = use_file(self, index).label;
+    return true;
+}
+
 static bool find_expected(collector *self, uint32_t first, const gb_layout *input, gb_case *item) {
     uint32_t head = self->links[first].first_expected;
     for (uint32_t at = head; at; at = self->links[at].next_expected) {
@@ -102,7 +114,8 @@ static bool find_expected(collector *self, uint32_t first, const gb_layout *inpu
             if (is_somebodys_output(self, first, input, &file))
                 continue;
         }
-        if (!add_expected(self, &item->expected, use_file(self, at)))
+        if (!passes_over_own_output(self, at, item) &&
+            !add_expected(self, &item->expected, use_file(self, at)))
             return false;
     }
     gb_layout expected;
@@ -116,7 +129,9 @@ static bool describe_fault(collector *self, const gb_entry *entry, gb_case *item
     const char *cause = entry->kind == GB_ENTRY_SPECIAL ? "not a regular file"
                         : entry->failure                ? strerror(entry->failure)
                                          : "the link leads to no file of the archive";
-    gb_buffer_printf(&self->state->text, "%s: cannot read: %s", entry->label, cause);
+    bool dangles = entry->kind == GB_ENTRY_BROKEN && entry->failure;
+    gb_buffer_printf(&self->state->text, "%s: cannot read: %s%s", entry->label, cause,
+                     dangles ? " (a link that leads nowhere)" : "");
     item->fault = gb_set_keep_text(self->state);
     return item->fault || gb_fail_memory(self->error);
 }
@@ -125,6 +140,12 @@ static bool add_input(collector *self, uint32_t first, uint32_t index) {
     gb_case item = {.input = use_file(self, index)};
     const gb_entry *entry = entry_of(self, index);
     gb_layout input = gb_layout_of(path_of(self, index));
+    const gb_set_options *options = self->source->options;
+    if (entry->in_output_directory && options->uses_output_directory)
+        return gb_fail(
+            self->error, GB_ERROR_USAGE,
+            "%s cannot be the output directory: it is part of the set, and holds the case %s",
+            options->output_directory, entry->label);
     if (!find_expected(self, first, &input, &item) ||
         (entry->kind != GB_ENTRY_FILE && !describe_fault(self, entry, &item)))
         return false;
@@ -167,11 +188,20 @@ static bool add_namesakes(collector *self, uint32_t first) {
     return true;
 }
 
+/* A link that leads nowhere may have led to a folder of cases, on a disk that is not mounted. */
+static bool may_hide_cases(const gb_entry *entry, bool named_like_expected) {
+    const char *name = entry->label + gb_layout_of(entry->label).base;
+    return entry->kind == GB_ENTRY_INACCESSIBLE ||
+           (entry->kind == GB_ENTRY_BROKEN && entry->failure != ELOOP && !named_like_expected &&
+            !gb_layout_passes_over(name, true) && !gb_layout_is_document(name) &&
+            !gb_layout_is_source(name));
+}
+
 static bool add_leftover(collector *self, uint32_t index) {
     const gb_entry *entry = entry_of(self, index);
     const gb_link *link = &self->links[index];
     bool marked = link->mark == GB_MARK_EXPECTED || link->mark == GB_MARK_EXPECTED_FOLDER;
-    if (entry->kind == GB_ENTRY_INACCESSIBLE && !link->is_expected) {
+    if (may_hide_cases(entry, link->mark == GB_MARK_EXPECTED) && !link->is_expected) {
         gb_case item = {.input = use_file(self, index)};
         if (!describe_fault(self, entry, &item))
             return false;
@@ -179,9 +209,11 @@ static bool add_leftover(collector *self, uint32_t index) {
         gb_buffer_printf(&self->state->text, "%s", path_of(self, index));
         return add_case(self, index, &item);
     }
-    if (entry->ours)
+    bool is_output = !marked || gb_layout_of(entry->label).extension == GB_EXTENSION_OUT;
+    if (entry->ours || (entry->in_output_directory && is_output))
         return true;
-    if (!marked || link->is_expected || !self->source->with_lost_inputs || is_program(entry))
+    if (!marked || link->is_expected || !self->source->options->with_lost_inputs ||
+        is_program(entry))
         return gb_buffer_append(&self->state->left_out, &entry->label, sizeof entry->label) ||
                gb_fail_memory(self->error);
     gb_case item = {.expected = use_file(self, index), .weight = 1};
@@ -191,8 +223,15 @@ static bool add_leftover(collector *self, uint32_t index) {
     return add_case(self, index, &item);
 }
 
+static bool note_other_link(collector *self, uint32_t index) {
+    const gb_entry *entry = entry_of(self, index);
+    return !entry->is_link ||
+           gb_buffer_append(&self->state->other_links, &entry->path, sizeof entry->path) ||
+           gb_fail_memory(self->error);
+}
+
 bool gb_collect_cases(gb_set_state *state, const gb_case_source *source, gb_error *error) {
-    gb_link *links = gb_pair_files(source->listing, source->names.count, error);
+    gb_link *links = gb_pair_files(source->listing, source->names.count, state->sources, error);
     if (!links)
         return false;
     size_t count = gb_listing_count(source->listing);
@@ -203,8 +242,9 @@ bool gb_collect_cases(gb_set_state *state, const gb_case_source *source, gb_erro
                    ? gb_fail_cancelled(error)
                    : !links[index].is_first || add_namesakes(&self, index);
     for (uint32_t index = 1; fine && index <= count; index++)
-        fine = self.used[index] || !is_wanted(&self, index) || add_leftover(&self, index);
+        fine = self.used[index] ||
+               (is_wanted(&self, index) ? add_leftover : note_other_link)(&self, index);
     free(self.used);
     free(links);
-    return fine && (!state->held.failed || gb_fail_memory(error));
+    return fine && ((!state->held.failed && !state->own_outputs.failed) || gb_fail_memory(error));
 }

@@ -10,7 +10,7 @@ typedef struct gb_case_source {
     /* If there are any: the first entries were given as SETs, these are the names of their cases,
      * and the other entries matter only as their expected files. */
     gb_strings names;
-    bool with_lost_inputs;
+    const gb_set_options *options;
 } gb_case_source;
 
 /* Adds to the state's cases, left-out labels and held files. Cases may share a name as yet, and
@@ -24,7 +24,7 @@ static inline void gb_keep_case(gb_case *cases, size_t *kept, size_t index) {
     cases[index] = dropped;
 }
 
-/* Whether the case stands for a folder that could not be read. */
+/* Whether the case stands for what may be a folder, and could not be read. */
 static inline bool gb_case_is_inaccessible(const gb_case *item) {
     return item->fault && item->weight == 0;
 }

@@ -58,7 +58,9 @@ static bool list_files(gb_set_state *state, const gb_operand *operands, size_t c
     for (size_t i = 0; listed && i < count; i++) {
         items[i] = operands[i].name;
         gb_buffer_printf(&state->text, "%s", operands[i].path);
-        listed = gb_listing_add(listing, operands[i].entry, &state->text, error);
+        gb_entry entry = operands[i].entry;
+        entry.is_link = true;
+        listed = gb_listing_add(listing, entry, &state->text, error);
         gb_buffer_clear(&state->text);
     }
     for (size_t i = 0; listed && i < count; i++)
@@ -70,7 +72,7 @@ static bool list_files(gb_set_state *state, const gb_operand *operands, size_t c
 static bool gather(gb_set_state *state, const gb_set_options *options, const gb_operand *operands,
                    size_t count, gb_error *error) {
     gb_listing listing = {.arena = &state->arena, .cancel = options->cancel};
-    gb_case_source source = {&listing, "", .with_lost_inputs = options->with_lost_inputs};
+    gb_case_source source = {&listing, "", .options = options};
     bool listed;
     if (operands->kind == GB_OPERAND_FILE) {
         listed = list_files(state, operands, count, &listing, &source.names, error);

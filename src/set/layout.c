@@ -1,6 +1,7 @@
 #include "set/layout_words.h"
 
 #include <string.h>
+#include <strings.h>
 
 const char *const gb_extensions[GB_EXTENSION_COUNT] = {"",     ".txt",      ".in",  "",    ".ans",
                                                        ".out", ".expected", ".sol", ".ok", ".a"};
@@ -163,6 +164,24 @@ bool gb_layout_passes_over(const char *part, bool is_folder) {
     if (part[0] == '.' || strcmp(part, "__MACOSX") == 0)
         return true;
     return is_folder && (strncmp(part, "invalid_", 8) == 0 || strcmp(part, "valid_output") == 0);
+}
+
+static bool ends_in_one_of(const char *path, const char *extensions) {
+    const char *dot = strrchr(path, '.');
+    for (size_t size; dot && *extensions; extensions += size + 1)
+        if ((size = strcspn(extensions, " ")) == strlen(dot) && !strncasecmp(dot, extensions, size))
+            return true;
+    return false;
+}
+
+bool gb_layout_is_source(const char *path) {
+    return ends_in_one_of(path, ".c .cc .cpp .cxx .c++ .h .hpp .py .py3 .java .rs .go .kt .js .rb "
+                                ".pl .hs .pas .cs .sh ");
+}
+
+bool gb_layout_is_document(const char *path) {
+    return ends_in_one_of(path, ".md .pdf .tex .html .png .jpg .svg .json .yaml .yml .xml .csv "
+                                ".log .desc .hint ");
 }
 
 bool gb_layout_may_be_input(const gb_layout *file) {

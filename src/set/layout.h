@@ -3,9 +3,6 @@
 
 #include "base/buffer.h"
 
-/* A file whose name starts so shows that a run has written to its folder. */
-#define GB_JOURNAL_PREFIX ".gridbatch-journal"
-
 typedef enum gb_extension {
     GB_EXTENSION_NONE, /* also a number ("x.in.1a") or a side word ("x.ou1") */
     GB_EXTENSION_TXT,
@@ -50,6 +47,9 @@ gb_layout gb_layout_of(const char *path);
 /* Hidden files, and folders that hold no cases. */
 bool gb_layout_passes_over(const char *part, bool is_folder);
 
+/* Whether the name ends like a document's or a source's, as no folder's would. */
+bool gb_layout_is_document(const char *path);
+bool gb_layout_is_source(const char *path);
 /* Whether the file can be an input, given a reason. */
 bool gb_layout_may_be_input(const gb_layout *file);
 

@@ -22,6 +22,9 @@ typedef struct gb_entry {
     int failure;       /* errno, if broken or inaccessible */
     uint8_t kind;
     bool executable;
+    bool is_link;             /* or may be one */
+    bool in_output_directory; /* of this run */
+    bool is_own_output;       /* of an archive's member; on disk that is asked when it matters */
     bool ours; /* written by an earlier run, so not worth a word if it belongs to no case */
 } gb_entry;
 

@@ -1,6 +1,11 @@
 #include "set/members.h"
 
+#include "base/digest.h"
+#include "base/numbers.h"
+#include "base/text.h"
+#include "set/folder_links.h"
 #include "set/layout.h"
+#include "set/own_outputs.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -16,6 +21,7 @@ typedef struct tree {
     gb_buffer label, found, spare;
     const char *links[MAX_LINK_DEPTH]; /* the names of those that led here */
     size_t depth, visits;
+    gb_folder_links followed;
     gb_error *error;
 } tree;
 
@@ -38,7 +44,9 @@ bool gb_append_normal_path(gb_buffer *path, const char *more) {
 }
 
 static int order_members(const void *left, const void *right) {
-    return strcmp(((const gb_member *)left)->name, ((const gb_member *)right)->name);
+    const gb_member *one = left, *other = right;
+    int order = strcmp(one->name, other->name);
+    return order ? order : GB_ORDER(one->place, other->place);
 }
 
 /* The first member whose name starts with these bytes, or NULL. */
@@ -82,6 +90,55 @@ static bool resolve(tree *self, const char *target) {
     return !self->found.failed;
 }
 
+/* A hard link keeps what its target held when the link was stored, even if that is replaced later.
+ */
+static void settle_hard_link(const tree *self, gb_member *link) {
+    for (int hops = 0; link->is_hard_link && link->target && hops < MAX_LINK_DEPTH; hops++) {
+        const gb_member *file = NULL,
+                        *next = member_named(self, link->target, strlen(link->target));
+        for (; next && next < self->members + self->count && next->place < link->place &&
+               strcmp(next->name, link->target) == 0;
+             next++)
+            file = next;
+        if (!file)
+            return;
+        link->entry = file->entry;
+        link->target = file->target;
+        link->is_hard_link = file->is_hard_link;
+    }
+}
+
+/* As in unpacking, the last member of a name replaces the earlier ones. */
+static void drop_replaced(tree *self, gb_member *members) {
+    size_t kept = 0;
+    for (size_t i = 0; i < self->count; i++)
+        settle_hard_link(self, &members[i]);
+    for (size_t i = 0; i < self->count; i++)
+        if (i + 1 == self->count || strcmp(members[i].name, members[i + 1].name) != 0)
+            members[kept++] = members[i];
+    self->count = kept;
+}
+
+/* An output directory may have been packed with the set. */
+static bool mark_own_outputs(tree *self, gb_member *members) {
+    gb_id_set outputs = {0};
+    bool read = true;
+    for (const gb_member *list = members; read && list < members + self->count; list++) {
+        size_t base = gb_layout_of(list->name).base;
+        if (list->entry.kind != GB_ENTRY_FILE ||
+            !gb_has_prefix(list->name + base, GB_JOURNAL_PREFIX) ||
+            !gb_has_suffix(list->name, GB_NAMES_SUFFIX))
+            continue;
+        self->spare.size = 0;
+        read = gb_buffer_append(&self->spare, list->name, base) &&
+               gb_read_output_names(list->entry.path, self->spare.data, &outputs);
+    }
+    for (size_t i = 0; outputs.ids.size && i < self->count; i++)
+        members[i].entry.is_own_output = gb_names_output(&outputs, members[i].name);
+    gb_buffer_free(&outputs.ids);
+    return read || gb_fail_memory(self->error);
+}
+
 static bool is_passed_over(char *path) {
     for (char *part = path;;) {
         char *slash = strchr(part, '/');
@@ -106,6 +163,9 @@ static bool list_linked_folder(tree *self, const gb_member *link, const gb_membe
     for (size_t i = 0; i <= self->depth; i++)
         if (strncmp(self->links[i], first->name, folder_size) == 0)
             return true;
+    if (!gb_folder_links_admit(&self->followed, gb_digest(first->name, folder_size, 0),
+                               (unsigned)self->depth + 1))
+        return true;
     gb_buffer_append(&self->label, "/", 1);
     self->depth++;
     bool listed = list_folder(self, first, folder_size);
@@ -117,12 +177,14 @@ static bool list_member(tree *self, const gb_member *member) {
     gb_entry entry = member->entry;
     if (member->target && resolve(self, member->target)) {
         const gb_member *file = member_named(self, self->found.data, self->found.size);
-        if (file) {
+        if (file && !file->is_folder) {
             entry = file->entry;
         } else if (gb_buffer_append(&self->found, "/", self->found.size ? 1 : 0)) {
             const gb_member *first = first_with(self, self->found.data, self->found.size);
             if (first)
                 return list_linked_folder(self, member, first);
+            if (file)
+                return true;
         }
     }
     if (self->found.failed || self->spare.failed)
@@ -144,7 +206,7 @@ static bool list_folder(tree *self, const gb_member *first, size_t folder_size) 
         const char *rest = member->name + folder_size;
         if (!gb_buffer_append(&self->label, rest, strlen(rest)) || self->label.failed)
             return gb_fail_memory(self->error);
-        if (!is_passed_over(self->label.data + self->listing->root_size) &&
+        if (!member->is_folder && !is_passed_over(self->label.data + self->listing->root_size) &&
             !list_member(self, member))
             return false;
     }
@@ -159,7 +221,14 @@ bool gb_list_members(gb_listing *listing, const char *archive, gb_member *member
     tree self = {.listing = listing, .members = members, .count = count, .error = error};
     gb_buffer_printf(&self.label, "%s/", archive);
     listing->root_size = self.label.size;
-    bool listed = list_folder(&self, members, 0);
+    drop_replaced(&self, members);
+    bool listed = mark_own_outputs(&self, members);
+    do {
+        listing->entries.size = self.visits = 0;
+        self.label.size = listing->root_size;
+        listed = listed && list_folder(&self, members, 0);
+    } while (gb_folder_links_start_again(&self.followed));
+    listed = listed && (!self.followed.failed || gb_fail_memory(error));
     gb_buffer_free(&self.label);
     gb_buffer_free(&self.found);
     gb_buffer_free(&self.spare);

@@ -7,6 +7,8 @@ typedef struct gb_member {
     const char *name;   /* a normal path */
     const char *target; /* a link's, as a normal path from the archive's top; else NULL */
     gb_entry entry;     /* without a label */
+    size_t place;       /* in the archive */
+    bool is_hard_link, is_folder;
 } gb_member;
 
 enum {
@@ -17,6 +19,7 @@ enum {
  * tried to climb above the start, where it then stayed. */
 bool gb_append_normal_path(gb_buffer *path, const char *more);
 
-/* Lists what a walk of the unpacked tree would find, labelled "ARCHIVE/MEMBER". Sorts `members`. */
+/* Lists what a walk of the unpacked tree would find, labelled "ARCHIVE/MEMBER". Reorders `members`.
+ */
 bool gb_list_members(gb_listing *listing, const char *archive, gb_member *members, size_t count,
                      gb_error *error);

@@ -1,6 +1,7 @@
 #include "set/pairing.h"
 
 #include "base/digest.h"
+#include "set/peek.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -73,6 +74,19 @@ static bool join_case(void *context, const char *name, size_t size) {
     return true;
 }
 
+/* in/spiral_out.txt is named both like an input and like the expected file of in/spiral_in.txt. */
+static bool settle_two_names(pairing *state, uint32_t entry, gb_source *source, gb_error *error) {
+    gb_link *link = &state->links[entry];
+    bool is_case = false;
+    if (link->mark == GB_MARK_INPUT && link->clues &&
+        !gb_peek_starts_like_case(source, gb_listing_at(state->listing, entry - 1)->path, true,
+                                  &is_case, error))
+        return false;
+    if (is_case)
+        link->clues = 0;
+    return true;
+}
+
 static bool follow_clues(pairing *state, gb_error *error) {
     gb_buffer name = {0};
     gb_name_search search = {&name, join_case, state};
@@ -93,14 +107,17 @@ static bool follow_clues(pairing *state, gb_error *error) {
     return !failed || gb_fail_memory(error);
 }
 
-gb_link *gb_pair_files(const gb_listing *listing, size_t named, gb_error *error) {
+gb_link *gb_pair_files(const gb_listing *listing, size_t named, gb_source *source,
+                       gb_error *error) {
     size_t count = gb_listing_count(listing);
     pairing state = {.listing = listing, .slot_count = count + count / 2 + 1};
     state.links = calloc(count + 1, sizeof *state.links);
     state.slots = calloc(state.slot_count, sizeof *state.slots);
     bool paired = (state.links && state.slots) || gb_fail_memory(error);
-    for (uint32_t entry = 1; paired && entry <= count && !gb_cancelled(listing->cancel); entry++)
+    for (uint32_t entry = 1; paired && entry <= count && !gb_cancelled(listing->cancel); entry++) {
         describe(&state, entry, entry <= named);
+        paired = settle_two_names(&state, entry, source, error);
+    }
     paired = paired && follow_clues(&state, error);
     free(state.slots);
     if (paired)

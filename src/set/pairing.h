@@ -1,7 +1,8 @@
-/* Which of a listing's files belong together, going by their names alone. The result does not
- * depend on the order of the listing. */
+/* Which of a listing's files belong together, going by their names where those tell. The result
+ * does not depend on the order of the listing. */
 #pragma once
 
+#include "io/source.h"
 #include "set/layout.h"
 #include "set/listing.h"
 
@@ -18,4 +19,4 @@ typedef struct gb_link {
 
 /* One link for each entry, after an unused one. The first `named` entries are inputs unless marked
  * as expected. The caller frees the array. */
-gb_link *gb_pair_files(const gb_listing *listing, size_t named, gb_error *error);
+gb_link *gb_pair_files(const gb_listing *listing, size_t named, gb_source *source, gb_error *error);

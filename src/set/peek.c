@@ -47,10 +47,11 @@ static bool ends_the_scan(const gb_error *error) {
     return error->kind == GB_ERROR_CANCELLED || strcmp(error->message, "out of memory") == 0;
 }
 
-bool gb_peek_starts_like_case(gb_source *source, const char *path, bool if_unreadable, bool *answer,
-                              gb_error *error) {
+static bool peek(gb_source *source, const char *path, bool *like_case, const gb_format **format,
+                 gb_error *error) {
     bool read = gb_source_open(source, path, GB_SOURCE_TEXT, error);
-    bool like_case = false;
+    *like_case = false;
+    *format = NULL;
     if (read) {
         gb_grid grid = {0};
         gb_case_parser parser = {.scanner = gb_scan_begin(source, error),
@@ -60,12 +61,28 @@ bool gb_peek_starts_like_case(gb_source *source, const char *path, bool if_unrea
         unsigned title_lines = 0;
         /* Once it has a size, whatever else is amiss is the case's fault. */
         gb_parse_header(&parser, &title_lines);
-        like_case = grid.cells.rows && at_row(&parser.scanner);
+        *like_case = grid.cells.rows && at_row(&parser.scanner);
+        *format = grid.format;
         read = !parser.scanner.failed;
     }
     gb_source_close(source);
-    *answer = like_case || (!read && if_unreadable);
+    return read;
+}
+
+bool gb_peek_starts_like_case(gb_source *source, const char *path, bool if_unreadable, bool *answer,
+                              gb_error *error) {
+    const gb_format *format;
+    bool read = peek(source, path, answer, &format, error);
+    *answer |= !read && if_unreadable;
     return read || !ends_the_scan(error);
+}
+
+const gb_format *gb_peek_format(gb_source *source, const char *path) {
+    const gb_format *format;
+    bool like_case;
+    gb_error error;
+    peek(source, path, &like_case, &format, &error);
+    return format;
 }
 
 static bool read_bytes(const char *path, uint64_t offset, void *bytes, size_t size) {
@@ -88,7 +105,10 @@ uint64_t gb_peek_sample(const char *path, uint64_t seed) {
 
 bool gb_peek_is_program(const char *path) {
     unsigned char bytes[4];
-    return read_bytes(path, 0, bytes, 4) && memcmp(bytes, "\177ELF", 4) == 0;
+    struct stat status;
+    return read_bytes(path, 0, bytes, 4) &&
+           (memcmp(bytes, "\177ELF", 4) == 0 ||
+            (memcmp(bytes, "#!", 2) == 0 && stat(path, &status) == 0 && status.st_mode & S_IXUSR));
 }
 
 uint64_t gb_peek_inflated_size(const char *path, uint64_t size) {

@@ -9,10 +9,12 @@
 bool gb_peek_starts_like_case(gb_source *source, const char *path, bool if_unreadable, bool *answer,
                               gb_error *error);
 
+/* The format that the header names, or NULL. */
+const struct gb_format *gb_peek_format(gb_source *source, const char *path);
 /* A digest of some bytes from the middle of the file, chained to `seed`. */
 uint64_t gb_peek_sample(const char *path, uint64_t seed);
 
-/* A compiled program, such as a.out. */
+/* A compiled program, such as a.out, or an executable script. */
 bool gb_peek_is_program(const char *path);
 
 /* What a gzip file of `size` bytes inflates to, by its trailer. Only an estimate: it is wrong for

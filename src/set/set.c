@@ -57,6 +57,8 @@ static bool arrange(gb_set *set, gb_error *error) {
     if (set->count && !merge_namesakes(set, error))
         return false;
     gb_spread_habits(set->cases, set->count);
+    set->other_links = (gb_strings){(const char *const *)(void *)state->other_links.data,
+                                    state->other_links.size / sizeof(const char *)};
     set->left_out.items = (const char *const *)(void *)state->left_out.data;
     set->left_out.count = state->left_out.size / sizeof(const char *);
     if (set->left_out.count)
@@ -155,6 +157,8 @@ void gb_set_close(gb_set *set) {
     gb_buffer_free(&state->cases);
     gb_buffer_free(&state->left_out);
     gb_buffer_free(&state->held);
+    gb_buffer_free(&state->other_links);
+    gb_own_outputs_free(&state->own_outputs);
     gb_buffer_free(&state->text);
     gb_arena_free(&state->arena);
     free(set);

@@ -18,7 +18,8 @@ typedef struct gb_case {
     const char *name; /* relative, with no empty, "." or ".." part: safe below any directory */
     gb_file input;    /* no path: an expected file whose input is lost */
     gb_file expected;
-    uint64_t weight;    /* an estimate of the work, the same on every machine */
+    const char *own_output; /* the label of an earlier output that lies where that would; or NULL */
+    uint64_t weight;        /* an estimate of the work, the same on every machine */
     const char *fault;  /* why the case is an `error` before it starts, naming the files; or NULL */
     uint32_t root_size; /* the input's label, after this many bytes, is its path within the set */
     gb_habit habit;
@@ -31,7 +32,8 @@ typedef struct gb_strings {
 
 typedef struct gb_set_options {
     gb_strings paths, only, exclude;
-    const char *output_directory; /* passed over if it lies strictly inside a set; may be NULL */
+    const char *output_directory; /* may be NULL. Inside a set, its stray files go unmentioned */
+    bool uses_output_directory;   /* then it is an error if that holds cases */
     bool with_lost_inputs;        /* list expected files that have no input as cases */
     gb_shard shard;
     const gb_cancel *cancel;
@@ -43,7 +45,9 @@ typedef struct gb_set {
     /* After those come the other shards' cases, up to `selected_count`, and then all that were not
      * selected, up to `found_count`, in no order. */
     size_t selected_count, found_count;
-    gb_strings left_out; /* labels of files that belong to no case */
+    gb_strings left_out;    /* labels of files that belong to no case */
+    gb_strings other_links; /* paths of the links that lie beside a single file, and are no part of
+                               the set */
     bool has_archive;
     uint64_t identity; /* of all shards' cases together; set only when sharded */
     struct gb_set_state *state;

@@ -3,14 +3,17 @@
 
 #include "base/arena.h"
 #include "io/source.h"
+#include "set/own_outputs.h"
 #include "set/set.h"
 
 typedef struct gb_set_state {
     gb_arena arena;
-    gb_buffer cases;    /* of gb_case */
-    gb_buffer left_out; /* of labels */
-    gb_buffer held;     /* of gb_file_identity; once the set is open, a hash table of them */
-    char *scratch;      /* where archives are unpacked; NULL until one is */
+    gb_buffer cases;       /* of gb_case */
+    gb_buffer left_out;    /* of labels */
+    gb_buffer held;        /* of gb_file_identity; once the set is open, a hash table of them */
+    gb_buffer other_links; /* of paths */
+    gb_own_outputs own_outputs;
+    char *scratch; /* where archives are unpacked; NULL until one is */
     uint64_t unpacked_files, unpacked_bytes;
     gb_source sources[2];
     gb_buffer text;

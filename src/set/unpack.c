@@ -68,6 +68,12 @@ static bool unpack_file(unpacker *self, struct archive_entry *header, gb_entry *
     if (fd < 0)
         return fail_scratch(self);
     bool copied = copy_content(self, fd, entry);
+    /* libarchive gives no bytes for a hole at a member's end. */
+    uint64_t size = (uint64_t)archive_entry_size(header);
+    if (copied && entry->size < size) {
+        entry->size = size;
+        copied = ftruncate(fd, (off_t)size) == 0 || fail_scratch(self);
+    }
     bool closed = close(fd) == 0;
     return copied && (closed || fail_scratch(self));
 }
@@ -98,15 +104,17 @@ static bool read_link(unpacker *self, struct archive_entry *header, gb_member *m
 
 static bool read_member(unpacker *self, struct archive_entry *header) {
     mode_t type = archive_entry_filetype(header);
-    if (type == AE_IFDIR)
-        return true;
     follow_name(self, archive_entry_pathname(header));
-    gb_member member = {.name = gb_set_keep_text(self->state), .entry.kind = GB_ENTRY_SPECIAL};
+    gb_member member = {.name = gb_set_keep_text(self->state),
+                        .entry.kind = GB_ENTRY_SPECIAL,
+                        .place = self->members.size / sizeof member,
+                        .is_hard_link = archive_entry_hardlink(header),
+                        .is_folder = type == AE_IFDIR};
     if (!member.name)
         return gb_fail_memory(self->error);
     if (!*member.name)
         return true;
-    bool is_link = type == AE_IFLNK || archive_entry_hardlink(header);
+    bool is_link = type == AE_IFLNK || member.is_hard_link;
     if (is_link ? !read_link(self, header, &member)
                 : type == AE_IFREG && !unpack_file(self, header, &member.entry)) {
         if (self->error->kind == GB_ERROR_CONTENT)

@@ -1,11 +1,16 @@
 #include "set/walk.h"
 
+#include "base/text.h"
+#include "set/folder_links.h"
 #include "set/layout.h"
+#include "set/order.h"
+#include "set/own_outputs.h"
 
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <fnmatch.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -15,8 +20,17 @@ typedef struct walk {
     gb_buffer ancestors; /* identities of the folders from "/" down to the current one */
     const char *output_directory;
     uint64_t output_identity;
+    bool in_output_directory;
+    unsigned depth_in_links;
+    gb_folder_links links;
     gb_error *error;
 } walk;
+
+typedef struct subfolder {
+    uint64_t identity;
+    bool is_link;
+    char name[NAME_MAX + 1];
+} subfolder;
 
 static bool read_folder(walk *walker, DIR *folder, bool is_root);
 
@@ -44,11 +58,8 @@ static bool add_inaccessible(walk *walker, int failure) {
     return gb_listing_add(walker->listing, entry, &walker->path, walker->error);
 }
 
-static bool enter(walk *walker, int parent, const char *name, uint64_t identity) {
-    if (gb_layout_passes_over(name, true) || is_ancestor(walker, identity) ||
-        is_output_directory(walker, identity))
-        return true;
-    int fd = openat(parent, name, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+static bool enter(walk *walker, int parent, const subfolder *inner) {
+    int fd = openat(parent, inner->name, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     DIR *folder = fd < 0 ? NULL : fdopendir(fd);
     if (!folder) {
         int failure = errno;
@@ -56,19 +67,58 @@ static bool enter(walk *walker, int parent, const char *name, uint64_t identity)
             close(fd);
         return failure == ENOENT || add_inaccessible(walker, failure);
     }
-    bool read = gb_buffer_append(&walker->ancestors, &identity, sizeof identity)
+    bool was_in_output_directory = walker->in_output_directory;
+    walker->in_output_directory |= is_output_directory(walker, inner->identity);
+    walker->depth_in_links += inner->is_link;
+    bool read = gb_buffer_append(&walker->ancestors, &inner->identity, sizeof inner->identity)
                     ? read_folder(walker, folder, false)
                     : gb_fail_memory(walker->error);
     closedir(folder);
+    walker->depth_in_links -= inner->is_link;
+    walker->in_output_directory = was_in_output_directory;
     if (read)
-        walker->ancestors.size -= sizeof identity;
+        walker->ancestors.size -= sizeof inner->identity;
     return read;
 }
 
-static bool visit(walk *walker, int parent, const struct dirent *item) {
-    gb_entry entry = {0};
-    if (gb_entry_examine(&entry, parent, item->d_name))
-        return enter(walker, parent, item->d_name, entry.identity);
+static int order_subfolders(const void *left, const void *right) {
+    return gb_natural_order(((const subfolder *)left)->name, ((const subfolder *)right)->name);
+}
+
+static bool enter_each(walk *walker, int parent, gb_buffer *subfolders, size_t folder_size) {
+    subfolder *all = (subfolder *)(void *)subfolders->data;
+    size_t count = subfolders->size / sizeof *all;
+    if (count)
+        qsort(all, count, sizeof *all, order_subfolders);
+    for (size_t i = 0; i < count; i++) {
+        if (gb_layout_passes_over(all[i].name, true) || is_ancestor(walker, all[i].identity) ||
+            !gb_folder_links_admit(&walker->links, all[i].identity,
+                                   all[i].is_link ? walker->depth_in_links + 1 : 0))
+            continue;
+        walker->path.size = folder_size;
+        gb_buffer_append(&walker->path, all[i].name, strlen(all[i].name));
+        if (!enter(walker, parent, &all[i]))
+            return false;
+    }
+    return true;
+}
+
+static bool is_link(int parent, const struct dirent *item) {
+    struct stat status;
+    if (item->d_type != DT_UNKNOWN)
+        return item->d_type == DT_LNK;
+    return fstatat(parent, item->d_name, &status, AT_SYMLINK_NOFOLLOW) == 0 &&
+           S_ISLNK(status.st_mode);
+}
+
+static bool visit(walk *walker, int parent, const struct dirent *item, gb_buffer *subfolders) {
+    gb_entry entry = {.is_link = is_link(parent, item),
+                      .in_output_directory = walker->in_output_directory};
+    if (gb_entry_examine(&entry, parent, item->d_name)) {
+        subfolder inner = {entry.identity, entry.is_link, ""};
+        memcpy(inner.name, item->d_name, strlen(item->d_name));
+        return gb_buffer_append(subfolders, &inner, sizeof inner) || gb_fail_memory(walker->error);
+    }
     struct stat link;
     bool vanished =
         entry.failure == ENOENT && fstatat(parent, item->d_name, &link, AT_SYMLINK_NOFOLLOW) != 0;
@@ -96,18 +146,22 @@ static bool read_folder(walk *walker, DIR *folder, bool is_root) {
     if (!is_root)
         gb_buffer_append(path, "/", 1);
     size_t folder_size = path->size;
-    bool has_journal = false;
-    for (const struct dirent *item; errno = 0, (item = readdir(folder));) {
+    bool has_journal = false, read = true;
+    gb_buffer subfolders = {0};
+    for (const struct dirent *item; errno = 0, read && (item = readdir(folder));) {
         if (gb_layout_passes_over(item->d_name, false)) {
-            has_journal |= strncmp(item->d_name, GB_JOURNAL_PREFIX, strlen(GB_JOURNAL_PREFIX)) == 0;
+            has_journal |= gb_has_prefix(item->d_name, GB_JOURNAL_PREFIX);
             continue;
         }
         path->size = folder_size;
         gb_buffer_append(path, item->d_name, strlen(item->d_name));
-        if (!visit(walker, dirfd(folder), item))
-            return false;
+        read = visit(walker, dirfd(folder), item, &subfolders);
     }
     int failure = errno;
+    read = read && enter_each(walker, dirfd(folder), &subfolders, folder_size);
+    gb_buffer_free(&subfolders);
+    if (!read)
+        return false;
     if (path->failed)
         return gb_fail_memory(walker->error);
     path->data[path->size = own_size] = '\0';
@@ -142,8 +196,13 @@ bool gb_walk_tree(gb_listing *listing, const char *root, const char *output_dire
     gb_buffer_printf(&walker.path, "%s", *root ? root : "./");
     note_ancestors(&walker);
     walker.path.size = listing->root_size = strlen(root);
-    bool read = walker.path.failed || walker.ancestors.failed ? gb_fail_memory(error)
-                                                              : read_folder(&walker, folder, true);
+    bool read = !(walker.path.failed || walker.ancestors.failed) || gb_fail_memory(error);
+    do {
+        rewinddir(folder);
+        listing->entries.size = 0;
+        read = read && read_folder(&walker, folder, true);
+    } while (gb_folder_links_start_again(&walker.links));
+    read = read && (!walker.links.failed || gb_fail_memory(error));
     closedir(folder);
     gb_buffer_free(&walker.path);
     gb_buffer_free(&walker.ancestors);
@@ -162,7 +221,8 @@ bool gb_walk_folder(gb_listing *listing, const char *folder, gb_error *error) {
         path.size = 0;
         gb_buffer_append(&path, folder, strlen(folder));
         gb_buffer_append(&path, item->d_name, strlen(item->d_name));
-        read = gb_listing_add(listing, (gb_entry){0}, &path, error);
+        read = gb_listing_add(listing, (gb_entry){.is_link = is_link(dirfd(stream), item)}, &path,
+                              error);
     }
     closedir(stream);
     gb_buffer_free(&path);

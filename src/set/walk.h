@@ -4,7 +4,8 @@
 #include "set/listing.h"
 
 /* Every file below `root`, with one stat each. Links are followed unless they lead to a folder
- * that holds them. `output_directory`, which may be NULL or not yet exist, is not entered. */
+ * that holds them. `output_directory`, which may be NULL or not yet exist, has its entries marked.
+ */
 bool gb_walk_tree(gb_listing *listing, const char *root, const char *output_directory,
                   gb_error *error);
 

@@ -4,6 +4,7 @@ import gzip
 import io
 import os
 import resource
+import subprocess
 import tarfile
 import zipfile
 
@@ -116,18 +117,41 @@ class Archives(Scenario):
         self.write("s.tar", tar_of(members))
         statuses = self.statuses("run", "s.tar", "-o", "a/b/o", status=1)
         inside = dict.fromkeys(["up", f"{self.dir}/outside/abs"[1:], "door/through"], "ok")
-        self.assertEqual(statuses, {**inside, "peek": "error", "climb": "error"})
+        self.assertEqual(statuses, {**inside, **dict.fromkeys(["peek", "climb", "door"], "error")})
         files = [path for path in self.dir.rglob("*") if path.is_file()]
         elsewhere = [path for path in files if not path.is_relative_to(self.dir / "a/b/o")]
         self.assertCountEqual(elsewhere, [outside, self.dir / "s.tar"])
 
-    def test_a_member_that_comes_twice(self):
-        self.write("s.tar", tar_of({"1.in": INPUT, "./1.in": INPUT, "2.in": INPUT}))
-        self.assertEqual(self.statuses("run", "s.tar", status=1), {"1": "error", "2": "ok"})
+    def test_a_member_that_comes_again_replaces_the_earlier_one(self):
+        for early, late, status in (b"other\n", ANSWER, "ok"), (ANSWER, b"other\n", "wrong"):
+            self.write("s.tar", tar_of({"1.in": b"", "1.ans": early, "./1.in": INPUT, "./1.ans": late}))
+            self.assertEqual(self.statuses("verify", "s.tar", status=None), {"1": status})
 
-    def test_expected_members_of_one_name_are_compared(self):
-        self.write("s.tar", tar_of({"1.in": INPUT, "1.ans": ANSWER, "./1.ans": b"other\n"}))
-        self.assertEqual(self.statuses("verify", "s.tar", status=1), {"1": "error"})
+    def test_a_hard_link_keeps_what_its_target_held_then(self):
+        self.write_case("s/1", (INPUT, "wrong"))
+        self.write("s/2.in", INPUT)
+        os.link(self.dir / "s/1.ans", self.dir / "s/2.ans")
+        with tarfile.open(self.dir / "s.tar", "w") as archive:
+            archive.add(self.dir / "s", "s")
+            archive.add(self.write("new", ANSWER), "s/1.ans")
+        self.assertEqual(self.statuses("verify", "s.tar", status=1), {"s/1": "ok", "s/2": "wrong"})
+
+    def test_a_member_of_nothing_but_a_hole_keeps_its_length(self):
+        self.write_case("s/1", ("", ""))
+        os.truncate(self.dir / "s/1.ans", 1 << 20)
+        subprocess.run(["tar", "cSf", "s.tar", "s"], cwd=self.dir, check=True)
+        self.assertEqual(self.statuses("judge", "s.tar", "--", "true", status=1), {"s/1": "wrong"})
+
+    def test_data_before_or_after_an_archive_is_damage(self):
+        tar, zipped = tar_of(MEMBERS), zip_of(MEMBERS)
+        for name, joined in [("s.tar", tar + tar), ("s.tar", tar + bytes(1 << 18) + b"x"),
+                             ("s.tgz", gzip.compress(tar) * 2), ("s.tar", tar + zipped),
+                             ("s.zip", zipped + zipped), ("s.zip", zipped + b"more")]:
+            self.write(name, joined)
+            self.assertIn("two archives", self.gridbatch("verify", name, status=2).err)
+        for name, padded in ("s.tar", tar + bytes(1 << 18)), ("s.zip", zipped + bytes(5000)):
+            self.write(name, padded)
+            self.assertEqual(self.statuses("verify", name), FINE)
 
     def test_a_zip_without_members_is_not_called_damaged(self):
         self.assert_refused("none.zip", zip_of({}), "the archive is empty")

@@ -284,7 +284,7 @@ class Update(Writing):
             (self.dir / f"set/again.{extension}").symlink_to(f"sample/1.{extension}")
         self.write("set/far.in", WHITEN[0])
         (self.dir / "set/far.ans").symlink_to(self.write("store/far", "old"))
-        self.gridbatch("run", "set", "--update")
+        self.gridbatch("run", "set", "--update", "--force")
         self.gridbatch("verify", "set")
         self.assertEqual(self.read("store/far"), WHITEN[1])
         self.assertTrue((self.dir / "set/again.ans").is_symlink())

@@ -140,7 +140,7 @@ class WhatCounts(SetScenario):
 
     def test_folders_that_hold_no_cases(self):
         self.write_case("s/1")
-        for folder in ".git __MACOSX invalid_input invalid_output valid_output a/.b o".split():
+        for folder in ".git __MACOSX invalid_input invalid_output valid_output a/.b".split():
             self.write_case(f"s/{folder}/2")
         self.write_case("s/._1")
         self.assertEqual(self.statuses("run", "s", "--verify", "-o", "s/o", "--force"), {"1": "ok"})

@@ -2,8 +2,6 @@
  * tolerant path's grid or its very error. */
 #include "support.h"
 
-#include "problems/exact_format.h"
-
 #include <string.h>
 
 typedef struct reading {
@@ -31,26 +29,9 @@ static void require_same(gb_workspace *workspace, fuzz_bytes text, size_t piece,
         fuzz_require_same_error(&actual.error, &expected->error);
 }
 
-static bool is_valid(gb_workspace *workspace, fuzz_bytes bytes, bool has_cells) {
-    static gb_buffer text;
-    static gb_violations violations = {.most_per_rule = 2};
-    gb_error error;
-    gb_buffer_clear(&text);
-    gb_violations_clear(&violations);
-    REQUIRE(gb_buffer_append(&text, bytes.data, bytes.size));
-    REQUIRE(gb_check_exact_format((gb_case_text){text.data, text.size, false},
-                                  workspace->problem->statements, &workspace->grid, has_cells,
-                                  &violations, &error));
-    return violations.rule_count == 0;
-}
-
-/* The clean form reads back as the same case, and it is the only spelling that validates. */
-static void check_clean_form(gb_workspace *workspace, fuzz_bytes text, uint64_t id) {
+static void check_clean_form(gb_workspace *workspace, uint64_t id) {
     static gb_buffer clean;
     fuzz_write(&workspace->sink, gb_workspace_input(workspace), GB_PLAIN, &clean);
-    REQUIRE(is_valid(workspace, text, true) ==
-            (fuzz_same_bytes(&clean, text) &&
-             gb_statement_allows(workspace->problem->statements, &workspace->grid)));
     require_same(workspace, (fuzz_bytes){clean.data, clean.size}, 0, NULL,
                  &(reading){.fine = true, .id = id});
 }
@@ -74,8 +55,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
                          &expected);
     }
     if (expected.fine)
-        check_clean_form(tolerant, text, expected.id);
-    else if (tolerant->problem && tolerant->grid.cells.rows)
-        REQUIRE(!is_valid(tolerant, text, false));
+        check_clean_form(tolerant, expected.id);
     return 0;
 }

@@ -28,7 +28,8 @@ static int run_command(cli_command_id command, int argc, char **argv) {
     } else if (arguments.help) {
         cli_print_help(stdout, command);
         status = CLI_EXIT_FINE;
-    } else if (!gb_kernels_choose(&error)) {
+    } else if (!arguments.reports.count && command != CLI_RUN && !gb_kernels_choose(&error)) {
+        /* A command with reports finds this out itself, once the earlier ones are set aside. */
         cli_trouble(&error);
     } else {
         status = handlers[command](&arguments);
@@ -89,12 +90,9 @@ int main(int argc, char **argv) {
     setvbuf(stderr, NULL, _IOLBF, 0);
     int status = dispatch(argc, argv);
     dispatched = true;
-    errno = 0;
-    if (fflush(stdout) != 0 || ferror(stdout)) {
-        cli_warn("standard output: cannot write%s%s", errno ? ": " : "",
-                 errno ? strerror(errno) : "");
-        status = CLI_EXIT_TROUBLE;
-    }
+    gb_error error;
+    if (!cli_flush_results(&error))
+        status = cli_trouble(&error);
     fflush(stderr);
     cli_end_if_interrupted();
     return status;

@@ -25,18 +25,6 @@ bool cli_check_one_stdin(gb_strings paths, gb_error *error) {
            gb_fail(error, GB_ERROR_USAGE, "standard input can stand for only one of the files");
 }
 
-bool cli_check_not_read(const char *target, gb_strings paths, gb_error *error) {
-    struct stat written, read;
-    if (stat(target, &written) != 0 || !S_ISREG(written.st_mode))
-        return true;
-    for (size_t i = 0; i < paths.count; i++)
-        if (paths.items[i] && stat(paths.items[i], &read) == 0 && written.st_dev == read.st_dev &&
-            written.st_ino == read.st_ino)
-            return gb_fail(error, GB_ERROR_USAGE, "%s is to be read, so it is not replaced",
-                           target);
-    return true;
-}
-
 int cli_solve_operand(gb_workspace *workspace, const char *path, const char *problem_name) {
     gb_error error;
     const gb_problem *problem = NULL;

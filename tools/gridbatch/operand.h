@@ -15,9 +15,6 @@ const char *cli_operand_label(const char *path);
 /* Fails if "-" stands for more than one file: the second would seem empty. */
 bool cli_check_one_stdin(gb_strings paths, gb_error *error);
 
-/* Fails if `target`, which is to be written, is one of the files that are read, by any name. */
-bool cli_check_not_read(const char *target, gb_strings paths, gb_error *error);
-
 /* Reads and solves a case of the named problem, or with NULL of any. Prints what goes wrong, and
  * returns the exit status. */
 int cli_solve_operand(gb_workspace *workspace, const char *path, const char *problem_name);

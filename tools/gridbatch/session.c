@@ -1,7 +1,6 @@
 #include "session.h"
 
-#include "io/output_file.h"
-#include "report/report.h"
+#include "base/numbers.h"
 #include "signals.h"
 #include "terminal/print.h"
 #include "terminal/summary.h"
@@ -12,50 +11,89 @@ static const char *output_directory(const cli_arguments *arguments) {
     return arguments->output ? arguments->output : "gridbatch-out";
 }
 
-bool cli_check_report_formats(const cli_arguments *arguments, gb_error *error) {
-    const gb_strings *reports = &arguments->reports;
-    gb_content content;
-    for (size_t i = 0; i < reports->count; i++)
-        if (!gb_report_for_path(reports->items[i], NULL, &content, error))
-            return false;
+static bool open_destination(cli_session *session, gb_shard shard, gb_error *error) {
+    const cli_arguments *arguments = session->arguments;
+    gb_destination_options options = {.directory = output_directory(arguments),
+                                      .update = arguments->update,
+                                      .gzip = arguments->gzip,
+                                      .resume = arguments->resume,
+                                      .force = arguments->force,
+                                      .sync = arguments->sync,
+                                      .shard = shard,
+                                      .by_program = arguments->solutions.count};
+    return arguments->command != CLI_RUN ||
+           (session->destination = gb_destination_open(&options, error));
+}
+
+static bool set_reports_aside(cli_session *session, gb_shard shard, gb_error *error) {
+    bool opened = open_destination(session, shard, error);
+    if (!opened && error->kind == GB_ERROR_USAGE)
+        return false;
+    return cli_reports_set_aside(&session->reports, (gb_strings){0}, error) && opened;
+}
+
+static void note_checks(const cli_session *session, gb_checks *checks) {
+    const cli_arguments *arguments = session->arguments;
+    checks->answers =
+        arguments->verify || arguments->command == CLI_VERIFY || arguments->command == CLI_JUDGE;
+    checks->outputs = arguments->outputs;
+    checks->comparison = checks->answers ? "problem" : NULL;
+    checks->problem = arguments->problem;
+}
+
+static bool protect(cli_session *session, const char *program, gb_error *error) {
+    if (!gb_buffer_append(&session->programs, &program, sizeof program))
+        return gb_fail_memory(error);
+    session->gate.read = (gb_strings){(const char *const *)(void *)session->programs.data,
+                                      session->programs.size / sizeof program};
     return true;
 }
 
-static bool check_report_paths(const cli_session *session, gb_error *error) {
-    const gb_strings *reports = &session->arguments->reports;
-    for (size_t i = 0; i < reports->count; i++)
-        if (gb_set_holds_file(session->set, reports->items[i]))
-            return gb_fail(error, GB_ERROR_USAGE, "%s is a file of the set; no report replaces it",
-                           reports->items[i]);
+static bool protect_named_programs(cli_session *session, gb_error *error) {
+    const cli_arguments *arguments = session->arguments;
+    const gb_strings lists[] = {arguments->solutions, arguments->program, {&arguments->checker, 1}};
+    for (size_t list = 0; list < GB_COUNT(lists); list++)
+        for (size_t i = 0; i < lists[list].count; i++)
+            if (!protect(session, lists[list].items[i], error))
+                return false;
     return true;
 }
 
 bool cli_session_open(cli_session *session, const cli_arguments *arguments, bool with_lost_inputs,
                       gb_error *error) {
     *session = (cli_session){.arguments = arguments};
+    const gb_cancel *cancel = cli_catch_interrupts();
     gb_run *run = &session->run;
-    if (!gb_run_begin(run, cli_commands[arguments->command].name, (unsigned)arguments->jobs,
-                      error) ||
-        (arguments->shard && !gb_shard_parse(arguments->shard, &run->shard, error)) ||
+    gb_shard shard = {0};
+    if ((arguments->shard && !gb_shard_parse(arguments->shard, &shard, error)) ||
         (arguments->problem &&
          !(session->problem = gb_problem_find(arguments->problem, &session->statement, error))) ||
-        !cli_check_report_formats(arguments, error))
+        !cli_reports_open(&session->reports, arguments, error) ||
+        !set_reports_aside(session, shard, error) || !protect_named_programs(session, error) ||
+        !gb_run_begin(run, cli_commands[arguments->command].name, (unsigned)arguments->jobs, error))
         return false;
+    note_checks(session, &run->checks);
+    run->shard = shard;
     run->repeat = (uint32_t)arguments->repeat;
     session->loop = (gb_loop_options){.threads = run->machine.threads,
                                       .repeat = run->repeat,
                                       .fail_fast = arguments->fail_fast,
-                                      .cancel = cli_catch_interrupts(),
+                                      .cancel = cancel,
                                       .progress_context = &session->progress};
-    session->set = gb_set_open(&(gb_set_options){.paths = arguments->operands,
-                                                 .only = arguments->only,
-                                                 .exclude = arguments->exclude,
-                                                 .output_directory = output_directory(arguments),
-                                                 .with_lost_inputs = with_lost_inputs,
-                                                 .shard = run->shard,
-                                                 .cancel = session->loop.cancel},
-                               error);
-    if (!session->set || !check_report_paths(session, error))
+    session->set =
+        gb_set_open(&(gb_set_options){.paths = arguments->operands,
+                                      .only = arguments->only,
+                                      .exclude = arguments->exclude,
+                                      .output_directory = output_directory(arguments),
+                                      .uses_output_directory =
+                                          arguments->outputs ||
+                                          (arguments->command == CLI_RUN && !arguments->update),
+                                      .with_lost_inputs = with_lost_inputs,
+                                      .shard = run->shard,
+                                      .cancel = session->loop.cancel},
+                    error);
+    session->gate.set = session->set;
+    if (!session->set || !cli_reports_check(&session->reports, &session->gate, error))
         return false;
     for (size_t i = 0; arguments->verbose && i < session->set->left_out.count; i++)
         cli_warn("left out: %s", session->set->left_out.items[i]);
@@ -65,18 +103,12 @@ bool cli_session_open(cli_session *session, const cli_arguments *arguments, bool
     return true;
 }
 
-bool cli_session_open_destination(cli_session *session, uint64_t program_id, gb_error *error) {
-    const cli_arguments *arguments = session->arguments;
-    gb_destination_options options = {.directory = output_directory(arguments),
-                                      .update = arguments->update,
-                                      .gzip = arguments->gzip,
-                                      .resume = arguments->resume,
-                                      .force = arguments->force,
-                                      .sync = arguments->sync,
-                                      .shard = session->run.shard,
-                                      .program_id = program_id};
-    session->destination = gb_destination_open(&options, session->set, error);
-    return session->destination != NULL;
+bool cli_session_enter_destination(cli_session *session, uint64_t program_id, gb_error *error) {
+    if (gb_destination_enter(session->destination, &session->gate, program_id, error))
+        return true;
+    if (gb_destination_is_refused(session->destination))
+        cli_reports_put_back(&session->reports);
+    return false;
 }
 
 int cli_session_run(cli_session *session, gb_job job) {
@@ -87,44 +119,19 @@ int cli_session_run(cli_session *session, gb_job job) {
     return cli_session_finish(session, true);
 }
 
-bool cli_write_reports(const gb_run *run, const cli_arguments *arguments) {
-    bool fine = true;
-    for (size_t i = 0; i < arguments->reports.count; i++) {
-        const char *path = arguments->reports.items[i];
-        gb_content content;
-        gb_error error;
-        if (!gb_report_for_path(path, run, &content, &error) ||
-            !gb_write_named_file(path, arguments->sync, content, &error)) {
-            cli_trouble(&error);
-            fine = false;
-        }
-    }
-    return fine;
-}
-
 int cli_session_finish(cli_session *session, bool print) {
-    gb_run *run = &session->run;
     cli_progress_end(&session->progress);
-    gb_run_end(run);
-    int status = CLI_EXIT_FINE;
-    for (size_t i = 0; i < run->record_count; i++)
-        if (run->records[i].status != GB_STATUS_OK)
-            status = CLI_EXIT_FAILED;
-    /* Files first: printing may block on a full pipe. */
-    gb_error error;
-    if (session->destination &&
-        !gb_destination_write_report(session->destination, gb_json_report(run), &error))
-        status = cli_trouble(&error);
-    if (!cli_write_reports(run, session->arguments))
-        status = CLI_EXIT_TROUBLE;
-    if (print)
-        cli_print_run(run, session->arguments);
-    return status;
+    gb_run_end(&session->run);
+    return cli_reports_finish(&session->reports, &session->run, &session->gate,
+                              session->destination, print);
 }
 
 void cli_session_close(cli_session *session) {
     cli_progress_end(&session->progress);
     gb_destination_close(session->destination);
+    cli_reports_close(&session->reports);
+    gb_gate_free(&session->gate);
+    gb_buffer_free(&session->programs);
     gb_run_free(&session->run);
     gb_set_close(session->set);
 }

@@ -5,6 +5,7 @@
 #include "batch/loop.h"
 #include "commands/commands.h"
 #include "problems/problem.h"
+#include "reports.h"
 #include "terminal/progress.h"
 
 typedef struct cli_session {
@@ -12,17 +13,21 @@ typedef struct cli_session {
     const gb_problem *problem; /* --problem, or NULL */
     const struct gb_statement *statement;
     gb_set *set;
-    gb_destination *destination; /* NULL unless opened */
+    gb_gate gate;
+    cli_reports reports;
+    gb_destination *destination; /* of `run`; else NULL */
     gb_run run;                  /* begun, and without records: see gb_run_add_cases */
     gb_loop_options loop;
     cli_progress progress;
+    gb_buffer programs; /* of paths, for the gate */
 } cli_session;
 
-/* Checks the shared options, catches interrupts and finds the cases. */
+/* Checks the shared options, catches interrupts, sets earlier reports aside and finds the cases.
+ * The command has checked its own options before, since a mistyped one must touch nothing. */
 bool cli_session_open(cli_session *session, const cli_arguments *arguments, bool with_lost_inputs,
                       gb_error *error);
 /* For `run`. */
-bool cli_session_open_destination(cli_session *session, uint64_t program_id, gb_error *error);
+bool cli_session_enter_destination(cli_session *session, uint64_t program_id, gb_error *error);
 
 /* Runs a job over the cases, one record each, then finishes and prints. Returns the exit status. */
 int cli_session_run(cli_session *session, gb_job job);
@@ -31,8 +36,3 @@ int cli_session_run(cli_session *session, gb_job job);
 int cli_session_finish(cli_session *session, bool print);
 /* Always called last, even if opening failed. */
 void cli_session_close(cli_session *session);
-
-/* Called before any work is done, so that a slip of the hand does not cost the run. */
-bool cli_check_report_formats(const cli_arguments *arguments, gb_error *error);
-/* Writes each --report. Prints what goes wrong, and goes on with the others. */
-bool cli_write_reports(const gb_run *run, const cli_arguments *arguments);

@@ -14,6 +14,7 @@ enum {
     STALL_MILLISECONDS = 300
 };
 
+static const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
 static gb_cancel cancel;
 static int received;
 
@@ -50,7 +51,6 @@ static void on_interrupt(int number) {
 }
 
 const gb_cancel *cli_catch_interrupts(void) {
-    static const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
     for (size_t i = 0; i < GB_COUNT(numbers); i++) {
         struct sigaction old, action = {.sa_handler = on_interrupt, .sa_flags = SA_RESTART};
         sigaction(numbers[i], NULL, &old);
@@ -59,6 +59,15 @@ const gb_cancel *cli_catch_interrupts(void) {
             sigaction(numbers[i], &action, NULL);
     }
     return &cancel;
+}
+
+bool cli_interrupted(void) {
+    return gb_cancelled(&cancel);
+}
+
+void cli_ignore_further_interrupts(void) {
+    for (size_t i = 0; i < GB_COUNT(numbers); i++)
+        signal(numbers[i], SIG_IGN);
 }
 
 void cli_end_if_interrupted(void) {

@@ -22,10 +22,15 @@ gb_limits cli_limits(const cli_arguments *arguments, const gb_statement *stateme
                         << 20};
 }
 
+bool cli_check_one_source(const cli_arguments *arguments, gb_error *error) {
+    return !arguments->solutions.count != !arguments->program.count ||
+           gb_fail(error, GB_ERROR_USAGE, "%s needs either --solution FILE or -- COMMAND",
+                   cli_commands[arguments->command].name);
+}
+
 bool cli_find_solutions(const cli_arguments *arguments, gb_programs *solutions, gb_error *error) {
-    if (!arguments->solutions.count == !arguments->program.count)
-        return gb_fail(error, GB_ERROR_USAGE, "%s needs either --solution FILE or -- COMMAND",
-                       cli_commands[arguments->command].name);
+    if (!cli_check_one_source(arguments, error))
+        return false;
     if (arguments->program.count)
         return gb_programs_add_command(solutions, arguments->program.items, error);
     for (size_t i = 0; i < arguments->solutions.count; i++)

@@ -8,6 +8,8 @@
 /* The options, else the statement's limits if there is one, else the defaults. */
 gb_limits cli_limits(const cli_arguments *arguments, const gb_statement *statement);
 
+/* A usage error unless exactly one of --solution and a command is given. */
+bool cli_check_one_source(const cli_arguments *arguments, gb_error *error);
 /* Each --solution, or the command after "--". Nothing is built yet. */
 bool cli_find_solutions(const cli_arguments *arguments, gb_programs *solutions, gb_error *error);
 /* The same, for a command that takes exactly one. */

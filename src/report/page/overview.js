@@ -2,24 +2,16 @@
 
 const caseNoun = solutions.length > 1 ? "verdict" : "case";
 
-function missingShards() {
-  const shards = (run.parts ?? []).map((part) => part.shard).filter(Boolean);
-  return shards.length ? shards[0].count - shards.length : 0;
-}
-
-function headline() {
-  const { cases: total, failed, skipped } = run.summary;
-  const missing = missingShards();
-  const passing = solutions.filter((solution) => solution.status === "ok").length;
-  const outcome =
-    solutions.length > 1 && failed ? `${passing} of ${solutions.length} solutions passed every case`
-    : failed ? `${whole(failed)} of ${counted(total, caseNoun)} failed`
-    : skipped ? `${whole(skipped)} of ${counted(total, caseNoun)} not reached`
-    : solutions.length > 1 ? `All ${solutions.length} solutions passed every case`
-    : total > 1 ? `All ${whole(total)} cases passed`
-    : total ? "The one case passed" : "No cases";
-  if (missing) return ["bad", `${counted(missing, "shard")} missing. Of the rest: ${outcome.toLowerCase()}`];
-  return [failed ? "bad" : skipped || !total ? "idle" : "good", outcome];
+function describeChecks() {
+  const { answers, comparison, tolerance, checker, protocol, problem, outputs, expect } = run.checked ?? {};
+  if (!answers) return "";
+  return joined(
+    checker ? `checked by ${checker} (${protocol})`
+      : comparison === "problem" ? `held against ${problem ?? "each problem"}'s own solver`
+      : `compared by ${comparison}`,
+    tolerance !== undefined && `tolerance ${tolerance}`,
+    outputs && "stored outputs too",
+    expect && `expecting ${expect.join(" or ")}`);
 }
 
 function describeRun() {
@@ -29,6 +21,7 @@ function describeRun() {
     run.shard && `shard ${run.shard.index} of ${run.shard.count}`,
     run.parts && `merged from ${counted(run.parts.length, run.parts[0].shard ? "shard" : "run")}`,
     run.repeat && `medians of ${counted(run.repeat, "timing")}`,
+    describeChecks(),
     cpu, counted(threads, "thread"), `${kernel} kernel`, gzip, `gridbatch ${run.version}`));
 }
 
@@ -67,7 +60,9 @@ function drawFigures() {
 }
 
 function drawOverview() {
-  const [tone, text] = headline();
+  const text = printable(run.headline);
+  const tone = !run.passed ? "bad" : run.unverified || !run.summary.cases ? "idle" : "good";
+  byId("reasons").append(...run.reasons.map(({ message }) => element("li", {}, printable(message))));
   fill(byId("verdict"), { class: tone }, [text]);
   document.title = `${text} · gridbatch ${printable(run.command)}`;
   byId("command").textContent = printable(run.command);

@@ -22,7 +22,7 @@ function drawStandings() {
     `Limits for each case: ${duration(time_ns)} of CPU time, ${size(memory_bytes)} of memory, ${size(output_bytes)} of output.`;
   const column = (label, kind = "") => element("th", { scope: "col", class: kind }, label);
   byId("standings").append(element("table", {},
-    headerRow([column("Solution"), column("Verdict"), column("Passed", "number"), column("Slowest case"),
+    headerRow([column("Solution"), column("Verdict"), column(run.unverified ? "Solved" : "Passed", "number"), column("Slowest case"),
       column("Its CPU time", "number"), column("Margin to limit", "number"), column("Peak memory", "number")]),
     element("tbody", {}, solutions.map(standingRow))));
 }

@@ -1,7 +1,7 @@
 #include "base/numbers.h"
 #include "base/text.h"
+#include "batch/gate.h"
 #include "commands/commands.h"
-#include "io/output_file.h"
 #include "judge/own_checker.h"
 #include "operand.h"
 #include "terminal/print.h"
@@ -13,6 +13,7 @@
 typedef struct call {
     const gb_protocol *protocol;
     gb_check_request request;
+    const char *answer; /* which the request may drop */
     const char *feedback_directory;
     const char *result_file; /* testlib's fourth operand */
     bool result_is_xml;      /* and its fifth, -appes */
@@ -54,21 +55,16 @@ static bool take_operands(call *self, gb_strings operands) {
         paths[self->protocol->operands[i]] = *operands.items++;
     self->request.input = paths[GB_OPERAND_INPUT];
     self->request.output = paths[GB_OPERAND_OUTPUT];
-    self->request.answer = paths[GB_OPERAND_ANSWER];
+    self->answer = self->request.answer = paths[GB_OPERAND_ANSWER];
     self->feedback_directory = paths[GB_OPERAND_FEEDBACK];
     return (self->request.output && (self->feedback_directory || !self->protocol->message_file) &&
             take_further_operands(self, operands)) ||
            fail_operands(self->protocol, &self->reason);
 }
 
-static bool check_files(call *self) {
+static bool check_files(const call *self, gb_error *error) {
     const char *paths[] = {self->request.input, self->request.output, self->request.answer};
-    gb_strings files = {paths, GB_COUNT(paths)};
-    if (self->result_file && !cli_check_not_read(self->result_file, files, &self->reason)) {
-        self->result_file = NULL;
-        return false;
-    }
-    return cli_check_one_stdin(files, &self->reason);
+    return cli_check_one_stdin((gb_strings){paths, GB_COUNT(paths)}, error);
 }
 
 static void print_ruling(const call *self) {
@@ -116,7 +112,9 @@ static bool write_message(gb_sink *sink, const void *subject, gb_error *error) {
 /* A ruling that cannot be delivered is the checker's failure. */
 static void deliver(call *self, const char *path) {
     gb_error error;
-    if (path ? gb_write_named_file(path, false, (gb_content){write_message, self}, &error)
+    const char *read[] = {self->request.input, self->request.output, self->answer};
+    const gb_gate gate = {.read = {read, GB_COUNT(read)}};
+    if (path ? gb_gate_write_named(&gate, path, (gb_content){write_message, self}, &error)
              : gb_fail_memory(&error))
         return;
     self->ruling = GB_RULING_FAILED;
@@ -144,7 +142,8 @@ static void announce(call *self) {
 int cli_check(const cli_arguments *arguments) {
     call self = {.ruling = GB_RULING_FAILED};
     self.protocol = gb_protocol_find(arguments->protocol, &self.reason);
-    if (self.protocol && take_operands(&self, arguments->operands) && check_files(&self) &&
+    if (self.protocol && take_operands(&self, arguments->operands) &&
+        check_files(&self, &self.reason) &&
         (!arguments->problem ||
          (self.request.problem = gb_problem_find(arguments->problem, NULL, &self.reason))))
         rule(&self);

@@ -34,30 +34,20 @@ static bool build_checker(const cli_session *session, gb_programs *checkers, gb_
     return cli_require_built(checker->program, error);
 }
 
-static bool gets_status(const gb_run *run, size_t solution, gb_status status) {
-    size_t cases = run->record_count / run->solution_count;
-    for (size_t i = 0; i < cases; i++)
-        if (run->records[solution * cases + i].status == status)
-            return true;
-    return false;
-}
-
-/* The exit status under --expect. */
-static int check_expectation(const gb_run *run, gb_status wanted, const cli_arguments *arguments) {
-    FILE *stream = cli_results_stream(arguments);
-    int status = CLI_EXIT_FINE;
-    for (size_t i = 0; i < run->solution_count; i++) {
-        bool met = gets_status(run, i, wanted);
-        if (!met)
-            status = CLI_EXIT_FAILED;
-        else if (arguments->quiet)
-            continue;
-        cli_print_safely(stream,
-                         met ? "%s gets %s, as expected" : "%s gets %s on no case, but should",
-                         run->solutions[i].path, arguments->expect);
-        fputc('\n', stream);
-    }
-    return status;
+static void note_checks(const cli_arguments *arguments, const gb_program_plan *plan,
+                        gb_checks *checks) {
+    const gb_comparison *how = &plan->comparison;
+    bool by_lines = how->mode == GB_COMPARE_LINES;
+    checks->comparison = plan->checker.program                ? "checker"
+                         : plan->problem && by_lines          ? "problem"
+                         : how->mode == GB_COMPARE_EXACT      ? "exact"
+                         : by_lines || how->tokens.same_lines ? "lines"
+                                                              : "tokens";
+    checks->checker = arguments->checker;
+    checks->protocol = plan->checker.program ? plan->checker.protocol->name : NULL;
+    checks->has_tolerance = arguments->tolerance >= 0;
+    checks->tolerance = checks->has_tolerance ? arguments->tolerance : 0;
+    checks->expected = arguments->expect ? 1U << plan->sought : 0;
 }
 
 static int judge_set(cli_session *session, gb_programs *solutions, gb_program_plan *plan) {
@@ -74,33 +64,27 @@ static int judge_set(cli_session *session, gb_programs *solutions, gb_program_pl
                   gb_programs_build(solutions, &plan->limits, session->loop.threads,
                                     session->loop.cancel, &error) &&
                   gb_run_programs(plan, &session->loop, &session->run, &error);
+    note_checks(arguments, plan, &session->run.checks);
+    session->run.checks.programs = gb_programs_digest(solutions) + gb_programs_digest(&checkers);
     gb_programs_free(&checkers);
-    if (!judged)
-        return cli_trouble(&error);
-    int status = cli_session_finish(session, true);
-    /* An empty share proves nothing, and is no error. */
-    return arguments->expect && status != CLI_EXIT_TROUBLE && session->set->count
-               ? check_expectation(&session->run, plan->sought, arguments)
-               : status;
+    return judged ? cli_session_finish(session, true) : cli_trouble(&error);
 }
 
 int cli_judge(const cli_arguments *arguments) {
-    gb_programs solutions = {0};
     gb_program_plan plan = {0};
     gb_error error;
-    int status;
-    if (cli_forbid_without(arguments, "checker", "protocol", &error) &&
-        cli_forbid_with(arguments, "checker", "compare tolerance", &error) &&
-        choose_comparison(arguments, &plan.comparison, &error) &&
-        cli_find_solutions(arguments, &solutions, &error)) {
-        cli_session session;
-        status = cli_session_open(&session, arguments, true, &error)
+    if (!cli_forbid_without(arguments, "checker", "protocol", &error) ||
+        !cli_forbid_with(arguments, "checker", "compare tolerance", &error) ||
+        !choose_comparison(arguments, &plan.comparison, &error) ||
+        !cli_check_one_source(arguments, &error))
+        return cli_trouble(&error);
+    gb_programs solutions = {0};
+    cli_session session;
+    int status = cli_session_open(&session, arguments, true, &error) &&
+                         cli_find_solutions(arguments, &solutions, &error)
                      ? judge_set(&session, &solutions, &plan)
                      : cli_trouble(&error);
-        cli_session_close(&session);
-    } else {
-        status = cli_trouble(&error);
-    }
+    cli_session_close(&session);
     gb_programs_free(&solutions);
     return status;
 }

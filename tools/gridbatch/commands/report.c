@@ -1,15 +1,11 @@
+#include "commands/commands.h"
 #include "operand.h"
 #include "report/merge.h"
-#include "session.h"
+#include "reports.h"
+#include "signals.h"
 #include "terminal/print.h"
-#include "terminal/summary.h"
 
 #include <stdlib.h>
-
-static void complain(void *any_complaint, const char *message) {
-    *(bool *)any_complaint = true;
-    cli_warn("%s", message);
-}
 
 /* Names every report that is unreadable, not just the first. */
 static bool read_all(const gb_strings *paths, gb_stored_run *stored) {
@@ -25,47 +21,38 @@ static bool read_all(const gb_strings *paths, gb_stored_run *stored) {
     return all_read;
 }
 
-static bool all_ok(const gb_run *run) {
-    for (size_t i = 0; i < run->record_count; i++)
-        if (run->records[i].status != GB_STATUS_OK)
-            return false;
-    return true;
-}
-
-static int merge_and_write(const cli_arguments *arguments, gb_stored_run *stored, gb_run *merged) {
-    size_t count = arguments->operands.count;
-    bool any_complaint = false;
+static int merge_and_write(cli_reports *reports, gb_stored_run *stored, gb_run *merged) {
+    size_t count = reports->arguments->operands.count;
     gb_error error;
-    if (!gb_check_shards(stored, count, complain, &any_complaint, &error) ||
-        !gb_merge_runs(stored, count, merged, &error))
+    if (!gb_merge_runs(stored, count, merged, &error))
         return cli_trouble(&error);
-    if (!merged->record_count && !any_complaint) {
+    if (!merged->record_count && merged->outcome.passed) {
         cli_warn("no cases found in the report%s", count == 1 ? "" : "s");
         return CLI_EXIT_TROUBLE;
     }
-    bool written = cli_write_reports(merged, arguments);
-    cli_print_run(merged, arguments);
-    if (any_complaint && !arguments->quiet)
-        fputs("These reports are not one whole set of shards.\n", cli_results_stream(arguments));
-    if (!written)
-        return CLI_EXIT_TROUBLE;
-    return all_ok(merged) && !any_complaint ? CLI_EXIT_FINE : CLI_EXIT_FAILED;
+    for (const gb_reason *reason = merged->outcome.reasons; reason; reason = reason->next)
+        if (reason->kind != GB_REASON_EXPECTATION)
+            cli_warn("%s", reason->message);
+    cli_catch_interrupts();
+    return cli_reports_finish(reports, merged, &(gb_gate){0}, NULL, true);
 }
 
 int cli_report(const cli_arguments *arguments) {
     gb_error error;
+    cli_reports reports;
     gb_stored_run *stored = calloc(arguments->operands.count, sizeof *stored);
-    if (!(stored ? cli_check_report_formats(arguments, &error) : gb_fail_memory(&error))) {
-        free(stored);
-        return cli_trouble(&error);
-    }
     gb_run merged = {0};
-    int status = read_all(&arguments->operands, stored)
-                     ? merge_and_write(arguments, stored, &merged)
-                     : CLI_EXIT_TROUBLE;
+    int status = CLI_EXIT_TROUBLE;
+    if (!cli_reports_open(&reports, arguments, &error) ||
+        !cli_reports_set_aside(&reports, arguments->operands, &error) ||
+        !(stored || gb_fail_memory(&error)))
+        cli_trouble(&error);
+    else if (read_all(&arguments->operands, stored))
+        status = merge_and_write(&reports, stored, &merged);
     gb_run_free(&merged);
-    for (size_t i = 0; i < arguments->operands.count; i++)
+    for (size_t i = 0; stored && i < arguments->operands.count; i++)
         gb_run_free(&stored[i].run);
     free(stored);
+    cli_reports_close(&reports);
     return status;
 }

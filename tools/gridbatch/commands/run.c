@@ -1,4 +1,5 @@
 #include "batch/solve_job.h"
+#include "batch/update_check.h"
 #include "session.h"
 #include "terminal/print.h"
 
@@ -14,7 +15,9 @@ int cli_run(const cli_arguments *arguments) {
     cli_session session;
     int status;
     if (cli_session_open(&session, arguments, arguments->verify, &error) &&
-        cli_session_open_destination(&session, gb_own_program_id(), &error)) {
+        cli_session_enter_destination(&session, gb_own_program_id(), &error) &&
+        (!arguments->update || arguments->problem || arguments->force ||
+         gb_check_update_fits(&session.gate, session.loop.cancel, &error))) {
         gb_solve_plan plan = {.set = session.set,
                               .problem = session.problem,
                               .destination = session.destination,

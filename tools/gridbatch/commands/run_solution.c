@@ -12,12 +12,15 @@ static bool make_answers(cli_session *session, gb_programs *solution, gb_error *
                             .limits =
                                 cli_limits(arguments, session->problem ? session->statement : NULL),
                             .update = arguments->update,
-                            .verify = arguments->verify};
+                            .verify = arguments->verify,
+                            .force = arguments->force};
     uint64_t program_id = 0;
     if (!gb_programs_build(solution, &plan.limits, 1, session->loop.cancel, error) ||
         !gb_program_identify(solution->items, &program_id, error) ||
-        !cli_session_open_destination(session, program_id, error))
+        !cli_session_enter_destination(session, program_id, error))
         return false;
+    session->run.checks.comparison = !plan.verify ? NULL : plan.problem ? "problem" : "lines";
+    session->run.checks.programs = gb_programs_digest(solution);
     plan.destination = session->destination;
     return gb_run_programs(&plan, &session->loop, &session->run, error);
 }

@@ -1,5 +1,5 @@
+#include "batch/gate.h"
 #include "commands/commands.h"
-#include "io/output_file.h"
 #include "operand.h"
 #include "report/picture/picture.h"
 #include "set/layout.h"
@@ -10,8 +10,7 @@
 static bool check_target(const cli_arguments *arguments, gb_error *error) {
     if (!arguments->output)
         return gb_fail(error, GB_ERROR_USAGE, "show needs -o FILE.png");
-    if (!cli_check_one_stdin(arguments->operands, error) ||
-        !cli_check_not_read(arguments->output, arguments->operands, error))
+    if (!cli_check_one_stdin(arguments->operands, error))
         return false;
     /* "show 1.in -o 1.out" takes -o for OUTPUT. */
     gb_layout target = gb_layout_of(arguments->output);
@@ -42,7 +41,8 @@ static int draw(gb_workspace *workspace, const cli_arguments *arguments) {
     gb_picture picture = {workspace, output ? &verdict : NULL};
     gb_error error;
     bool drawn = (!output || judge_output(workspace, output, &verdict, &error)) &&
-                 gb_write_named_file(arguments->output, false, gb_picture_png(&picture), &error);
+                 gb_gate_write_named(&(gb_gate){.read = arguments->operands}, arguments->output,
+                                     gb_picture_png(&picture), &error);
     free(verdict.diff);
     return !drawn ? cli_trouble(&error) : verdict.right ? CLI_EXIT_FINE : CLI_EXIT_FAILED;
 }

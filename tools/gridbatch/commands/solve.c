@@ -1,5 +1,5 @@
+#include "batch/gate.h"
 #include "commands/commands.h"
-#include "io/output_file.h"
 #include "operand.h"
 #include "problems/workspace.h"
 #include "terminal/print.h"
@@ -12,7 +12,7 @@ int cli_solve(const cli_arguments *arguments) {
     const char *path = arguments->operands.count ? arguments->operands.items[0] : "-";
     int status = cli_solve_operand(workspace, path, arguments->problem);
     if (status == CLI_EXIT_FINE &&
-        !gb_write_named_file("-", false, gb_workspace_answer(workspace), &error))
+        !gb_gate_write_named(&(gb_gate){0}, "-", gb_workspace_answer(workspace), &error))
         status = cli_trouble(&error);
     gb_workspace_free(workspace);
     return status;

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "commands/commands.h"
 
+#include <errno.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
@@ -62,6 +63,16 @@ void cli_diagnose(const gb_error *error) {
 int cli_trouble(const gb_error *error) {
     cli_warn("%s", error->message);
     return CLI_EXIT_TROUBLE;
+}
+
+bool cli_flush_results(gb_error *error) {
+    errno = 0;
+    if (fflush(stdout) == 0 && !ferror(stdout))
+        return true;
+    gb_error_set(error, GB_ERROR_SYSTEM, 0, 0, "standard output: cannot write%s%s",
+                 errno ? ": " : "", errno ? strerror(errno) : "");
+    clearerr(stdout);
+    return false;
 }
 
 bool cli_wants_color(FILE *stream, const char *when) {

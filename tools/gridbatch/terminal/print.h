@@ -23,5 +23,7 @@ void cli_diagnose(const gb_error *error);
 /* Prints an error that ends the command, and returns the exit status for that. */
 int cli_trouble(const gb_error *error);
 
+/* Fails if anything that was printed on standard output is lost, but only once. */
+bool cli_flush_results(gb_error *error);
 /* Whether to colour `stream`, given --color (or NULL), NO_COLOR and TERM. */
 bool cli_wants_color(FILE *stream, const char *when);

@@ -1,6 +1,7 @@
 #include "terminal/solution_table.h"
 
 #include "base/numbers.h"
+#include "result/outcome.h"
 #include "result/statistics.h"
 #include "result/verdict_table.h"
 #include "terminal/print.h"
@@ -116,7 +117,8 @@ bool cli_print_solutions(const cli_view *view, const gb_run *run, gb_error *erro
     if (!standings)
         return false;
     cli_print_styled(view, CLI_FAINT, "    %-*s%9s%9s%8s%9s  solution (slowest case)", WORD_WIDTH,
-                     "verdict", "passed", "slowest", "margin", "memory");
+                     "verdict", gb_run_is_unverified(run) ? "solved" : "passed", "slowest",
+                     "margin", "memory");
     fputc('\n', view->stream);
     for (size_t i = 0; i < run->solution_count; i++)
         print_standing(view, run, i, &standings[i]);

@@ -1,15 +1,21 @@
 #include "terminal/summary.h"
 
+#include "io/output_file.h"
+#include "result/outcome.h"
 #include "result/statistics.h"
 #include "terminal/case_list.h"
 #include "terminal/print.h"
 #include "terminal/solution_table.h"
 
 #include <string.h>
+#include <unistd.h>
 
 FILE *cli_results_stream(const cli_arguments *arguments) {
+    gb_place place;
+    gb_error unused;
     for (size_t i = 0; i < arguments->reports.count; i++)
-        if (strcmp(arguments->reports.items[i], "-") == 0)
+        if (gb_find_place(arguments->reports.items[i], &place, &unused) &&
+            place.fd == STDOUT_FILENO)
             return stderr;
     return stdout;
 }
@@ -100,11 +106,21 @@ static void print_machine(const cli_view *view, const gb_run *run, const gb_stat
     fputc('\n', view->stream);
 }
 
-void cli_print_run(const gb_run *run, const cli_arguments *arguments) {
-    cli_view view = cli_view_of(arguments);
-    cli_print_cases(&view, run);
-    if (view.quiet)
-        return;
+static void print_expectations(const cli_view *view, const gb_run *run) {
+    for (size_t i = 0; run->checks.expected && !view->quiet && i < run->solution_count; i++) {
+        const gb_record *met = gb_run_meets_expectation(run, i);
+        if (!met)
+            continue;
+        cli_print_safely(view->stream, "%s gets %s, as expected", run->solutions[i].path,
+                         gb_status_name(met->status));
+        fputc('\n', view->stream);
+    }
+    for (const gb_reason *reason = run->outcome.reasons; reason; reason = reason->next)
+        if (reason->kind == GB_REASON_EXPECTATION)
+            cli_print_message(view->stream, "", reason->message, "\n");
+}
+
+static void print_figures(cli_view view, const gb_run *run) {
     gb_statistics figures;
     gb_error error;
     if (!gb_run_statistics(run, &figures, &error)) {
@@ -119,4 +135,20 @@ void cli_print_run(const gb_run *run, const cli_arguments *arguments) {
         print_case_times(&view, run, &figures);
     print_phases(&view, &figures);
     print_machine(&view, run, &figures);
+}
+
+void cli_print_run(const gb_run *run, const cli_arguments *arguments) {
+    cli_view view = cli_view_of(arguments);
+    cli_print_cases(&view, run);
+    if (!view.quiet)
+        print_figures(view, run);
+    print_expectations(&view, run);
+    if (view.quiet)
+        return;
+    cli_print_styled(&view,
+                     !run->outcome.passed        ? CLI_BAD
+                     : gb_run_is_unverified(run) ? CLI_NOTABLE
+                                                 : CLI_GOOD,
+                     "%s", run->outcome.headline);
+    fputc('\n', view.stream);
 }

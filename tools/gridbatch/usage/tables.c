@@ -77,7 +77,7 @@ const cli_command cli_commands[CLI_COMMAND_COUNT] = {
     [CLI_REPORT] = {"report", "REPORT.json...", 1, ANY, CLI_FILES, false,
                     "Merge stored reports and write them in any format",
                     "Given the reports of a run's shards, it names any shard that is missing, "
-                    "doubled or from another set, and exits with 1.",
+                    "doubled, from another set or checked in another way, and exits with 1.",
                     "gridbatch report out/report.json --report report.html\n"
                     "gridbatch report out/report-*.json --report merged.json"},
     [CLI_COMPARE] = {"compare", "OLD.json NEW.json", 2, 2, CLI_FILES, false,

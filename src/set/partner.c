@@ -1,0 +1,63 @@
+#include "set/partner.h"
+
+#include "base/numbers.h"
+#include "set/layout.h"
+#include "set/listing.h"
+#include "set/peek.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+
+typedef struct search {
+    const gb_layout *expected;
+    uint64_t preferred;
+    gb_partner *partner;
+} search;
+
+bool gb_is_named_like_input(const char *absolute_path) {
+    const char *folder = strrchr(absolute_path, '/');
+    while (folder > absolute_path && folder[-1] != '/')
+        folder--;
+    return gb_layout_of(folder).mark == GB_MARK_INPUT;
+}
+
+/* The file NAME + ending + ".gz", with or without that; 0 if there is none. */
+static uint64_t identify(const char *name, size_t size, const char *ending, char path[PATH_MAX]) {
+    struct stat status;
+    for (int gzip = 0; gzip < 2; gzip++)
+        if (snprintf(path, PATH_MAX, "%.*s%s%s", (int)size, name, ending, gzip ? ".gz" : "") <
+                PATH_MAX &&
+            stat(path, &status) == 0 && S_ISREG(status.st_mode) && !gb_peek_is_program(path))
+            return gb_file_identity(&status);
+    return 0;
+}
+
+static bool try_case(void *context, const char *name, size_t size) {
+    static const char *const endings[] = {".in", ".txt", "", ".IN", ".TXT"};
+    const search *self = context;
+    gb_partner found;
+    /* Beside x.ans, x.out is what some program wrote. */
+    if (self->expected->extension == GB_EXTENSION_OUT && !self->preferred &&
+        identify(name, size, ".ans", found.path))
+        return false;
+    for (size_t i = 0; i < GB_COUNT(endings); i++) {
+        found.identity = identify(name, size, endings[i], found.path);
+        if (found.identity && (!self->partner->identity || found.identity == self->preferred))
+            *self->partner = found;
+    }
+    return self->partner->identity != 0;
+}
+
+bool gb_find_partner(const char *path, uint64_t preferred, gb_partner *partner, gb_error *error) {
+    gb_layout file = gb_layout_of(path);
+    gb_buffer name = {0};
+    search state = {&file, preferred, partner};
+    partner->identity = 0;
+    for (gb_clue clue = 0; clue < GB_CLUE_COUNT && !partner->identity; clue++)
+        if (gb_layout_has_clue(&file, clue))
+            gb_layout_find_case(&file, clue, &(gb_name_search){&name, try_case, &state});
+    bool failed = name.failed;
+    gb_buffer_free(&name);
+    return !failed || gb_fail_memory(error);
+}

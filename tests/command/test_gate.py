@@ -1,0 +1,228 @@
+"""Nothing of a set goes unseen, and no file of a user's is replaced."""
+
+import errno
+import os
+import shutil
+import signal
+import subprocess
+import tarfile
+
+from harness import BOMBERMAN, GRIDBATCH, ISLANDS, ROOT, main
+from test_faults import RUN, Faults, fault, needs_shim, raising
+
+
+class Unseen(Faults):
+    def link(self, name, target):
+        (self.dir / name).symlink_to(target)
+
+    def packed(self, folder):
+        with tarfile.open(self.dir / "packed.tar", "w") as archive:
+            archive.add(self.dir / folder, ".")
+        return "packed.tar"
+
+    def test_an_output_directory_that_holds_cases(self):
+        self.link("other", "set/deep")
+        before = self.files(".")
+        for arguments in (("run", "set", "-o", "set/deep", "--force"), ("run", "set", "-o", "other"),
+                          ("verify", "set", "--outputs", "set/deep/er")):
+            self.assertIn("holds the case set/deep/er/c.in", self.gridbatch(*arguments, status=2).err)
+        self.assertEqual(self.files("."), before)
+
+    def test_cases_in_the_default_directory_are_verified(self):
+        self.write_case("set/gridbatch-out/d", (ISLANDS[0], "wrong"))
+        result = subprocess.run([GRIDBATCH, "verify", "."], cwd=self.dir / "set", capture_output=True)
+        self.assertEqual(result.returncode, 1)
+
+    def test_a_dangling_link_that_may_have_been_a_folder(self):
+        for name in "secret", "v1.2", "group.big", "statement.pdf", "main.cpp", "invalid_input":
+            self.link(f"set/{name}", "/unmounted/x")
+        (self.dir / "set/hollow").mkdir()
+        self.link("set/to-hollow", "hollow")
+        for operand in "set", self.packed("set"):
+            statuses = self.statuses("verify", operand, status=1)
+            failed = {name for name in statuses if statuses[name] != "ok"}
+            self.assertEqual(failed, {"secret", "v1.2", "group.big"})
+            self.gridbatch("verify", operand, *(f"--exclude={name}" for name in failed))
+
+    def test_folders_that_link_to_each_other(self):
+        for groups, earlier, count in (4, 4, 15), (20, 1, 210), (16, 16, 136):
+            shutil.rmtree(self.dir / "set")
+            for group in range(groups):
+                self.write_case(f"set/g{group}/1")
+                for other in range(max(group - earlier, 0), group):
+                    self.link(f"set/g{group}/g{other}", f"../g{other}")
+            for operand in "set", self.packed("set"):
+                names = set(self.statuses("verify", operand))
+                self.assertLessEqual({"g3/1", "g3/g2/1"}, names)
+                self.assertEqual(len(names), count)
+
+    def test_own_outputs_are_no_expected_files(self):
+        self.write("flat/1.in", ISLANDS[0])
+        self.write("split/in/1.in", ISLANDS[0])
+        self.write("linked/1.in", ISLANDS[0])
+        self.link("linked/1.ans", "../flat/1.out")
+        self.gridbatch("run", "flat", "-o", "flat")
+        for _ in range(2):
+            self.gridbatch("run", "split/in", "-o", "split/out", "--gzip")
+        shutil.copytree(self.dir / "flat", self.dir / "copy", copy_function=shutil.copy)
+        for operand in "flat", "flat/1.in", "split", "linked", "copy", self.packed("flat"):
+            (case,) = self.cases("verify", operand, status=1).values()
+            self.assertEqual(case["status"], "missing")
+            self.assertIn("own output", case["message"])
+        self.gridbatch("run", "flat", "--update")
+        self.gridbatch("verify", "flat")
+
+    def test_a_users_files_in_an_output_directory_stay_expected_files(self):
+        self.write("s/1.in", ISLANDS[0])
+        self.write("s/1.out", ISLANDS[1])
+        self.gridbatch("run", "s", "-o", "s", "--force", status=1)
+        self.gridbatch("run", "s", "-o", ".", "--force")
+        self.gridbatch("verify", "s")
+
+    def test_outputs_of_the_first_release_are_told_by_their_dates(self):
+        self.write("old/.gridbatch-journal-all", "gridbatch journal, format 1\n")
+        dates = {"before.out": 1, ".gridbatch-lock": 2, "own.out": 3, ".gridbatch-journal-all": 4}
+        for name in "before", "own":
+            self.write(f"old/{name}.in", ISLANDS[0])
+            self.write(f"old/{name}.out", ISLANDS[1])
+        self.write("old/.gridbatch-lock", "")
+        for name, date in dates.items():
+            os.utime(self.dir / "old" / name, (date, date))
+        for _ in range(2):
+            self.assertEqual(self.statuses("verify", "old", status=1), {"before": "ok", "own": "missing"})
+            self.gridbatch("run", "old", "-o", "old", status=1)
+
+
+class Replacing(Faults):
+    def unchanged_by(self, *arguments, status, **options):
+        before = self.files(".")
+        result = self.gridbatch(*arguments, status=status, **options)
+        after = self.files(".")
+        self.assertEqual({name: after.get(name) for name in before if ".gridbatch-" not in name},
+                         {name: before[name] for name in before if ".gridbatch-" not in name})
+        return result.err
+
+    def test_no_writer_replaces_a_case_a_program_or_an_expected_file(self):
+        shutil.copy("/bin/true", self.dir / "binary")
+        self.write("script", "#!/bin/sh\n").chmod(0o755)
+        self.write("main.cpp", "int main() {}")
+        self.write("unnamed", ISLANDS[0])
+        self.write_case("far/1", ("foreign input", "foreign answer"))
+        for target in "binary", "script", "main.cpp", "unnamed", "far/1.in", "far/1.ans":
+            for link, arguments, status in [
+                ("r.json", ["verify", "set", "--report=r.json"], 2),
+                ("r.json", ["report", ROOT / "testdata/reports/verify.json", "--report=r.json"], 2),
+                ("p.png", ["show", "set/a.in", "-o", "p.png"], 2),
+                ("result", ["check", "set/a.in", "set/a.ans", "set/a.ans", "result"], 3),
+                ("set/a.ans", ["run", "set/a.in", "--update", "--force"], 1),
+            ]:
+                with self.subTest(target=target, arguments=arguments):
+                    (self.dir / link).unlink(missing_ok=True)
+                    (self.dir / link).symlink_to(self.dir / target)
+                    self.assertIn(f"{link}: not ", self.unchanged_by(*arguments, status=status))
+            (self.dir / "set/a.ans").unlink()
+            self.write_case("set/a", ISLANDS)
+
+    def test_no_output_replaces_one_either(self):
+        (self.dir / "program").mkdir()
+        shutil.copy("/bin/true", self.dir / "program/a.out")
+        self.write("case/a.out", ISLANDS[0])
+        self.write("other/a.in", "foreign input")
+        self.write("other/a.out", "foreign answer")
+        for folder in "program", "case", "other":
+            self.assertIn("a.out: not replaced",
+                          self.unchanged_by("run", "set/a.in", "-o", folder, "--force", status=1))
+            (self.dir / folder / "report.json").unlink()
+            self.unchanged_by("run", "set/a.in", "-o", folder, "--gzip", status=0)
+
+    def test_a_programs_answers_may_read_as_cases(self):
+        for program in "cat", "cat; echo":
+            self.write("echo", f"#!/bin/sh\n{program}").chmod(0o755)
+            self.gridbatch(*RUN, "--solution=echo")
+        self.assertEqual(self.read("out/a.out"), ISLANDS[0] + "\n")
+
+    def test_an_expected_file_that_a_neighbour_links_to(self):
+        self.write("set/a.ans", BOMBERMAN[1])
+        (self.dir / "set/b.ans").unlink()
+        (self.dir / "set/b.ans").symlink_to("a.ans")
+        self.assertIn("set/b.ans", self.unchanged_by("run", "set/a.in", "--update", "--force", status=1))
+
+    def test_a_file_in_the_inputs_folder_is_told_by_its_content(self):
+        self.write("s/in/spiral_in.txt", ISLANDS[0])
+        self.write("s/in/spiral_out.txt", BOMBERMAN[0])
+        self.assertEqual(list(self.statuses("list", "s")), ["in/spiral_in", "in/spiral_out"])
+        self.write("s/in/spiral_out.txt", ISLANDS[1])
+        self.assertEqual(self.statuses("verify", "s"), {"in/spiral_in": "ok"})
+        self.write("s/in/spiral_out.txt", "another problem's input")
+        self.unchanged_by("run", "s", "--update", "--force", status=1)
+
+    def test_update_leaves_another_problems_answers(self):
+        for number in 1, 2:
+            self.write_case(f"counts/{number}", (ISLANDS[0], f"{number}\n"))
+        self.write("counts/3.in", ISLANDS[0])
+        self.write_case("counts/4", (ISLANDS[0], ""))
+        self.write_case("counts/5", BOMBERMAN)
+        self.assertIn("-p islands", self.unchanged_by("run", "counts", "--update", status=2))
+        self.assertFalse((self.dir / "counts/3.ans").exists())
+        self.gridbatch("run", "counts", "--update", "--only=1", "-pislands")
+        self.gridbatch("run", "counts", "--update")
+        self.gridbatch("verify", "counts")
+
+    def test_update_mends_placeholders_and_cut_off_answers(self):
+        for size in 0, 5, 8, 20:
+            self.write_case("cut/1", (ISLANDS[0], ISLANDS[1][:size]))
+            self.gridbatch("run", "cut", "--update")
+            self.assertEqual(self.read("cut/1.ans"), ISLANDS[1])
+
+    def test_an_empty_output_needs_force(self):
+        self.write("mute", "#!/bin/sh\necho").chmod(0o755)
+        self.assertIn("--force", self.unchanged_by("run", "set", "--update", "--solution=mute", status=1))
+        self.gridbatch("run", "set", "--update", "--solution=mute", "--force")
+        self.assertEqual(self.read("set/a.ans"), "\n")
+
+    @needs_shim
+    def test_a_failed_gen_leaves_the_old_pair(self):
+        arguments = "gen islands -o g --kind=random --size=9x9 --force".split()
+        self.gridbatch(*arguments)
+        for path in (self.dir / "g").iterdir():
+            path.write_text("old")
+        before = self.files("g")
+        for call in "rename *.in.gz", "rename *.ans.gz", "rename *old*.ans", "write *tmp.*":
+            self.gridbatch(*arguments, "--gzip", status=2, env=fault(call, f"error {errno.EIO}"))
+            self.assertEqual(self.files("g"), before)
+
+    def test_standard_streams_that_lead_to_a_log_are_written_to(self):
+        (self.dir / "r.xml").symlink_to("/dev/stderr")
+        for arguments, mark in [(["show", "set/a.in", "-o", "/dev/stdout"], b"PNG"),
+                                (["verify", "set", "--report=/dev/stdout"], b'"passed"'),
+                                (["verify", "set", "--report=r.xml"], b"<testsuites"),
+                                (["check", "set/a.in", "set/a.ans", "set/a.ans", "/dev/stderr"], b"right")]:
+            path = self.write("log", "earlier\n")
+            with open(path, "ab", buffering=0) as log:
+                subprocess.run([GRIDBATCH, *arguments], cwd=self.dir, stdout=log, stderr=log, check=True)
+                log.write(b"later\n")
+            self.assertRegex(path.read_bytes(), b"(?s)^earlier.*" + mark + b".*later\n$")
+
+    @needs_shim
+    def test_a_shard_spares_a_live_ones_files_where_locks_are_local(self):
+        self.gridbatch(*RUN)
+        other = self.frozen("rename *.out", *RUN, "--shard=1/2")
+        (self.dir / "out/.gridbatch-lock").unlink()
+        elsewhere = self.write("out/.gridbatch-tmp.1-of-2.1234.1.0", "of another machine")
+        self.gridbatch(*RUN, "--shard=2/2")
+        self.thaw(other)
+        self.assertEqual(self.leftovers(), [elsewhere])
+        self.gridbatch(*RUN, "--shard=1/2")
+        self.assertEqual(self.leftovers(), [])
+
+    @needs_shim
+    def test_an_update_clears_a_killed_ones_leftovers(self):
+        self.write("set/deep/er/c.ans", "")
+        self.gridbatch("run", "set", "--update", status=-signal.SIGKILL, env=raising(signal.SIGKILL, "rename *"))
+        self.assertEqual(len(list(self.dir.rglob(".gridbatch-tmp.*"))), 1)
+        self.gridbatch("run", "set", "--update")
+        self.assertEqual(list(self.dir.rglob(".gridbatch-*")), [])
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,176 @@
+"""The exit status and every format tell one outcome, and no earlier report passes for a later run."""
+
+import csv
+import json
+import os
+import signal
+import subprocess
+from xml.etree import ElementTree
+
+from harness import BOMBERMAN, GRIDBATCH, main
+from reporting import STORED
+from test_faults import RUN, Faults, needs_shim, raising
+
+FORMATS = ("r.json", "r.xml", "r.csv", "r.html")
+REPORTS = [f"--report={name}" for name in FORMATS]
+
+
+class Outcome(Faults):
+    def outcome(self, *arguments, status, **options):
+        """Runs, holds the formats against the status, and returns the JSON report."""
+        self.result = self.gridbatch(arguments[0], *REPORTS, *arguments[1:], status=status, **options)
+        return self.stored_outcome(status == 0)
+
+    def stored_outcome(self, passed):
+        report = json.loads(self.read("r.json"))
+        self.assertIs(report["passed"], passed)
+        root = ElementTree.parse(self.dir / "r.xml").getroot()
+        red = len(root.findall(".//error") + root.findall(".//failure"))
+        self.assertEqual(red == 0, passed)
+        self.assertEqual(int(root.get("errors")) + int(root.get("failures")), red)
+        self.assertEqual(int(root.get("tests")), len(root.findall(".//testcase")))
+        self.assertIn(f'"passed": {json.dumps(passed)}', self.read("r.html"))
+        self.assertEqual(len({len(row) for row in csv.reader(self.read("r.csv").splitlines())}), 1)
+        for reason in report["reasons"]:
+            for name in FORMATS:
+                self.assertIn(reason["message"], self.read(name))
+        return report
+
+    def kinds(self, *arguments):
+        """Of a failing merge, which must fail again when it is read back."""
+        kinds = [reason["kind"] for reason in self.outcome("report", *arguments, status=1)["reasons"]]
+        os.rename(self.dir / "r.json", self.dir / "merged.json")
+        again = self.outcome("report", "merged.json", status=1)["reasons"]
+        self.assertCountEqual([reason["kind"] for reason in again], kinds)
+        return kinds
+
+    def shard(self, index, command, *arguments, name=None):
+        name = name or f"{index}.json"
+        self.gridbatch(command, "set", f"--shard={index}/2", f"--report={name}", *arguments, status=None)
+        return name
+
+    def script(self, name, text):
+        self.write(name, f"#!/bin/sh\n{text}\n").chmod(0o755)
+
+    def test_a_run_that_compared_nothing_never_says_passed(self):
+        self.script("cat", "cat")
+        for extra in (), ("--solution", "cat"):
+            report = self.outcome(*RUN, *extra, status=0)
+            self.assertEqual(report["headline"], "3 solved, not verified")
+            self.assertIs(report["checked"]["answers"], False)
+            self.assertIn(report["headline"], self.result.out)
+            self.assertIn(report["headline"], self.read("r.xml"))
+            self.assertNotIn("passed", self.result.out)
+        report = self.outcome("verify", "set", status=0)
+        self.assertEqual(report["headline"], "All 3 cases passed")
+        self.assertEqual(report["checked"], {"answers": True, "comparison": "problem"})
+
+    def test_missing_doubled_and_foreign_shards(self):
+        one, two = self.shard(1, "verify"), self.shard(2, "verify")
+        self.assertEqual(self.kinds(one), ["missing-shard"])
+        self.outcome("report", "merged.json", two, status=0)
+        self.assertEqual(self.kinds(one, two, self.shard(2, "verify", name="again.json")), ["odd-shard"])
+        foreign = self.shard(2, "verify", "--exclude=a", name="foreign.json")
+        self.assertEqual(self.kinds(one, two, foreign), ["odd-shard"])
+
+    def test_shards_that_checked_different_things(self):
+        self.script("right", f"exec {GRIDBATCH} solve")
+        self.script("yes", "true")
+        for command, first, second in [
+            ("run", ["--verify"], []),
+            ("judge", ["--solution=right", "-e1e-6"], ["--solution=right", "-e1e-3"]),
+            ("judge", ["--solution=right"], ["--solution=right", "--compare=tokens"]),
+            ("judge", ["--solution=right"], ["--solution=right", "--checker=yes"]),
+        ]:
+            one = self.shard(1, command, *first)
+            self.assertEqual(self.kinds(one, self.shard(2, command, *second)), ["unlike-checks"])
+            self.outcome("report", one, self.shard(2, command, *first), status=0)
+        self.script("right", f"{GRIDBATCH} solve")
+        self.assertEqual(self.kinds(one, self.shard(2, command, *first)), ["unlike-checks"])
+
+    def test_shards_of_the_first_release_merge_with_newer_ones(self):
+        newer = self.report("report", STORED / "shard-1.json", status=1)
+        self.write("1.json", json.dumps(newer | {"checked": {"answers": True}}))
+        self.outcome("report", "1.json", STORED / "shard-2.json", STORED / "shard-3.json", status=0)
+
+    def test_an_expectation(self):
+        report = self.outcome("judge", "set", "--expect=wrong", "--", "cat", status=0)
+        self.assertEqual(report["checked"]["expect"], ["wrong"])
+        self.assertIn("gets wrong, as expected", self.read("r.xml"))
+        self.gridbatch("report", "r.json")
+        report = self.outcome("judge", "set", "--expect=wrong", "--", GRIDBATCH, "solve", status=1)
+        self.assertEqual([reason["kind"] for reason in report["reasons"]], ["expectation"])
+        (self.dir / "set/more").symlink_to("unmounted")
+        self.outcome("judge", "set", "--expect=wrong", "--", "cat", status=1)
+
+    def test_an_empty_share_is_a_skipped_test(self):
+        self.outcome("verify", "set", "--shard=9/9", status=0)
+        self.assertEqual(len(ElementTree.parse(self.dir / "r.xml").findall(".//testcase/skipped")), 1)
+
+    def test_a_report_that_cannot_be_written_fails_the_others(self):
+        (self.dir / "folder.json").mkdir()
+        self.outcome(*RUN, "--verify", "--report=folder.json", status=2)
+        self.gridbatch("report", "out/report.json", status=1)
+
+    def test_a_summary_that_cannot_be_printed_fails_the_reports(self):
+        with open("/dev/full", "w") as full:
+            done = subprocess.run([GRIDBATCH, "verify", "set", *REPORTS], cwd=self.dir, stdout=full,
+                                  stderr=subprocess.DEVNULL, check=False)
+        self.assertEqual(done.returncode, 2)
+        self.stored_outcome(False)
+
+    @needs_shim
+    def test_a_signal_after_the_last_case(self):
+        self.outcome(*RUN, "--verify", status=-signal.SIGTERM, env=raising(signal.SIGTERM, "rename *r.csv"))
+        self.gridbatch("report", "out/report.json", status=1)
+
+    def test_trouble_however_early_leaves_no_earlier_report(self):
+        self.write("cut.zip", "PK\3\4")
+        (self.dir / "empty").mkdir()
+        for trouble, env in [(["gone"], {}), (["empty"], {}), (["cut.zip"], {}),
+                             (["set", "--only=none"], {}), (["set", "--solution=gone.c"], {}),
+                             (["set"], {"GRIDBATCH_KERNEL": "none"})]:
+            with self.subTest(trouble):
+                self.outcome(*RUN, "--verify", status=0)
+                earlier = self.read("r.xml")
+                self.gridbatch("run", "-o", "out", *trouble, *REPORTS, status=2, env=env)
+                for name in (*FORMATS, "out/report.json"):
+                    self.assertFalse((self.dir / name).exists())
+                self.assertEqual(self.read(".gridbatch-old-report-r.xml"), earlier)
+        for command in ["report", "cut.zip"], ["judge", "set", "--solution=gone.c"]:
+            self.outcome("verify", "set", status=0)
+            self.assertEqual(list(self.dir.glob(".gridbatch*")), [])
+            self.gridbatch(*command, *REPORTS, status=2)
+            self.assertFalse((self.dir / "r.xml").exists())
+
+    def test_a_report_behind_a_link_keeps_the_link_and_its_permissions(self):
+        (self.dir / "r.json").symlink_to("kept.json")
+        self.outcome("verify", "set", status=0)
+        (self.dir / "kept.json").chmod(0o640)
+        self.gridbatch("verify", "gone", *REPORTS, status=2)
+        self.assertFalse((self.dir / "kept.json").exists())
+        self.outcome("verify", "set", status=0)
+        self.assertEqual((self.dir / "kept.json").stat().st_mode & 0o777, 0o640)
+
+    def test_a_mistyped_line_or_a_foreign_directory_touches_nothing(self):
+        self.outcome(*RUN, status=0)
+        self.write("theirs/a.out", BOMBERMAN[1])
+        before = self.files(".")
+        for slip in "--verfy", "-pislnds", "--shard=3/2", "--report=r.txt", "--update", "-otheirs":
+            self.gridbatch(*RUN, *REPORTS, slip, status=2)
+            self.assertEqual(self.files("."), before)
+        self.gridbatch("judge", "set", *REPORTS, status=2)
+        self.assertEqual(self.files("."), before)
+
+    @needs_shim
+    def test_a_directory_in_use_touches_nothing(self):
+        self.outcome(*RUN, "--shard=1/2", status=0)
+        other = self.frozen("rename *.out", *RUN, "--shard=2/2")
+        before = self.files(".")
+        self.gridbatch(*RUN, *REPORTS, status=2)
+        self.assertEqual(self.files("."), before)
+        self.thaw(other)
+
+
+if __name__ == "__main__":
+    main()
