@@ -58,7 +58,8 @@ bool gb_claim_look(gb_claim *claim, const char *path, gb_error *error) {
         claim->empty &=
             strcmp(name, ".") == 0 || strcmp(name, "..") == 0 || gb_has_prefix(name, ".gridbatch-");
         claim->ours |=
-            gb_has_prefix(name, GB_JOURNAL_PREFIX) || is_own_report(dirfd(directory), name);
+            (gb_has_prefix(name, GB_JOURNAL_PREFIX) && !gb_has_suffix(name, GB_NAMES_SUFFIX)) ||
+            is_own_report(dirfd(directory), name);
     }
     closedir(directory);
     return true;

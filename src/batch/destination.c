@@ -29,11 +29,6 @@ struct gb_destination {
     gb_id_set own_outputs; /* the names under which this directory's runs write, by gb_output_id */
 };
 
-char *gb_output_path(const char *directory, const char *name, bool gzip) {
-    return gb_sprintf("%s%s%s.out%s", directory, gb_has_suffix(directory, "/") ? "" : "/", name,
-                      gzip ? ".gz" : "");
-}
-
 char *gb_destination_output_path(const gb_destination *destination, const gb_case *item) {
     return gb_output_path(destination->options.directory, item->name, destination->options.gzip);
 }
@@ -86,58 +81,12 @@ static bool may_enter(const gb_destination *self, gb_error *error) {
     return gb_claim_look(&seen, self->options.directory, error) && seen.ours;
 }
 
-static uint64_t id_of(const gb_case *item) {
-    return gb_output_id("", item->name, strlen(item->name));
-}
-
 static gb_target target_of(const gb_destination *self, const gb_case *item, const char *path) {
     return (gb_target){.path = path,
                        .purpose = GB_FOR_OUTPUT,
-                       .is_own_output = gb_id_set_has(&self->own_outputs, id_of(item)),
+                       .is_own_output = gb_id_set_has(
+                           &self->own_outputs, gb_output_id("", item->name, strlen(item->name))),
                        .by_program = self->options.by_program};
-}
-
-/* Whether NAME.out[.gz] is, or is about to be, an output. */
-static bool becomes_own(const gb_destination *self, gb_own_outputs *known, const gb_case *item) {
-    bool own = true;
-    for (int gzip = 0; own && gzip < 2; gzip++) {
-        char *path = gb_output_path(self->options.directory, item->name, gzip);
-        gb_error error;
-        known->failed |= !path;
-        own = path && (access(path, F_OK) != 0 || gb_is_own_output(known, path, false) ||
-                       gb_gate_allows(self->gate, &(gb_target){.path = path}, &error));
-        free(path);
-    }
-    return own;
-}
-
-/* Before the journal is touched: the date of one from the first release tells its outputs. */
-static bool list_outputs(gb_destination *self, gb_error *error) {
-    const gb_set *set = self->gate->set;
-    const char *directory = self->options.directory;
-    char *list =
-        gb_sprintf("%s/" GB_JOURNAL_PREFIX "-%s" GB_NAMES_SUFFIX, directory, self->claim.share);
-    gb_id_set listed = {0};
-    gb_own_outputs known = {.failed = !list || !gb_read_output_names(list, "", &listed)};
-    gb_buffer names = {0};
-    for (const gb_case *item = set->cases; item < set->cases + set->count; item++) {
-        bool is_listed = gb_id_set_has(&listed, id_of(item));
-        if (!item->input.path ||
-            !(is_listed || self->claim.empty || becomes_own(self, &known, item)))
-            continue;
-        known.failed |= !gb_id_set_add(&self->own_outputs, id_of(item));
-        if (!is_listed)
-            gb_buffer_append(&names, item->name, strlen(item->name) + 1);
-    }
-    gb_id_set_sort(&self->own_outputs);
-    names.failed |= known.failed;
-    bool fine =
-        gb_journal_list_names(directory, self->claim.share, &names, self->options.sync, error);
-    gb_buffer_free(&names);
-    gb_buffer_free(&listed.ids);
-    gb_own_outputs_free(&known);
-    free(list);
-    return fine;
 }
 
 static bool open_directory(gb_destination *self, gb_error *error) {
@@ -186,7 +135,9 @@ bool gb_destination_enter(gb_destination *self, gb_gate *gate, uint64_t program_
     if (self->claim.ours)
         gb_claim_sweep(&self->claim, options->directory);
     /* Another run may have come and gone while the cases were being found. */
-    return gb_report_file_set_aside(&self->report, error) && list_outputs(self, error) &&
+    return gb_report_file_set_aside(&self->report, error) &&
+           gb_list_outputs(options->directory, &self->claim, gate, options->sync,
+                           &self->own_outputs, error) &&
            gb_journal_open(&self->journal, options->directory, self->claim.share, options->resume,
                            error);
 }

@@ -1,6 +1,7 @@
 /* Where answers are written: an output directory, or with `update` the set's own expected files. */
 #pragma once
 
+#include "batch/output_list.h"
 #include "batch/report_file.h"
 #include "problems/workspace.h"
 #include "result/record.h"
@@ -14,9 +15,6 @@ typedef struct gb_destination_options {
 } gb_destination_options;
 
 typedef struct gb_destination gb_destination;
-
-/* DIRECTORY/NAME.out[.gz], which the caller frees. NULL when memory runs out. */
-char *gb_output_path(const char *directory, const char *name, bool gzip);
 
 /* Comes first in a run, even before its cases are found. If the directory is gridbatch's own, locks
  * it and sets its report aside. A usage error means that it is in use, or a newer version's. */

@@ -72,28 +72,6 @@ bool gb_journal_open(gb_journal *journal, const char *directory, const char *sha
     return fine;
 }
 
-bool gb_journal_list_names(const char *directory, const char *share, const gb_buffer *names,
-                           bool sync, gb_error *error) {
-    char *path = gb_sprintf("%s/" GB_JOURNAL_PREFIX "-%s" GB_NAMES_SUFFIX, directory, share);
-    if (!path || names->failed) {
-        free(path);
-        return gb_fail_memory(error);
-    }
-    int fd = open(path, O_WRONLY | O_CREAT | O_APPEND | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC, 0666);
-    FILE *file = fd < 0 ? NULL : fdopen(fd, "a");
-    /* The first NUL ends a name that a killed run left torn. */
-    bool fine = file && (!names->size || (fputc('\0', file) != EOF &&
-                                          fwrite(names->data, names->size, 1, file) == 1));
-    fine = (fine && fflush(file) == 0 && (!sync || fdatasync(fd) == 0)) ||
-           gb_fail_errno(error, errno, "%s: cannot write", path);
-    if (file)
-        fclose(file);
-    else if (fd >= 0)
-        close(fd);
-    free(path);
-    return fine;
-}
-
 void gb_journal_add(gb_journal *journal, uint64_t receipt) {
     char line[RECEIPT_DIGITS + 2];
     snprintf(line, sizeof line, "%016" PRIx64 "\n", receipt);

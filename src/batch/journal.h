@@ -19,9 +19,6 @@ bool gb_journal_load(gb_journal *journal, const char *path, gb_error *error);
 /* With `resume`, appends to the share's journal. Else starts it anew. */
 bool gb_journal_open(gb_journal *journal, const char *directory, const char *share, bool resume,
                      gb_error *error);
-/* Adds to the list of outputs that set/own_outputs.h describes. */
-bool gb_journal_list_names(const char *directory, const char *share, const gb_buffer *names,
-                           bool sync, gb_error *error);
 /* Threads may call this at once. */
 void gb_journal_add(gb_journal *journal, uint64_t receipt);
 void gb_journal_close(gb_journal *journal);

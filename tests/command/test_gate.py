@@ -69,6 +69,11 @@ class Unseen(Faults):
             (case,) = self.cases("verify", operand, status=1).values()
             self.assertEqual(case["status"], "missing")
             self.assertIn("own output", case["message"])
+        self.write("far/1.in", ISLANDS[0])
+        self.write("near/2.in", ISLANDS[0])
+        self.link("near/door", "../far")
+        self.gridbatch("run", "near", "-o", "near")
+        self.assertEqual(self.statuses("verify", "far", status=1), {"1": "missing"})
         self.gridbatch("run", "flat", "--update")
         self.gridbatch("verify", "flat")
 
