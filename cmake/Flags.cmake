@@ -23,7 +23,7 @@ endif()
 
 if(GRIDBATCH_SANITIZE)
   add_compile_options(-fsanitize=${GRIDBATCH_SANITIZE} -fno-sanitize-recover=all
-                      -fno-omit-frame-pointer -g1)
+                      -fno-omit-frame-pointer -g1 -UNDEBUG)
   add_link_options(-fsanitize=${GRIDBATCH_SANITIZE})
 endif()
 if(GRIDBATCH_FUZZ)

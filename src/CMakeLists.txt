@@ -1,7 +1,8 @@
 # gridbatch_core is what the library and the command share. The rest is the command's alone.
 
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS
-     base/*.c io/*.c grid/*.c problems/*.c set/*.c result/*.c batch/*.c api/*.c)
+     base/*.c io/*.c case/*.c grid/*.c planes/*.c compare/*.c statement/*.c generate/*.c
+     problems/*.c set/*.c result/*.c batch/*.c api/*.c)
 if(NOT GRIDBATCH_ISAL OR NOT ISAL_FOUND)
   list(FILTER core_sources EXCLUDE REGEX "gzip_isal\\.c$")
 endif()
@@ -13,7 +14,7 @@ target_include_directories(gridbatch_core PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}
                            ${PROJECT_SOURCE_DIR}/include)
 target_compile_definitions(gridbatch_core PUBLIC GB_VERSION="${PROJECT_VERSION}")
 target_link_libraries(gridbatch_core
-  PRIVATE OpenMP::OpenMP_C ZLIB::ZLIB LibArchive::LibArchive PkgConfig::XXHASH
+  PRIVATE OpenMP::OpenMP_C ZLIB::ZLIB LibArchive::LibArchive PkgConfig::XXHASH ${UNISTRING}
   PUBLIC m)
 if(GRIDBATCH_ISAL AND ISAL_FOUND)
   target_compile_definitions(gridbatch_core PUBLIC GB_HAVE_ISAL

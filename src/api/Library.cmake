@@ -18,7 +18,7 @@ add_custom_target(gridbatch_object DEPENDS ${library_object})
 # What that object needs, spelled so that it holds on other machines too: by name where any linker
 # finds it, else by path. Clang's OpenMP lies where only Clang looks.
 set(private_libraries "")
-foreach(library IN LISTS LibArchive_LIBRARIES ZLIB_LIBRARIES XXHASH_LINK_LIBRARIES
+foreach(library IN LISTS LibArchive_LIBRARIES ZLIB_LIBRARIES XXHASH_LINK_LIBRARIES UNISTRING
                          isal_libraries OpenMP_C_LIBRARIES)
   cmake_path(GET library PARENT_PATH folder)
   cmake_path(GET library STEM name)

@@ -1,8 +1,8 @@
 #include "api/status.h"
 #include "base/cpu.h"
 #include "base/numbers.h"
-#include "batch/solve_job.h"
-#include "report/report.h"
+#include "batch/driver.h"
+#include "problems/table.h"
 #include "result/outcome.h"
 
 #include <stdlib.h>
@@ -15,13 +15,12 @@ enum {
 struct gridbatch_batch {
     gb_buffer paths; /* of const char *, in the arena */
     gb_arena arena;
-    const gb_problem *problem;
+    gb_problem problem;
     unsigned threads;
     gridbatch_progress callback;
     void *context;
     gb_cancel cancel;
-    gb_set *set;
-    gb_run run;
+    gb_driver driver; /* of the last run */
     gb_error error;
 };
 
@@ -31,19 +30,16 @@ static const gb_record *record_of(const gridbatch_case *result) {
 }
 
 gridbatch_batch *gridbatch_batch_new(void) {
-    return calloc(1, sizeof(gridbatch_batch));
-}
-
-static void forget_run(gridbatch_batch *batch) {
-    gb_run_free(&batch->run);
-    gb_set_close(batch->set);
-    batch->set = NULL;
+    gridbatch_batch *batch = calloc(1, sizeof *batch);
+    if (batch)
+        batch->problem = gb_builtin_problem(NULL);
+    return batch;
 }
 
 void gridbatch_batch_free(gridbatch_batch *batch) {
     if (!batch)
         return;
-    forget_run(batch);
+    gb_driver_close(&batch->driver);
     gb_buffer_free(&batch->paths);
     gb_arena_free(&batch->arena);
     free(batch);
@@ -62,10 +58,7 @@ gridbatch_status gridbatch_batch_add_set(gridbatch_batch *batch, const char *pat
 }
 
 gridbatch_status gridbatch_batch_set_problem(gridbatch_batch *batch, const char *problem) {
-    const gb_problem *found = problem ? gb_problem_find(problem, NULL, &batch->error) : NULL;
-    if (found || !problem)
-        batch->problem = found;
-    return conclude(batch, found || !problem);
+    return conclude(batch, gb_problem_named(problem, &batch->problem, &batch->error));
 }
 
 void gridbatch_batch_set_threads(gridbatch_batch *batch, unsigned threads) {
@@ -84,8 +77,7 @@ static void relay_progress(void *context, const gb_progress *progress) {
                     progress->total);
 }
 
-static bool begin(gridbatch_batch *batch, const char *directory, unsigned flags,
-                  gb_destination **destination) {
+static bool drive(gridbatch_batch *batch, const char *directory, unsigned flags) {
     gb_error *error = &batch->error;
     gb_strings paths = {(const char *const *)(void *)batch->paths.data,
                         batch->paths.size / sizeof(const char *)};
@@ -95,49 +87,31 @@ static bool begin(gridbatch_batch *batch, const char *directory, unsigned flags,
         return gb_fail(error, GB_ERROR_USAGE, "writing outputs needs an output directory");
     if (!paths.count)
         return gb_fail(error, GB_ERROR_USAGE, "no set was added");
-    gb_set_options options = {.paths = paths,
-                              .output_directory = directory,
-                              .uses_output_directory = true,
-                              .with_lost_inputs = flags & GRIDBATCH_VERIFY,
-                              .cancel = &batch->cancel};
-    gb_destination_options outputs = {.directory = directory,
-                                      .gzip = flags & GRIDBATCH_GZIP,
-                                      .resume = flags & GRIDBATCH_RESUME,
-                                      .force = flags & GRIDBATCH_FORCE,
-                                      .sync = flags & GRIDBATCH_SYNC};
-    return (!directory || (*destination = gb_destination_open(&outputs, error))) &&
-           gb_run_begin(&batch->run, directory ? "run" : "verify", batch->threads, error) &&
-           (batch->set = gb_set_open(&options, error)) &&
-           gb_run_add_cases(&batch->run, batch->set, 1, error);
-}
-
-static bool solve_cases(gridbatch_batch *batch, gb_destination *destination, unsigned flags) {
-    gb_error *error = &batch->error;
-    gb_gate gate = {.set = batch->set};
-    gb_solve_plan plan = {batch->set, batch->problem, destination,
-                          .verify = flags & GRIDBATCH_VERIFY};
-    batch->run.checks = (gb_checks){.stated = true,
-                                    .answers = plan.verify,
-                                    .comparison = plan.verify ? "problem" : NULL,
-                                    .problem = batch->problem ? batch->problem->format.name : NULL};
-    if (destination && !gb_destination_enter(destination, &gate, gb_own_program_id(), error))
+    gb_driver *driver = &batch->driver;
+    *driver = (gb_driver){
+        .command = directory ? "run" : "verify",
+        .cases = {.paths = paths, .output_directory = directory, .uses_output_directory = true},
+        .outputs = {.directory = directory,
+                    .gzip = flags & GRIDBATCH_GZIP,
+                    .resume = flags & GRIDBATCH_RESUME,
+                    .force = flags & GRIDBATCH_FORCE,
+                    .sync = flags & GRIDBATCH_SYNC},
+        .loop = {.threads = batch->threads,
+                 .cancel = &batch->cancel,
+                 .on_progress = batch->callback ? relay_progress : NULL,
+                 .progress_context = batch},
+        .pipeline = {.problem = batch->problem, .verify = flags & GRIDBATCH_VERIFY}};
+    if (!gb_driver_open(driver, error) || !gb_driver_solve(driver, error))
         return false;
-    gb_job job = gb_solve_job(&plan);
-    gb_loop_options loop = {.threads = batch->run.machine.threads,
-                            .cancel = &batch->cancel,
-                            .on_progress = batch->callback ? relay_progress : NULL,
-                            .progress_context = batch};
-    bool fine = gb_loop_run(&job, &loop, &batch->run, error);
-    gb_run_end(&batch->run);
-    gb_run_settle(&batch->run);
-    return fine && (!destination ||
-                    gb_destination_write_report(destination, gb_json_report(&batch->run), error));
+    gb_driver_finish(driver);
+    const gb_reason *trouble = gb_run_find_reason(&driver->run, GB_REASON_TROUBLE);
+    return !trouble || gb_fail(error, GB_ERROR_SYSTEM, "%s", trouble->message);
 }
 
 static gridbatch_status sum_up(gridbatch_batch *batch) {
     gridbatch_status status = conclude(batch, true);
-    for (size_t i = 0; i < batch->run.record_count; i++) {
-        const gb_record *record = &batch->run.records[i];
+    for (size_t i = 0; i < batch->driver.run.record_count; i++) {
+        const gb_record *record = &batch->driver.run.records[i];
         if (gb_status_failed(record->status)) {
             gb_error_set(&batch->error, GB_ERROR_CONTENT, 0, 0, "%s", gb_record_message(record));
             return gb_public_status(record->status);
@@ -152,11 +126,9 @@ static gridbatch_status sum_up(gridbatch_batch *batch) {
 
 gridbatch_status gridbatch_batch_run(gridbatch_batch *batch, const char *output_directory,
                                      unsigned flags) {
-    forget_run(batch);
-    gb_destination *destination = NULL;
-    bool ran = begin(batch, output_directory, flags, &destination) &&
-               solve_cases(batch, destination, flags);
-    gb_destination_close(destination);
+    gb_driver_close(&batch->driver);
+    bool ran = drive(batch, output_directory, flags);
+    gb_driver_release(&batch->driver);
     gb_cancel_lower(&batch->cancel);
     if (ran)
         return sum_up(batch);
@@ -172,12 +144,13 @@ const char *gridbatch_batch_message(const gridbatch_batch *batch) {
 }
 
 size_t gridbatch_batch_case_count(const gridbatch_batch *batch) {
-    return batch->run.record_count;
+    return batch->driver.run.record_count;
 }
 
 const gridbatch_case *gridbatch_batch_case(const gridbatch_batch *batch, size_t index) {
-    return index < batch->run.record_count ? (const gridbatch_case *)&batch->run.records[index]
-                                           : NULL;
+    return index < batch->driver.run.record_count
+               ? (const gridbatch_case *)&batch->driver.run.records[index]
+               : NULL;
 }
 
 const char *gridbatch_case_name(const gridbatch_case *result) {

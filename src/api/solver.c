@@ -1,10 +1,11 @@
+#include "case/worker.h"
 #include "gridbatch/gridbatch.h"
-#include "problems/workspace.h"
+#include "problems/table.h"
 
 #include <stdlib.h>
 
 struct gridbatch_solver {
-    gb_workspace *workspace; /* made on first use, so that its errors have a message */
+    gb_worker *worker; /* made on first use, so that its errors have a message */
     gb_buffer answer;
     gb_error error;
 };
@@ -16,7 +17,7 @@ gridbatch_solver *gridbatch_solver_new(void) {
 void gridbatch_solver_free(gridbatch_solver *solver) {
     if (!solver)
         return;
-    gb_workspace_free(solver->workspace);
+    gb_worker_free(solver->worker);
     gb_buffer_free(&solver->answer);
     free(solver);
 }
@@ -24,14 +25,14 @@ void gridbatch_solver_free(gridbatch_solver *solver) {
 static gridbatch_status read_and_solve(gridbatch_solver *solver, const char *name,
                                        const void *input, size_t size) {
     gb_error *error = &solver->error;
-    const gb_problem *problem = NULL;
+    gb_problem problem;
     error->message[0] = '\0';
-    if ((name && !(problem = gb_problem_find(name, NULL, error))) ||
-        (!solver->workspace && !(solver->workspace = gb_workspace_new(NULL, error))))
+    if (!gb_problem_named(name, &problem, error) ||
+        (!solver->worker && !(solver->worker = gb_worker_new(&problem, NULL, error))))
         return GRIDBATCH_ERROR;
-    gb_workspace *workspace = solver->workspace;
-    if (gb_source_open_memory(&workspace->source, input, size, GB_SOURCE_TEXT, error) &&
-        gb_workspace_read(workspace, problem, error) && gb_workspace_solve(workspace, error))
+    gb_planes_of(solver->worker->instance)->forced = problem.definition;
+    if (gb_source_open_memory(solver->worker->sources, input, size, GB_SOURCE_TEXT, error) &&
+        gb_worker_read_and_solve(solver->worker, error))
         return GRIDBATCH_OK;
     gb_error_locate(error, "input");
     return error->kind == GB_ERROR_CONTENT ? GRIDBATCH_INVALID : GRIDBATCH_ERROR;
@@ -44,10 +45,7 @@ gridbatch_status gridbatch_solve(gridbatch_solver *solver, const char *problem, 
     gridbatch_status status = read_and_solve(solver, problem, input, input_size);
     if (status != GRIDBATCH_OK)
         return status;
-    gb_sink *sink = &solver->workspace->sink;
-    gb_buffer_clear(&solver->answer);
-    if (!gb_sink_open_memory(sink, &solver->answer, GB_PLAIN, &solver->error) ||
-        !gb_sink_pour(sink, gb_workspace_answer(solver->workspace), &solver->error))
+    if (!gb_worker_spell_answer(solver->worker, &solver->answer, &solver->error))
         return GRIDBATCH_ERROR;
     *answer = solver->answer.data;
     *answer_size = solver->answer.size;
@@ -59,12 +57,11 @@ gridbatch_status gridbatch_check(gridbatch_solver *solver, const char *problem, 
     gridbatch_status status = read_and_solve(solver, problem, input, input_size);
     if (status != GRIDBATCH_OK)
         return status;
-    gb_workspace *workspace = solver->workspace;
     gb_error *error = &solver->error;
     gb_verdict verdict;
-    bool judged =
-        gb_source_open_memory(&workspace->source, answer, answer_size, GB_SOURCE_TEXT, error) &&
-        gb_workspace_judge(workspace, GB_ROLE_OUTPUT, &verdict, error);
+    bool judged = gb_source_open_memory(solver->worker->sources, answer, answer_size,
+                                        GB_SOURCE_TEXT, error) &&
+                  gb_worker_judge(solver->worker, GB_ROLE_OUTPUT, &verdict, error);
     if (judged && verdict.right)
         return GRIDBATCH_OK;
     if (judged) {

@@ -1,7 +1,5 @@
 #include "base/directory.h"
 
-#include "base/text.h"
-
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -58,8 +56,9 @@ char *gb_make_scratch_directory(gb_error *error) {
     const char *asked = getenv("TMPDIR");
     if (!asked || !*asked)
         asked = "/tmp";
-    char *root = realpath(asked, NULL);
-    char *path = root ? gb_sprintf("%s/gridbatch-XXXXXX", root) : NULL;
+    char *root = realpath(asked, NULL), *path = NULL;
+    if (root && asprintf(&path, "%s/gridbatch-XXXXXX", root) < 0)
+        path = NULL;
     if (!path || !mkdtemp(path)) {
         gb_error_set_errno(error, errno, "%s: cannot make a scratch directory", asked);
         free(path);

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 static void describe(gb_error *error, gb_error_kind kind, const char *format, va_list arguments) {
@@ -38,9 +39,16 @@ void gb_error_locate(gb_error *error, const char *file) {
         snprintf(place, sizeof place, ":%" PRIu64 ":%" PRIu64, error->line, error->column);
     else if (error->line)
         snprintf(place, sizeof place, ":%" PRIu64, error->line);
-    /* A very long path loses its start rather than crowd out the cause. */
+    /* A very long path loses its start rather than retry out the cause. */
     size_t length = strlen(file);
     size_t cut = length > GB_MESSAGE_MAX / 2 ? length - GB_MESSAGE_MAX / 2 : 0;
     gb_error_set(error, error->kind, 0, 0, "%s%s%s: %s", cut ? "..." : "", file + cut, place,
                  error->message);
+}
+
+void *gb_allocate(size_t count, size_t size, gb_error *error) {
+    void *memory = calloc(count, size);
+    if (!memory)
+        (void)gb_fail_memory(error);
+    return memory;
 }

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
+#include <unistr.h>
 
 char *gb_sprintf(const char *format, ...) {
     va_list arguments;
@@ -23,34 +24,15 @@ bool gb_has_suffix(const char *text, const char *suffix) {
     return length >= suffix_length && strcasecmp(text + length - suffix_length, suffix) == 0;
 }
 
-size_t gb_utf8_decode(const char *text, size_t size, uint32_t *code_point) {
-    static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
-    const unsigned char *bytes = (const unsigned char *)text;
-    *code_point = bytes[0];
-    if (bytes[0] < 0x80)
-        return 1;
-    size_t length = bytes[0] >= 0xf0 ? 4 : bytes[0] >= 0xe0 ? 3 : 2;
-    if (bytes[0] < 0xc2 || bytes[0] > 0xf4 || length > size)
-        return 0;
-    uint32_t value = bytes[0] & (0x7fU >> length);
-    for (size_t i = 1; i < length; i++) {
-        if ((bytes[i] & 0xc0) != 0x80)
-            return 0;
-        value = value << 6 | (bytes[i] & 0x3fU);
-    }
-    if (value < smallest[length] || value > 0x10ffff || (value >= 0xd800 && value <= 0xdfff))
-        return 0;
-    *code_point = value;
-    return length;
+bool gb_is_utf8(const char *text, size_t size) {
+    return !u8_check((const uint8_t *)text, size);
 }
 
-size_t gb_utf8_encode(uint32_t code_point, char *bytes) {
-    static const unsigned char lead[] = {0, 0, 0xc0, 0xe0, 0xf0};
-    size_t length = code_point < 0x80 ? 1 : code_point < 0x800 ? 2 : code_point < 0x10000 ? 3 : 4;
-    for (size_t i = length - 1; i > 0; i--, code_point >>= 6)
-        bytes[i] = (char)(0x80 | (code_point & 0x3f));
-    bytes[0] = (char)(lead[length] | code_point);
-    return length;
+size_t gb_utf8_decode(const char *text, size_t size, uint32_t *code_point) {
+    int length = u8_mbtoucr(code_point, (const uint8_t *)text, size);
+    if (length < 0)
+        *code_point = (unsigned char)*text;
+    return length < 0 ? 0 : (size_t)length;
 }
 
 bool gb_is_printable(uint32_t code) {

@@ -10,10 +10,10 @@ bool gb_has_prefix(const char *text, const char *prefix);
 /* Ignores the case of ASCII letters. */
 bool gb_has_suffix(const char *text, const char *suffix);
 
-/* The length of the UTF-8 character that starts `text`, or 0 if none does. `size` is not 0. */
+bool gb_is_utf8(const char *text, size_t size);
+/* The length of the UTF-8 character that starts `text`, or 0 and its first byte. `size` is not 0.
+ */
 size_t gb_utf8_decode(const char *text, size_t size, uint32_t *code_point);
-/* Writes one to four bytes and returns how many. */
-size_t gb_utf8_encode(uint32_t code_point, char *bytes);
 
 /* Whether gb_append_printable leaves the character as it is. */
 bool gb_is_printable(uint32_t code);

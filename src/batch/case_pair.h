@@ -1,12 +1,12 @@
 /* A new case on disk: STEM.in and STEM.ans, both or neither. */
 #pragma once
 
-#include "problems/workspace.h"
+#include "case/worker.h"
 
 /* A usage error if either file exists, plain or compressed. */
 bool gb_case_pair_is_free(const char *stem, gb_error *error);
 
-/* Writes the workspace's solved case. With `replace` it takes the place of an older pair, which a
+/* Writes the worker's solved case. With `replace` it takes the place of an older pair, which a
  * failure leaves as it was. Errors name the file. */
-bool gb_case_pair_write(gb_workspace *workspace, const char *stem, bool gzip, bool replace,
+bool gb_case_pair_write(gb_worker *worker, const char *stem, bool gzip, bool replace,
                         gb_error *error);

@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "batch/journal.h"
-#include "batch/report_file.h"
+#include "batch/reports.h"
 #include "io/temporary.h"
 
 #include <dirent.h>
@@ -96,11 +96,9 @@ static void sweep(const gb_claim *claim, int parent, const char *name, bool is_t
     closedir(directory);
 }
 
-void gb_claim_init(gb_claim *claim, gb_shard shard) {
-    *claim = (gb_claim){.lock_fd = -1, .shard = shard, .share = "all"};
-    if (shard.count)
-        snprintf(claim->share, sizeof claim->share, "%" PRIu32 "-of-%" PRIu32, shard.index,
-                 shard.count);
+void gb_name_share(gb_shard shard, char name[GB_SHARE_NAME_MAX]) {
+    snprintf(name, GB_SHARE_NAME_MAX, shard.count ? "%" PRIu32 "-of-%" PRIu32 : "all", shard.index,
+             shard.count);
 }
 
 void gb_claim_sweep(const gb_claim *claim, const char *directory) {

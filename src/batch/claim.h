@@ -11,7 +11,7 @@ enum {
 };
 
 typedef struct gb_claim {
-    int lock_fd;
+    int lock_fd;    /* -1 until locked */
     bool has_locks; /* the file system does */
     gb_shard shard;
     char share[GB_SHARE_NAME_MAX]; /* "all", or "I-of-N" */
@@ -19,7 +19,7 @@ typedef struct gb_claim {
     bool empty;                    /* it held nothing but gridbatch's hidden files */
 } gb_claim;
 
-void gb_claim_init(gb_claim *claim, gb_shard shard);
+void gb_name_share(gb_shard shard, char name[GB_SHARE_NAME_MAX]);
 /* Sets `ours` and `empty`, and changes nothing in the directory. */
 bool gb_claim_look(gb_claim *claim, const char *path, gb_error *error);
 /* A usage error if another run holds the lock. */

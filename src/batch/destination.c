@@ -23,17 +23,14 @@ struct gb_destination {
     uint64_t program_id;
     gb_claim claim;
     gb_journal journal;
-    char *report_path;
-    gb_report_file report;
-    bool refused;
     gb_id_set own_outputs; /* the names under which this directory's runs write, by gb_output_id */
 };
 
-char *gb_destination_output_path(const gb_destination *destination, const gb_case *item) {
-    return gb_output_path(destination->options.directory, item->name, destination->options.gzip);
+const char *gb_destination_directory(const gb_destination *self) {
+    return self->options.directory;
 }
 
-static char *report_path(const char *directory, gb_shard shard) {
+char *gb_report_path(const char *directory, gb_shard shard) {
     return shard.count ? gb_sprintf("%s/report-%" PRIu32 "-of-%" PRIu32 ".json", directory,
                                     shard.index, shard.count)
                        : gb_sprintf("%s/report.json", directory);
@@ -60,7 +57,7 @@ static bool refuse_to_replace(const gb_destination *self, gb_error *error) {
     gb_shard shard = {.index = 1, .count = self->options.shard.count};
     bool fine;
     do
-        fine = refuse_if_present(report_path(directory, shard), error);
+        fine = refuse_if_present(gb_report_path(directory, shard), error);
     while (fine && shard.index++ < shard.count);
     for (size_t i = 0; fine && i < 2 * self->gate->set->selected_count; i++) {
         const gb_case *item = &self->gate->set->cases[i / 2];
@@ -89,30 +86,18 @@ static gb_target target_of(const gb_destination *self, const gb_case *item, cons
                        .by_program = self->options.by_program};
 }
 
-static bool open_directory(gb_destination *self, gb_error *error) {
-    const char *directory = self->options.directory;
-    if (!(self->report_path = report_path(directory, self->options.shard)))
-        return gb_fail_memory(error);
-    if (!gb_report_file_init(&self->report, self->report_path, self->claim.share, error))
-        return false;
-    /* A directory that cannot be looked into is found out on entering it. */
-    if (!gb_claim_look(&self->claim, directory, error) || !self->claim.ours)
-        return true;
-    bool usable = gb_claim_lock(&self->claim, directory, error) &&
-                  (!self->options.resume || gb_journal_load(&self->journal, directory, error));
-    return (usable || error->kind != GB_ERROR_USAGE) &&
-           gb_report_file_set_aside(&self->report, error) && usable;
-}
-
 gb_destination *gb_destination_open(const gb_destination_options *options, gb_error *error) {
-    gb_destination *self = malloc(sizeof *self);
-    if (!self) {
-        (void)gb_fail_memory(error);
+    gb_destination *self = gb_allocate(1, sizeof *self, error);
+    if (!self)
         return NULL;
-    }
-    *self = (gb_destination){*options, .journal.fd = -1};
-    gb_claim_init(&self->claim, options->shard);
-    if (options->update || open_directory(self, error))
+    *self = (gb_destination){*options, .claim = {.lock_fd = -1, .shard = options->shard},
+                             .journal.fd = -1};
+    gb_name_share(options->shard, self->claim.share);
+    /* A directory that cannot be looked into is found out on entering it. */
+    if (options->update || !gb_claim_look(&self->claim, options->directory, error) ||
+        !self->claim.ours ||
+        (gb_claim_lock(&self->claim, options->directory, error) &&
+         (!options->resume || gb_journal_load(&self->journal, options->directory, error))))
         return self;
     gb_destination_close(self);
     return NULL;
@@ -128,22 +113,14 @@ bool gb_destination_enter(gb_destination *self, gb_gate *gate, uint64_t program_
     if (!gb_make_synced_directory(options->directory, options->sync, error) ||
         !(options->force || self->claim.ours || may_enter(self, error)) ||
         !gb_claim_lock(&self->claim, options->directory, error) ||
-        !gb_claim_look(&self->claim, options->directory, error)) {
-        self->refused = error->kind == GB_ERROR_USAGE;
+        !gb_claim_look(&self->claim, options->directory, error))
         return false;
-    }
     if (self->claim.ours)
         gb_claim_sweep(&self->claim, options->directory);
-    /* Another run may have come and gone while the cases were being found. */
-    return gb_report_file_set_aside(&self->report, error) &&
-           gb_list_outputs(options->directory, &self->claim, gate, options->sync,
+    return gb_list_outputs(options->directory, &self->claim, gate, options->sync,
                            &self->own_outputs, error) &&
            gb_journal_open(&self->journal, options->directory, self->claim.share, options->resume,
                            error);
-}
-
-bool gb_destination_is_refused(const gb_destination *self) {
-    return self->refused;
 }
 
 void gb_destination_close(gb_destination *destination) {
@@ -152,17 +129,7 @@ void gb_destination_close(gb_destination *destination) {
     gb_journal_close(&destination->journal);
     gb_claim_release(&destination->claim);
     gb_buffer_free(&destination->own_outputs.ids);
-    free(destination->report_path);
     free(destination);
-}
-
-static gb_file_options file_options(const gb_destination *self) {
-    return (gb_file_options){.sync = self->options.sync, .owner = self->claim.share};
-}
-
-bool gb_destination_write_report(gb_destination *self, gb_content report, gb_error *error) {
-    return !self->report_path ||
-           gb_report_file_write(&self->report, self->gate, file_options(self), report, error);
 }
 
 /* The input's id covers the problem. */
@@ -194,10 +161,10 @@ static bool remove_counterpart(const gb_destination *self, const gb_case *item, 
     return fine;
 }
 
-static bool digest_file(gb_source *source, const char *path, uint64_t *digest) {
+static bool digest_rest(gb_source *source, uint64_t *digest) {
     gb_error error;
     gb_digester *digester = gb_digester_new();
-    bool fine = digester && gb_source_open(source, path, GB_SOURCE_STORED, &error);
+    bool fine = digester != NULL;
     while (fine && gb_source_available(source)) {
         gb_digester_add(digester, source->next, gb_source_available(source));
         source->next = source->end;
@@ -205,95 +172,70 @@ static bool digest_file(gb_source *source, const char *path, uint64_t *digest) {
     }
     if (fine)
         *digest = gb_digester_value(digester);
-    gb_source_close(source);
     gb_digester_free(digester);
     return fine;
 }
 
-/* gridbatch's own plain answers are digested as bits, an eighth of their bytes. `own` is the
- * workspace that makes the answer, or NULL if another program does. */
-static bool goes_by_bits(const gb_destination *self, const gb_workspace *own) {
-    return own && !self->options.gzip;
+static bool has_quick_digest(const gb_destination *self, const gb_instance *instance) {
+    return !self->options.by_program && !self->options.gzip && instance->type->answer_id;
 }
 
-static bool digest_bits(gb_workspace *own, const char *path, uint64_t *digest) {
-    gb_error error;
-    bool fine = gb_source_open(&own->source, path, GB_SOURCE_STORED, &error) &&
-                gb_workspace_identify_clean_answer(own, digest);
-    gb_source_close(&own->source);
-    return fine;
-}
-
-static bool reuse(gb_destination *self, const gb_case *item, gb_source *source, gb_workspace *own,
-                  gb_record *record) {
+bool gb_destination_reuse(gb_destination *self, const gb_case *item, gb_worker *worker,
+                          gb_record *record) {
     if (!self->journal.receipts.ids.size)
         return false;
     uint64_t mark = gb_now_ns(), digest;
+    gb_instance *instance = worker->instance;
+    gb_source *source = worker->sources;
     gb_error error;
-    char *path = gb_destination_output_path(self, item);
-    record->reused = path &&
-                     (goes_by_bits(self, own) ? digest_bits(own, path, &digest)
-                                              : digest_file(source, path, &digest)) &&
-                     gb_id_set_has(&self->journal.receipts, receipt(self, record, digest)) &&
-                     remove_counterpart(self, item, &error);
+    char *path = gb_output_path(self->options.directory, item->name, self->options.gzip);
+    record->reused =
+        path && gb_source_open(source, path, GB_SOURCE_STORED, &error) &&
+        (has_quick_digest(self, instance) ? instance->type->answer_id(instance, source, &digest)
+                                          : digest_rest(source, &digest)) &&
+        gb_id_set_has(&self->journal.receipts, receipt(self, record, digest)) &&
+        remove_counterpart(self, item, &error);
     if (record->reused)
         record->output_bytes = source->stored_bytes;
+    gb_source_close(source);
     record->phase_ns[GB_PHASE_CHECK] += gb_lap_ns(&mark);
     free(path);
     return record->reused;
 }
 
-bool gb_destination_reuse(gb_destination *destination, const gb_case *item, gb_source *source,
-                          gb_record *record) {
-    return reuse(destination, item, source, NULL, record);
-}
-
-bool gb_destination_reuse_own(gb_destination *destination, const gb_case *item,
-                              gb_workspace *workspace, gb_record *record) {
-    return reuse(destination, item, &workspace->source, workspace, record);
-}
-
-static bool write_output(gb_destination *self, const gb_case *item, gb_sink *sink,
-                         gb_content answer, const gb_workspace *own, const gb_record *record,
-                         gb_error *error) {
-    char *path = gb_destination_output_path(self, item);
-    bool by_bits = sink->skips_digest = goes_by_bits(self, own);
+static bool write_output(gb_destination *self, const gb_case *item, gb_worker *worker,
+                         gb_content answer, const gb_record *record, gb_error *error) {
+    char *path = gb_output_path(self->options.directory, item->name, self->options.gzip);
+    gb_sink *sink = &worker->sink;
+    sink->skips_digest = has_quick_digest(self, worker->instance);
     gb_target target = target_of(self, item, path);
-    gb_file_options options = file_options(self);
-    options.compression = self->options.gzip ? GB_GZIP_FAST : GB_PLAIN;
+    gb_file_options options = {.compression = self->options.gzip ? GB_GZIP_FAST : GB_PLAIN,
+                               .sync = self->options.sync,
+                               .owner = self->claim.share};
     bool fine = path ? gb_gate_write(self->gate, &target, sink, options, answer, error)
                      : gb_fail_memory(error);
     free(path);
     if (!fine)
         return false;
-    uint64_t digest = by_bits ? gb_answer_id(&own->answer) : sink->digest;
+    uint64_t digest = sink->digest;
+    if (sink->skips_digest)
+        worker->instance->type->answer_id(worker->instance, NULL, &digest);
     gb_journal_add(&self->journal, receipt(self, record, digest));
     return remove_counterpart(self, item, error);
 }
 
-static bool write_answer(gb_destination *self, const gb_case *item, gb_sink *sink,
-                         gb_content answer, const gb_workspace *own, gb_record *record) {
+bool gb_destination_write(gb_destination *self, const gb_case *item, gb_worker *worker,
+                          gb_content answer, gb_record *record) {
     uint64_t mark = gb_now_ns();
     gb_error error;
     bool update = self->options.update;
-    bool written =
-        update ? gb_expected_files_write(self->gate, item, self->options.sync, sink, answer, &error)
-               : write_output(self, item, sink, answer, own, record, &error);
+    bool written = update ? gb_expected_files_write(self->gate, item, self->options.sync,
+                                                    &worker->sink, answer, &error)
+                          : write_output(self, item, worker, answer, record, &error);
     record->phase_ns[GB_PHASE_WRITE] += gb_lap_ns(&mark);
     if (!written)
         return gb_record_fail(record, &error, NULL);
-    record->output_bytes = sink->stored_bytes;
+    record->output_bytes = worker->sink.stored_bytes;
     record->updated = update;
     return true;
-}
-
-bool gb_destination_write(gb_destination *destination, const gb_case *item, gb_sink *sink,
-                          gb_content answer, gb_record *record) {
-    return write_answer(destination, item, sink, answer, NULL, record);
-}
-
-bool gb_destination_write_own(gb_destination *destination, const gb_case *item,
-                              gb_workspace *workspace, gb_record *record) {
-    return write_answer(destination, item, &workspace->sink, gb_workspace_answer(workspace),
-                        workspace, record);
 }

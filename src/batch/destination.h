@@ -2,10 +2,8 @@
 #pragma once
 
 #include "batch/output_list.h"
-#include "batch/report_file.h"
-#include "problems/workspace.h"
+#include "case/worker.h"
 #include "result/record.h"
-#include "set/set.h"
 
 typedef struct gb_destination_options {
     const char *directory; /* unused with `update` */
@@ -16,37 +14,24 @@ typedef struct gb_destination_options {
 
 typedef struct gb_destination gb_destination;
 
-/* Comes first in a run, even before its cases are found. If the directory is gridbatch's own, locks
- * it and sets its report aside. A usage error means that it is in use, or a newer version's. */
+/* Comes first in a run, even before its cases are found: locks the directory if it is gridbatch's
+ * own already. A usage error, here or on entering, means that it is refused and as it was. */
 gb_destination *gb_destination_open(const gb_destination_options *options, gb_error *error);
-/* Makes the directory if need be, clears dead runs' leftovers and starts the journal.
- * `program_id` tells apart the programs that answer. */
+/* Makes the directory if need be, clears dead runs' leftovers and starts the journal. `program_id`
+ * tells apart the programs that answer. */
 bool gb_destination_enter(gb_destination *self, gb_gate *gate, uint64_t program_id,
                           gb_error *error);
-/* After a failure to enter: whether the directory is in use or not gridbatch's own, and as it was.
- */
-bool gb_destination_is_refused(const gb_destination *self);
 void gb_destination_close(gb_destination *destination);
+const char *gb_destination_directory(const gb_destination *self);
+/* DIRECTORY/report.json or a shard's, which the caller frees. NULL when memory runs out. */
+char *gb_report_path(const char *directory, gb_shard shard);
 
-/* Writes the run's own JSON report, or with `update` nothing. It may be called again. */
-bool gb_destination_write_report(gb_destination *self, gb_content report, gb_error *error);
-
-/* Threads may call the rest at once. The record's problem and input_id must be set. */
+/* Threads may call the rest at once. The record's input_id must be set, and gets the time. */
 
 /* With `resume`: whether the case's output is intact and came from this input, problem and program.
  * If so, the record is marked as reused. */
-bool gb_destination_reuse(gb_destination *destination, const gb_case *item, gb_source *source,
+bool gb_destination_reuse(gb_destination *self, const gb_case *item, gb_worker *worker,
                           gb_record *record);
-
-/* The path of the case's output, which the caller frees. Not for `update`. */
-char *gb_destination_output_path(const gb_destination *destination, const gb_case *item);
-
-/* Writes the case's answer, timed into the record. On failure, the record says why. */
-bool gb_destination_write(gb_destination *destination, const gb_case *item, gb_sink *sink,
+/* On failure, the record says why. */
+bool gb_destination_write(gb_destination *self, const gb_case *item, gb_worker *worker,
                           gb_content answer, gb_record *record);
-
-/* The same two, for the case that a workspace has read and for its own answer. */
-bool gb_destination_reuse_own(gb_destination *destination, const gb_case *item,
-                              gb_workspace *workspace, gb_record *record);
-bool gb_destination_write_own(gb_destination *destination, const gb_case *item,
-                              gb_workspace *workspace, gb_record *record);

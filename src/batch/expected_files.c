@@ -29,10 +29,10 @@ bool gb_expected_files_prepare(gb_gate *gate, bool is_whole, gb_error *error) {
     gb_place last = {.fd = -1};
     for (const gb_case *item = set->cases; item < set->cases + set->count; item++) {
         char *path =
-            item->input.path && !item->expected.path ? gb_case_new_expected_path(set, item) : NULL;
+            item->input.path && !item->expected.path ? gb_case_new_expected_path(item) : NULL;
         sweep_beside(path, is_whole, &last);
         free(path);
-        for (const gb_file *file = &item->expected; file; file = file->twin)
+        for (const gb_file *file = &item->expected; file; file = file->next)
             sweep_beside(file->path, is_whole, &last);
     }
     return gb_gate_note_uses(gate, error);
@@ -52,9 +52,9 @@ static bool find_compression(const char *path, bool is_new, gb_compression *comp
     return fine;
 }
 
-static bool write_new(const gb_gate *gate, const gb_case *item, gb_file_options options,
-                      gb_sink *sink, gb_content answer, gb_error *error) {
-    char *path = gb_case_new_expected_path(gate->set, item);
+static bool write_new(const gb_case *item, gb_file_options options, gb_sink *sink,
+                      gb_content answer, gb_error *error) {
+    char *path = gb_case_new_expected_path(item);
     bool fine = (path || gb_fail_memory(error)) &&
                 (!item->own_output || strcmp(path, item->own_output) != 0 ||
                  gb_fail(error, GB_ERROR_USAGE,
@@ -71,13 +71,13 @@ bool gb_expected_files_write(const gb_gate *gate, const gb_case *item, bool sync
                              gb_content answer, gb_error *error) {
     gb_file_options options = {.sync = sync};
     if (!item->expected.path)
-        return write_new(gate, item, options, sink, answer, error);
+        return write_new(item, options, sink, answer, error);
     gb_target target = {.purpose = GB_FOR_EXPECTED, .item = item};
     /* All of a case's expected files, or none. */
-    for (const gb_file *file = item->expected.twin; file; file = file->twin)
+    for (const gb_file *file = item->expected.next; file; file = file->next)
         if (target.path = file->path, !gb_gate_allows(gate, &target, error))
             return false;
-    for (const gb_file *file = &item->expected; file; file = file->twin) {
+    for (const gb_file *file = &item->expected; file; file = file->next) {
         target.path = file->path;
         if (!find_compression(file->path, false, &options.compression, error) ||
             !gb_gate_write(gate, &target, sink, options, answer, error))

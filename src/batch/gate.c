@@ -3,6 +3,7 @@
 #include "base/digest.h"
 #include "base/numbers.h"
 #include "io/source.h"
+#include "problems/table.h"
 #include "set/listing.h"
 #include "set/partner.h"
 #include "set/peek.h"
@@ -51,7 +52,7 @@ bool gb_gate_note_uses(gb_gate *gate, gb_error *error) {
     for (const gb_case *item = set->cases; added && item < set->cases + set->found_count; item++) {
         uint64_t input = identity_of(item->input.path);
         added = add_use(gate, item->input.path, item->input.label, 0);
-        for (const gb_file *file = &item->expected; added && file; file = file->twin)
+        for (const gb_file *file = &item->expected; added && file; file = file->next)
             added = add_use(gate, file->path, file->label, input);
     }
     for (size_t i = 0; added && i < set->other_links.count; i++) {
@@ -63,10 +64,6 @@ bool gb_gate_note_uses(gb_gate *gate, gb_error *error) {
     if (gate->uses.size)
         qsort(gate->uses.data, gate->uses.size / sizeof(use), sizeof(use), gb_order_u64);
     return added || gb_fail_memory(error);
-}
-
-void gb_gate_free(gb_gate *gate) {
-    gb_buffer_free(&gate->uses);
 }
 
 /* `other` is a path that the message names after `what`, or "". */
@@ -133,9 +130,12 @@ static bool check_content(const existing *file, const char *path) {
         return refuse(file, "is a program", "");
     if (target->purpose == GB_FOR_PAIR || (target->is_own_output && target->by_program))
         return true;
+    const gb_probe builtin = {gb_builtin_problem(NULL).type->look, NULL};
     gb_source source = {0};
     bool is_case;
-    bool peeked = gb_peek_starts_like_case(&source, path, false, &is_case, file->error);
+    bool peeked =
+        gb_peek_starts_like_case(&source, file->gate->set ? file->gate->set->probe : builtin, path,
+                                 false, &is_case, file->error);
     gb_source_free(&source);
     return peeked && (!is_case || refuse(file, "reads as a case", ""));
 }

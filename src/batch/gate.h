@@ -9,7 +9,7 @@
 typedef struct gb_gate {
     const gb_set *set; /* or NULL */
     gb_strings read;   /* further files that the command reads or runs; an item may be NULL */
-    gb_buffer uses;    /* see gb_gate_note_uses */
+    gb_buffer uses;    /* see gb_gate_note_uses; the caller frees it */
 } gb_gate;
 
 typedef enum gb_purpose {
@@ -30,7 +30,6 @@ typedef struct gb_target {
 /* Before expected files are replaced: notes where each file of the set really lies, and whose it
  * is. */
 bool gb_gate_note_uses(gb_gate *gate, gb_error *error);
-void gb_gate_free(gb_gate *gate);
 
 /* True if there is no such file, or it may be replaced. Threads may call these at once. */
 bool gb_gate_allows(const gb_gate *gate, const gb_target *target, gb_error *error);

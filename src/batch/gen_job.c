@@ -3,7 +3,7 @@
 #include "base/random.h"
 #include "base/text.h"
 #include "batch/case_pair.h"
-#include "batch/case_steps.h"
+#include "problems/table.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -76,22 +76,23 @@ static uint64_t seed_of_case(uint64_t seed, size_t index) {
 
 static void generate_case(void *context, void *worker, size_t index, gb_record *record) {
     const gb_gen_plan *plan = context;
-    gb_workspace *workspace = worker;
+    gb_plane_case *planes = gb_planes_of(((gb_worker *)worker)->instance);
     gb_planned_case planned =
         plan->recipe.kind ? (gb_planned_case){.recipe = plan->recipe} : *contest_case(plan, index);
     gb_error error;
-    workspace->problem = plan->problem;
     if (!gb_generate_planned(plan->problem, &planned, seed_of_case(plan->recipe.seed, index),
-                             workspace->scratch.cancel, &workspace->grid, &error) ||
-        !gb_workspace_solve(workspace, &error))
+                             planes->scratch.cancel, &planes->grid, &error) ||
+        !gb_planes_solve(&planes->instance, &error))
         gb_record_fail(record, &error, record->name);
-    else if (!gb_case_pair_write(workspace, record->name, plan->gzip, plan->force, &error))
+    else if (!gb_case_pair_write(worker, record->name, plan->gzip, plan->force, &error))
         gb_record_fail(record, &error, NULL);
 }
 
+static void *open_worker(void *context, const gb_cancel *cancel, gb_error *error) {
+    const gb_problem problem = gb_builtin_problem(((const gb_gen_plan *)context)->problem);
+    return gb_worker_new(&problem, cancel, error);
+}
+
 gb_job gb_gen_job(gb_gen_plan *plan) {
-    return (gb_job){.context = plan,
-                    .open_worker = gb_open_workspace_worker,
-                    .close_worker = gb_close_workspace_worker,
-                    .run = generate_case};
+    return (gb_job){plan, open_worker, gb_worker_free, generate_case, NULL};
 }

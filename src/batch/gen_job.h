@@ -2,11 +2,11 @@
 #pragma once
 
 #include "batch/loop.h"
-#include "problems/generator.h"
-#include "problems/statement.h"
+#include "generate/generator.h"
+#include "statement/statement.h"
 
 typedef struct gb_gen_plan {
-    const gb_problem *problem;
+    const gb_builtin *problem;
     const gb_statement *statement;
     gb_recipe recipe; /* with a NULL kind, only its seed counts: the statement's contest set */
     size_t count;     /* of cases, with a kind */

@@ -5,7 +5,6 @@
 #include "batch/repeat.h"
 #include "batch/threads.h"
 
-#include <omp.h>
 #include <pthread.h>
 #include <stdlib.h>
 
@@ -42,10 +41,10 @@ static bool fill_queue(loop *self) {
     if (!self->queue)
         return false;
     for (size_t item = 0; item < self->run->record_count; item++) {
-        if (self->run->records[item].status != GB_STATUS_SKIPPED)
+        if (self->run->records[item].decided)
             continue;
         entry *added = &self->queue[self->progress.total++];
-        *added = (entry){job->weigh ? job->weigh(job->context, item) : 0, item};
+        *added = (entry){job->set ? job->set->cases[item % job->set->count].weight : 0, item};
         self->total_weight += effort(added);
     }
     qsort(self->queue, self->progress.total, sizeof *self->queue, heaviest_first);
@@ -86,7 +85,8 @@ static void announce(loop *self, const entry *done, const gb_record *record) {
     pthread_mutex_unlock(&self->progress_lock);
 }
 
-static void work(loop *self, uint32_t thread) {
+static void work(void *context, unsigned thread) {
+    loop *self = context;
     const gb_loop_options *options = self->options;
     void *worker = NULL;
     while (!gb_cancelled(options->cancel) && !gb_cancelled(&self->stop)) {
@@ -120,25 +120,15 @@ static void work(loop *self, uint32_t thread) {
         self->job->close_worker(worker);
 }
 
-/* Not inlined: Clang starts the OpenMP runtime on entry, and one thread does without it. */
-__attribute__((noinline)) static void work_in_parallel(loop *self, int threads) {
-#pragma omp parallel num_threads(threads)
-    work(self, (uint32_t)omp_get_thread_num());
-}
-
 bool gb_loop_run(const gb_job *job, const gb_loop_options *options, gb_run *run, gb_error *error) {
     loop self = {
         .job = job, .options = options, .run = run, .progress_lock = PTHREAD_MUTEX_INITIALIZER};
     if (!fill_queue(&self))
         return gb_fail_memory(error);
     unsigned wanted = (unsigned)GB_MIN(options->threads, self.progress.total);
-    unsigned threads = gb_affordable_threads(wanted);
+    unsigned threads = gb_run_threads(wanted, work, &self);
     if (threads < wanted)
         run->machine.threads = threads;
-    if (threads > 1)
-        work_in_parallel(&self, (int)threads);
-    else
-        work(&self, 0);
     free(self.queue);
     pthread_mutex_destroy(&self.progress_lock);
     return true;

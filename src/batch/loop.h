@@ -11,8 +11,9 @@ typedef struct gb_job {
     void (*close_worker)(void *worker);
     /* Fills the record, which comes as `ok`. The loop sets thread, start_ns and total_ns. */
     void (*run)(void *context, void *worker, size_t item, gb_record *record);
-    /* Heavier items start first. NULL keeps their order. */
-    uint64_t (*weigh)(void *context, size_t item);
+    /* Item i is a case of this set, i modulo its count, and heavier ones start first. May be NULL.
+     */
+    const gb_set *set;
 } gb_job;
 
 typedef struct gb_progress {
@@ -31,6 +32,6 @@ typedef struct gb_loop_options {
     void *progress_context;
 } gb_loop_options;
 
-/* Runs the job for each of the run's records that is still `skipped`; the item is its index. Those
- * that are not reached stay so. False only if the loop could not start. */
+/* Runs the job for each of the run's records that is not `decided`; the item is its index. Those
+ * that are not reached stay `skipped`. False only if the loop could not start. */
 bool gb_loop_run(const gb_job *job, const gb_loop_options *options, gb_run *run, gb_error *error);

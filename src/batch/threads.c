@@ -1,5 +1,6 @@
 #include "batch/threads.h"
 
+#include <omp.h>
 #include <pthread.h>
 #include <stdlib.h>
 
@@ -9,9 +10,8 @@ static void *pass_gate(void *gate) {
     return NULL;
 }
 
-unsigned gb_affordable_threads(unsigned wanted) {
-    if (wanted <= 1)
-        return wanted;
+/* An OpenMP runtime ends the process when the system refuses it a thread, so this tries first. */
+static unsigned affordable_threads(unsigned wanted) {
     pthread_t *threads = malloc(wanted * sizeof *threads);
     if (!threads)
         return 1;
@@ -27,4 +27,21 @@ unsigned gb_affordable_threads(unsigned wanted) {
     free(threads);
     /* At a limit, half is left for the cases' memory and for judged programs. */
     return started == wanted - 1 ? wanted : 1 + started / 2;
+}
+
+/* Not inlined: Clang starts the OpenMP runtime on entry, and one thread does without it. */
+__attribute__((noinline)) static void run_team(unsigned threads, void (*work)(void *, unsigned),
+                                               void *context) {
+#pragma omp parallel num_threads(threads)
+    work(context, (unsigned)omp_get_thread_num());
+}
+
+unsigned gb_run_threads(unsigned wanted, void (*work)(void *context, unsigned thread),
+                        void *context) {
+    unsigned threads = wanted > 1 ? affordable_threads(wanted) : wanted;
+    if (threads > 1)
+        run_team(threads, work, context);
+    else
+        work(context, 0);
+    return threads;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
-/* An OpenMP runtime ends the process when the system refuses it a thread. This tries first, and
- * returns `wanted` or a smaller number, which counts the calling thread. */
-unsigned gb_affordable_threads(unsigned wanted);
+/* Calls `work` once on each of `wanted` OpenMP threads, or of fewer if the system allows no more.
+ * Returns how many it asked OpenMP for. */
+unsigned gb_run_threads(unsigned wanted, void (*work)(void *context, unsigned thread),
+                        void *context);

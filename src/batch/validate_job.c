@@ -2,22 +2,23 @@
 
 #include "base/clock.h"
 #include "base/numbers.h"
-#include "batch/case_steps.h"
-#include "problems/exact_format.h"
+#include "batch/steps.h"
+#include "problems/table.h"
+#include "statement/exact_format.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 typedef struct validator {
-    gb_workspace *workspace;
+    gb_worker *worker;
     gb_buffer text, message;
     gb_violations violations;
 } validator;
 
 static void close_validator(void *worker) {
     validator *self = worker;
-    gb_workspace_free(self->workspace);
+    gb_worker_free(self->worker);
     gb_buffer_free(&self->text);
     gb_buffer_free(&self->message);
     gb_violations_free(&self->violations);
@@ -26,24 +27,21 @@ static void close_validator(void *worker) {
 
 static void *open_validator(void *context, const gb_cancel *cancel, gb_error *error) {
     const gb_validate_plan *plan = context;
-    validator *self = calloc(1, sizeof *self);
-    if (!self) {
-        (void)gb_fail_memory(error);
-        return NULL;
-    }
-    self->violations.most_per_rule = plan->most_per_rule;
-    self->workspace = gb_workspace_new(cancel, error);
-    if (self->workspace)
+    const gb_problem problem = gb_builtin_problem(plan->problem);
+    validator *self = gb_allocate(1, sizeof *self, error);
+    if (self && (self->worker = gb_worker_new(&problem, cancel, error))) {
+        self->violations.most_per_rule = plan->most_per_rule;
         return self;
-    close_validator(self);
+    }
+    free(self);
     return NULL;
 }
 
 /* Room for the largest case of any statement even with a blank after each cell. */
 static size_t most_bytes_to_read(void) {
     size_t side = 0;
-    for (size_t i = 0; i < gb_problem_count; i++)
-        for (const gb_statement *statement = gb_problems[i]->statements; statement->name;
+    for (size_t i = 0; i < gb_builtin_count; i++)
+        for (const gb_statement *statement = gb_builtins[i]->statements; statement->name;
              statement++)
             side = GB_MAX(side, statement->max_side);
     return 2 * (side + 8) * (side + 8);
@@ -52,7 +50,7 @@ static size_t most_bytes_to_read(void) {
 /* The bytes are gone over twice, and standard input cannot be read twice. */
 static bool load(validator *self, const char *path, gb_case_text *text, gb_record *record,
                  gb_error *error) {
-    gb_source *source = &self->workspace->source;
+    gb_source *source = self->worker->sources;
     size_t most = most_bytes_to_read();
     gb_buffer_clear(&self->text);
     bool fine = path ? gb_source_open(source, path, GB_SOURCE_BYTES, error)
@@ -80,12 +78,12 @@ static void pass_on_hint(const gb_error *refusal, gb_violations *violations) {
 /* The tolerant reader tells the problem and the header, and gives a case one id in any spelling. */
 static bool inspect(const gb_validate_plan *plan, validator *self, gb_case_text text,
                     gb_record *record, gb_error *error) {
-    gb_workspace *workspace = self->workspace;
-    gb_grid *grid = &workspace->grid;
-    if (!gb_source_open_memory(&workspace->source, text.bytes, text.size, GB_SOURCE_TEXT, error))
+    gb_plane_case *planes = gb_planes_of(self->worker->instance);
+    gb_grid *grid = &planes->grid;
+    if (!gb_source_open_memory(self->worker->sources, text.bytes, text.size, GB_SOURCE_TEXT, error))
         return false;
-    bool readable = gb_workspace_read(workspace, plan->problem, error);
-    if (!readable && (error->kind != GB_ERROR_CONTENT || !workspace->problem || !grid->cells.rows))
+    bool readable = planes->instance.type->read(&planes->instance, self->worker->sources, error);
+    if (!readable && (error->kind != GB_ERROR_CONTENT || !planes->builtin || !grid->cells.rows))
         return false;
     record->problem = grid->format->name;
     if (readable && !text.cut_short) {
@@ -94,8 +92,7 @@ static bool inspect(const gb_validate_plan *plan, validator *self, gb_case_text 
         record->input_id = gb_grid_id(grid);
     }
     gb_violations_clear(&self->violations);
-    const gb_statement *statement =
-        plan->problem ? plan->statement : workspace->problem->statements;
+    const gb_statement *statement = plan->problem ? plan->statement : planes->builtin->statements;
     if (!gb_check_exact_format(text, statement, grid, readable, &self->violations, error))
         return false;
     if (!readable && self->violations.rule_count)
@@ -127,13 +124,8 @@ static void validate_case(void *context, void *worker, size_t item, gb_record *r
         gb_record_set(record, GB_STATUS_INVALID, "%s", self->message.data);
 }
 
-static uint64_t weigh_case(void *context, size_t item) {
-    const gb_validate_plan *plan = context;
-    return plan->set ? plan->set->cases[item].weight : 0;
-}
-
 gb_job gb_validate_job(gb_validate_plan *plan) {
-    return (gb_job){plan, open_validator, close_validator, validate_case, weigh_case};
+    return (gb_job){plan, open_validator, close_validator, validate_case, plan->set};
 }
 
 typedef struct fingerprint {

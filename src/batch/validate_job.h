@@ -2,12 +2,12 @@
 #pragma once
 
 #include "batch/loop.h"
-#include "problems/problem.h"
-#include "problems/statement.h"
+#include "planes/builtin.h"
+#include "statement/statement.h"
 
 typedef struct gb_validate_plan {
     const gb_set *set;             /* NULL: one case, on standard input */
-    const gb_problem *problem;     /* NULL: told from each file, and held to its first statement */
+    const gb_builtin *problem;     /* NULL: told from each file, and held to its first statement */
     const gb_statement *statement; /* with `problem` */
     size_t most_per_rule;          /* how many places of one violation a message lists */
 } gb_validate_plan;

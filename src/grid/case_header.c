@@ -8,7 +8,9 @@
 enum {
     MAX_IDLE_BYTES = 1 << 20,
     MAX_TITLE_LINES = 10,
-    LOOKAHEAD = 256
+    LOOKAHEAD = 256,
+    LOOK_ALLOWANCE = 64 * 1024,
+    ROW_SAMPLE = 64
 };
 
 static bool within_allowance(gb_case_parser *parser) {
@@ -177,4 +179,35 @@ bool gb_parse_header(gb_case_parser *parser, unsigned *title_lines) {
                                  cols.value);
     gb_plane_shape(&parser->grid->cells, (uint32_t)rows.value, (uint32_t)cols.value);
     return gb_parser_skip(parser, true) && read_parameter(parser, cols.line);
+}
+
+static bool is_cell(gb_formats formats, int character) {
+    for (size_t i = 0; formats.at(i); i++)
+        if (gb_cell_value(formats.at(i), character) >= 0)
+            return true;
+    return false;
+}
+
+/* Mostly cells will do: a case with a slip in its first row should fail, not be left out. */
+static bool at_row(gb_case_parser *parser) {
+    int balance = 0;
+    for (int i = 0, next; i < ROW_SAMPLE; i++, gb_scan_take(&parser->scanner, next)) {
+        next = gb_scan_peek(&parser->scanner);
+        if (next == '\n' || next == GB_SCAN_END)
+            break;
+        balance += is_cell(parser->formats, next) ? 1 : gb_is_separator(next) ? 0 : -1;
+    }
+    return balance > 0;
+}
+
+bool gb_look_at_case(gb_source *source, gb_formats formats, gb_grid *grid, bool *is_case,
+                     gb_error *error) {
+    gb_case_parser parser = {gb_scan_begin(source, error), formats, grid,
+                             .allowance = LOOK_ALLOWANCE};
+    unsigned title_lines = 0;
+    *grid = (gb_grid){0};
+    /* Once it has a size, whatever else is amiss is the case's fault. */
+    gb_parse_header(&parser, &title_lines);
+    *is_case = grid->cells.rows && at_row(&parser);
+    return !parser.scanner.failed;
 }

@@ -15,8 +15,8 @@ enum {
 
 static void suggest(const gb_case_parser *parser, int character, char *hint, size_t size) {
     const gb_format *format = parser->grid->format, *other;
-    if (character == '0' && gb_cell_value(format, 'O') >= 0) {
-        snprintf(hint, size, "is the letter O meant?");
+    if (character && character == format->lookalike) {
+        snprintf(hint, size, "%s", format->lookalike_hint);
         return;
     }
     for (size_t i = 0; (other = parser->formats.at(i)); i++) {

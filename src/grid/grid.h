@@ -10,7 +10,9 @@ enum {
 
 typedef struct gb_format {
     const char *name;
-    char cells[2];              /* the input's characters for 0 and 1 */
+    char cells[2];  /* the input's characters for 0 and 1 */
+    char lookalike; /* a character that people type for a cell, or 0 */
+    const char *lookalike_hint;
     const char *parameter_name; /* the header's third number; NULL if it has only two */
     uint64_t parameter_max;
     const char *answer_header; /* a line above the answer's rows, without its end; or NULL */

@@ -16,6 +16,7 @@ bool gb_plane_reserve_rows(gb_plane *plane, uint32_t rows, gb_error *error) {
     enum {
         CACHE_LINE = 64
     };
+    assert(rows <= plane->rows);
     gb_buffer *memory = &plane->memory;
     size_t margin = (plane->stride + 1) * sizeof(uint64_t);
     size_t size = rows * plane->stride * sizeof(uint64_t) + 2 * margin;
@@ -93,6 +94,15 @@ uint64_t gb_plane_count(const gb_plane *plane) {
     for (size_t i = 0; i < plane->rows * plane->stride; i++)
         count += (uint64_t)__builtin_popcountll(words[i]);
     return count;
+}
+
+bool gb_plane_is_sound(const gb_plane *plane) {
+    uint64_t stray = (uintptr_t)plane->words % 64;
+    for (size_t row = 1; row <= plane->rows; row++)
+        stray |= gb_plane_row(plane, row)[-1] & ~gb_plane_tail_mask(plane);
+    for (size_t word = 0; word <= plane->stride; word++)
+        stray |= *(plane->words - 1 - word) | gb_plane_row(plane, plane->rows)[word];
+    return !stray;
 }
 
 void gb_plane_free(gb_plane *plane) {

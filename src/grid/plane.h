@@ -5,6 +5,8 @@
 
 #include "base/buffer.h"
 
+#include <assert.h>
+
 #define GB_MAX_SIDE UINT32_C(1000000)
 #define GB_MAX_CELLS (UINT64_C(1) << 31)
 
@@ -29,6 +31,8 @@ bool gb_plane_copy(gb_plane *plane, const gb_plane *original, gb_error *error);
 /* Makes `plane` the original with rows and columns swapped. */
 bool gb_plane_transpose(gb_plane *plane, const gb_plane *original, gb_error *error);
 uint64_t gb_plane_count(const gb_plane *plane);
+/* Whether the spare bits and the rows around are zero, for assertions. */
+bool gb_plane_is_sound(const gb_plane *plane);
 void gb_plane_free(gb_plane *plane);
 
 static inline uint64_t *gb_plane_row(const gb_plane *plane, size_t row) {
@@ -45,6 +49,7 @@ static inline uint64_t gb_plane_tail_mask(const gb_plane *plane) {
 }
 
 static inline bool gb_plane_get(const gb_plane *plane, uint32_t row, uint32_t col) {
+    assert(row < plane->rows && col < plane->cols);
     return gb_plane_row(plane, row)[col / 64] >> col % 64 & 1;
 }
 

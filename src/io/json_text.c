@@ -61,18 +61,8 @@ void gb_json_id(gb_sink *sink, const char *prefix, uint64_t id) {
     gb_json_string(sink, prefix, id ? digits : NULL);
 }
 
-static bool is_utf8(const char *text) {
-    uint32_t code;
-    for (size_t left = strlen(text), length; left; text += length, left -= length) {
-        length = (unsigned char)*text < 0x80 ? 1 : gb_utf8_decode(text, left, &code);
-        if (!length)
-            return false;
-    }
-    return true;
-}
-
 void gb_json_bytes_unless_utf8(gb_sink *sink, const char *prefix, const char *text) {
-    if (is_utf8(text))
+    if (gb_is_utf8(text, strlen(text)))
         return;
     gb_sink_printf(sink, "%s\"", prefix);
     for (; *text; text++)

@@ -55,9 +55,9 @@ static int rename_if_absent(const char *temporary, const char *path) {
     return -1;
 }
 
-static bool pour_into(int fd, gb_sink *sink, gb_compression compression, gb_content content,
-                      gb_error *error) {
-    return gb_sink_open_fd(sink, fd, compression, error) && gb_sink_pour(sink, content, error);
+static bool write_to(int fd, gb_sink *sink, gb_compression compression, gb_content content,
+                     gb_error *error) {
+    return gb_sink_open_fd(sink, fd, compression, error) && gb_write_content(sink, content, error);
 }
 
 static bool write_and_rename(gb_sink *sink, const char *path, const gb_file_options *options,
@@ -70,7 +70,7 @@ static bool write_and_rename(gb_sink *sink, const char *path, const gb_file_opti
     if (options->permissions && stat(options->permissions, &old) == 0)
         fchmod(fd, old.st_mode & 0777);
 
-    bool fine = pour_into(fd, sink, options->compression, content, error);
+    bool fine = write_to(fd, sink, options->compression, content, error);
     if (fine && options->sync && fsync(fd) != 0)
         fine = gb_fail_errno(error, errno, "cannot flush");
     /* Network file systems report a full disk only now. */
@@ -130,7 +130,7 @@ bool gb_find_place(const char *path, gb_place *place, gb_error *error) {
 bool gb_write_stream(const gb_place *place, gb_content content, gb_error *error) {
     gb_sink sink = {0};
     int fd = place->fd >= 0 ? place->fd : open(place->path, O_WRONLY | O_NOCTTY | O_CLOEXEC);
-    bool fine = fd >= 0 ? pour_into(fd, &sink, GB_PLAIN, content, error)
+    bool fine = fd >= 0 ? write_to(fd, &sink, GB_PLAIN, content, error)
                         : gb_fail_errno(error, errno, "cannot open");
     if (fd >= 0 && place->fd < 0)
         close(fd);

@@ -179,7 +179,7 @@ bool gb_sink_finish(gb_sink *sink, gb_error *error) {
     return !failure || gb_fail_errno(error, failure, "cannot write");
 }
 
-bool gb_sink_pour(gb_sink *sink, gb_content content, gb_error *error) {
+bool gb_write_content(gb_sink *sink, gb_content content, gb_error *error) {
     return content.write(sink, content.subject, error) && gb_sink_finish(sink, error);
 }
 

@@ -44,4 +44,4 @@ typedef struct gb_content {
 } gb_content;
 
 /* Writes the content to an open sink and finishes it. */
-bool gb_sink_pour(gb_sink *sink, gb_content content, gb_error *error);
+bool gb_write_content(gb_sink *sink, gb_content content, gb_error *error);

@@ -80,8 +80,11 @@ static bool add_gunzip(gb_source *source, gb_error *error) {
 
 static bool skip_byte_order_mark(gb_source *source, gb_error *error) {
     gb_utf16_stage *utf16 = &source->state->utf16;
-    utf16->big_endian = starts_with(source, "\xfe\xff");
-    if (utf16->big_endian || starts_with(source, "\xff\xfe")) {
+    if (starts_with(source, "\xfe\xff") || starts_with(source, "\xff\xfe")) {
+        iconv_t decoder = iconv_open("UTF-8", *source->next == '\xfe' ? "UTF-16BE" : "UTF-16LE");
+        if ((intptr_t)decoder == -1)
+            return gb_fail_errno(error, errno, "cannot read UTF-16");
+        utf16->decoder = decoder;
         source->next += 2;
         utf16->stage.pull = gb_pull_utf16;
         if (!add_stage(source, &utf16->stage, error))
@@ -129,7 +132,18 @@ bool gb_source_open(gb_source *source, const char *path, gb_source_mode mode, gb
                  error);
 }
 
+bool gb_source_open_file(gb_source *source, const gb_file *file, gb_source_mode mode,
+                         gb_error *error) {
+    if (file->never_gzip && mode == GB_SOURCE_BYTES)
+        mode = GB_SOURCE_STORED;
+    return file->memory
+               ? gb_source_open_memory(source, file->memory->data, file->memory->size, mode, error)
+               : gb_source_open(source, file->path, mode, error);
+}
+
 bool gb_source_open_any(gb_source *source, const char *path, gb_source_mode mode, gb_error *error) {
+    if (strcmp(path, "-") == 0)
+        return gb_source_open_fd(source, STDIN_FILENO, mode, error);
     int fd = open(path, O_RDONLY | O_NOCTTY | O_CLOEXEC);
     return fd >= 0 ? start(source, (gb_file_stage){.fd = fd}, true, mode, error)
                    : gb_fail_errno(error, errno, "cannot open");
@@ -165,6 +179,10 @@ void gb_source_blame_gzip(gb_source *source, gb_error *error) {
 }
 
 void gb_source_close(gb_source *source) {
+    if (source->state && source->state->utf16.decoder) {
+        iconv_close(source->state->utf16.decoder);
+        source->state->utf16.decoder = NULL;
+    }
     if (source->state && source->state->owns_fd) {
         close(source->state->file.fd);
         source->state->owns_fd = false;

@@ -11,6 +11,14 @@ typedef enum gb_source_mode {
     GB_SOURCE_TEXT    /* uncompressed, without a byte-order mark, and UTF-16 turned into UTF-8 */
 } gb_source_mode;
 
+typedef struct gb_file {
+    const char *path;           /* to open; NULL if there is no such file */
+    const char *label;          /* to show: the path, or "ARCHIVE/MEMBER" for an unpacked file */
+    const struct gb_file *next; /* a further expected file with the same content, or NULL */
+    bool never_gzip;            /* its bytes are its content, as with a program's output */
+    const gb_buffer *memory;    /* if not NULL, the content lies here instead */
+} gb_file;
+
 /* All zero is a closed source. It may be opened again and again, and keeps its memory. */
 typedef struct gb_source {
     const char *next, *end; /* the window; the reader advances `next`. GB_KERNEL_SLACK bytes past
@@ -23,9 +31,11 @@ typedef struct gb_source {
 } gb_source;
 
 /* Each closes what was open and fills the window once. gb_source_open takes regular files only, so
- * it never blocks; gb_source_open_any takes pipes too. The others leave `fd` open and need `bytes`
- * until the source is closed. */
+ * it never blocks; gb_source_open_any takes pipes too, and "-". The others leave `fd` open and need
+ * `bytes` until the source is closed. */
 bool gb_source_open(gb_source *source, const char *path, gb_source_mode mode, gb_error *error);
+bool gb_source_open_file(gb_source *source, const gb_file *file, gb_source_mode mode,
+                         gb_error *error);
 bool gb_source_open_any(gb_source *source, const char *path, gb_source_mode mode, gb_error *error);
 bool gb_source_open_fd(gb_source *source, int fd, gb_source_mode mode, gb_error *error);
 bool gb_source_open_memory(gb_source *source, const void *bytes, size_t size, gb_source_mode mode,

@@ -1,7 +1,6 @@
 #include "io/stage.h"
 
 #include "base/numbers.h"
-#include "base/text.h"
 #include "io/gzip.h"
 
 #include <errno.h>
@@ -94,34 +93,21 @@ bool gb_pull_gunzip(gb_stage *stage, gb_buffer *out, gb_error *error) {
     return true;
 }
 
-static uint32_t unit_at(const gb_utf16_stage *utf16, size_t offset) {
-    const unsigned char *bytes = (const unsigned char *)utf16->stage.pending.data + offset;
-    return (uint32_t)bytes[!utf16->big_endian] << 8 | bytes[utf16->big_endian];
-}
-
-/* Takes one character. What is broken becomes U+FFFD, for the reader to name at its place. */
-static uint32_t take_character(gb_utf16_stage *utf16) {
-    gb_stage *stage = &utf16->stage;
-    size_t left = stage->pending.size - stage->used;
-    if (left == 1)
-        return stage->pending.data[stage->used++] == '\x1a' ? 0x1a : 0xfffd;
-    uint32_t first = unit_at(utf16, stage->used);
-    stage->used += 2;
-    if (first < 0xd800 || first > 0xdfff)
-        return first;
-    uint32_t second = left >= 4 ? unit_at(utf16, stage->used) : 0;
-    if (first >= 0xdc00 || second < 0xdc00 || second > 0xdfff)
-        return 0xfffd;
-    stage->used += 2;
-    return 0x10000 + ((first - 0xd800) << 10) + (second - 0xdc00);
-}
-
 bool gb_pull_utf16(gb_stage *stage, gb_buffer *out, gb_error *error) {
     if (stage->pending.size - stage->used < 4 && !gb_stage_refill(stage, error))
         return false;
-    size_t needed = stage->before->ended ? 1 : 4;
-    while (stage->pending.size - stage->used >= needed && out->capacity - out->size >= 4)
-        out->size += gb_utf8_encode(take_character((gb_utf16_stage *)stage), out->data + out->size);
-    stage->ended = stage->before->ended && stage->used == stage->pending.size;
+    char *from = stage->pending.data + stage->used, *to = out->data + out->size;
+    size_t left = stage->pending.size - stage->used, room = out->capacity - out->size;
+    bool broken =
+        iconv(((gb_utf16_stage *)stage)->decoder, &from, &left, &to, &room) == (size_t)-1 &&
+        (errno == EILSEQ || (errno == EINVAL && stage->before->ended));
+    /* What is broken becomes U+FFFD, for the reader to name at its place. */
+    if (broken && room >= 4) {
+        to = stpcpy(to, left == 1 && *from == '\x1a' ? "\x1a" : "\xef\xbf\xbd");
+        left -= GB_MIN(left, 2);
+    }
+    stage->used = stage->pending.size - left;
+    out->size = (size_t)(to - out->data);
+    stage->ended = stage->before->ended && !left;
     return true;
 }

@@ -3,6 +3,8 @@
 
 #include "base/buffer.h"
 
+#include <iconv.h>
+
 enum {
     GB_CHUNK_BYTES = 128 * 1024
 };
@@ -45,7 +47,7 @@ bool gb_pull_gunzip(gb_stage *stage, gb_buffer *out, gb_error *error);
 
 typedef struct gb_utf16_stage {
     gb_stage stage;
-    bool big_endian;
+    iconv_t decoder; /* NULL while there is none */
 } gb_utf16_stage;
 
 bool gb_pull_utf16(gb_stage *stage, gb_buffer *out, gb_error *error);

@@ -3,7 +3,7 @@
 
 file(GLOB supervisor_sources CONFIGURE_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/supervisor/*.c)
 add_executable(gridbatch_supervisor ${supervisor_sources}
-               base/buffer.c base/clock.c base/directory.c base/error.c base/system_file.c base/text.c)
+               base/buffer.c base/clock.c base/directory.c base/error.c base/system_file.c)
 target_include_directories(gridbatch_supervisor PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 # A sanitizer's memory would count as the judged program's.
 foreach(property COMPILE_OPTIONS LINK_OPTIONS)

@@ -1,11 +1,11 @@
 #include "judge/build.h"
 
-#include "base/clock.h"
 #include "base/digest.h"
 #include "base/directory.h"
+#include "base/numbers.h"
 #include "base/text.h"
-#include "batch/loop.h"
-#include "judge/contents.h"
+#include "batch/threads.h"
+#include "io/contents.h"
 #include "judge/ending.h"
 #include "judge/languages.h"
 #include "judge/words.h"
@@ -24,6 +24,8 @@ static const gb_limits compiler_limits = {.time_ns = UINT64_C(120000000000),
 typedef struct build_plan {
     gb_programs *programs;
     const gb_limits *limits;
+    const gb_cancel *cancel;
+    size_t next; /* taken atomically */
 } build_plan;
 
 typedef struct builder {
@@ -31,25 +33,6 @@ typedef struct builder {
     gb_source source;
     gb_buffer said; /* by the compiler */
 } builder;
-
-static void close_builder(void *worker) {
-    builder *tools = worker;
-    gb_runner_free(tools->runner);
-    gb_source_free(&tools->source);
-    gb_buffer_free(&tools->said);
-    free(tools);
-}
-
-static void *open_builder(void *context, const gb_cancel *cancel, gb_error *error) {
-    (void)context;
-    builder *tools = calloc(1, sizeof *tools);
-    if (!tools)
-        (void)gb_fail_memory(error);
-    else if ((tools->runner = gb_runner_new(cancel, error)))
-        return tools;
-    free(tools);
-    return NULL;
-}
 
 /* What the compiler said, of the user's file rather than of our copy. */
 static bool note_complaint(gb_program *program, const gb_build *build, const char *said,
@@ -92,20 +75,26 @@ static bool compile(builder *tools, gb_program *program, gb_build *build, gb_err
     return (!build->run.failed && !program->words.failed) || gb_fail_memory(error);
 }
 
-static void build_one(void *context, void *worker, size_t item, gb_record *record) {
-    const build_plan *plan = context;
+static void build_one(const build_plan *plan, builder *tools, size_t item) {
     gb_program *program = &plan->programs->items[item];
     /* A compiler would take these for an option, or for a file of options. */
     char *path = gb_sprintf("%s%s", strchr("-@", program->path[0]) ? "./" : "", program->path);
-    char *directory = gb_sprintf("%s/%zu", gb_runner_directory(plan->programs->keeper), item);
+    char *directory =
+        gb_sprintf("%s/%zu", gb_runner_directory(plan->programs->directory_owner), item);
     char *binary = directory ? gb_sprintf("%s/program", directory) : NULL;
     gb_build build = {.path = path,
                       .directory = directory,
                       .binary = binary,
                       .memory_limit = plan->limits->memory_bytes};
     gb_error error;
-    if (!(path && binary ? compile(worker, program, &build, &error) : gb_fail_memory(&error)))
-        gb_record_fail(record, &error, NULL);
+    bool tried = ((path && binary) || gb_fail_memory(&error)) &&
+                 (tools->runner || (tools->runner = gb_runner_new(plan->cancel, &error))) &&
+                 compile(tools, program, &build, &error);
+    if (!tried && error.kind != GB_ERROR_CANCELLED) {
+        program->status = GB_STATUS_ERROR;
+        free(program->message);
+        program->message = gb_sprintf("cannot build %s: %s", program->path, error.message);
+    }
     gb_buffer_free(&build.source);
     gb_buffer_free(&build.compile);
     gb_buffer_free(&build.run);
@@ -115,44 +104,37 @@ static void build_one(void *context, void *worker, size_t item, gb_record *recor
     free(path);
 }
 
-static void note_trouble(gb_program *program, const char *cause) {
-    program->status = GB_STATUS_ERROR;
-    free(program->message);
-    program->message = gb_sprintf("cannot build %s: %s", program->path, cause);
+static void build_some(void *context, unsigned thread) {
+    (void)thread;
+    build_plan *plan = context;
+    builder tools = {0};
+    for (size_t item;
+         (item = __atomic_fetch_add(&plan->next, 1, __ATOMIC_RELAXED)) < plan->programs->count;)
+        if (plan->programs->items[item].language && !gb_cancelled(plan->cancel))
+            build_one(plan, &tools, item);
+    gb_runner_free(tools.runner);
+    gb_source_free(&tools.source);
+    gb_buffer_free(&tools.said);
 }
 
 bool gb_programs_build(gb_programs *programs, const gb_limits *limits, unsigned threads,
                        const gb_cancel *cancel, gb_error *error) {
-    /* The loop takes its items from a run. */
-    gb_run items = {.began_ns = gb_now_ns(),
-                    .records = calloc(programs->count + 1, sizeof *items.records)};
-    if (!items.records)
-        return gb_fail_memory(error);
-    bool any_source = false;
-    for (; items.record_count < programs->count; items.record_count++) {
-        bool is_source = programs->items[items.record_count].language;
-        items.records[items.record_count].status = is_source ? GB_STATUS_SKIPPED : GB_STATUS_OK;
-        any_source |= is_source;
-    }
-    build_plan plan = {programs, limits};
-    gb_job job = {&plan, open_builder, close_builder, build_one, NULL};
-    bool built =
-        !any_source || ((programs->keeper = gb_runner_new(cancel, error)) &&
-                        gb_loop_run(&job, &(gb_loop_options){.threads = threads, .cancel = cancel},
-                                    &items, error));
+    unsigned sources = 0;
     for (size_t i = 0; i < programs->count; i++)
-        if (items.records[i].status == GB_STATUS_ERROR)
-            note_trouble(&programs->items[i], gb_record_message(&items.records[i]));
-    gb_run_free(&items);
-    return built;
+        sources += programs->items[i].language != NULL;
+    if (sources && !(programs->directory_owner = gb_runner_new(cancel, error)))
+        return false;
+    gb_run_threads(GB_MIN(threads, sources), build_some,
+                   &(build_plan){programs, limits, cancel, 0});
+    return true;
 }
 
 static bool add_file_to_id(const char *path, uint64_t *id, gb_error *error) {
     gb_source source = {0};
     gb_buffer content = {0};
-    bool read =
-        gb_read_start(&(gb_file_copy){&source, &(gb_file){path, path, NULL}, GB_SOURCE_STORED},
-                      MOST_PROGRAM_BYTES, &content, error);
+    bool read = gb_read_start(
+        &(gb_file_copy){&source, &(gb_file){.path = path, .label = path}, GB_SOURCE_STORED},
+        MOST_PROGRAM_BYTES, &content, error);
     *id = gb_digest(content.data, content.size, *id);
     gb_buffer_free(&content);
     gb_source_free(&source);

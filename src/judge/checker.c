@@ -1,9 +1,8 @@
 #include "judge/checker.h"
 
-#include "base/clock.h"
 #include "base/directory.h"
+#include "io/contents.h"
 #include "io/output_file.h"
-#include "judge/contents.h"
 #include "judge/ending.h"
 #include "judge/words.h"
 
@@ -19,41 +18,41 @@ const gb_limits gb_checker_limits = {.time_ns = UINT64_C(30000000000),
                                      .memory_bytes = UINT64_C(4096) << 20,
                                      .output_bytes = UINT64_C(256) << 20};
 
-typedef struct hearing {
-    gb_trial *trial;
+typedef struct checker_call {
+    gb_worker *worker;
     const gb_checker *checker;
-    gb_content contents[GB_OPERAND_COUNT];
+    const gb_content *contents; /* by operand */
     gb_ending ending;
-} hearing;
+} checker_call;
 
 typedef struct path_text {
     char text[PATH_MAX];
 } path_text;
 
-static path_text path_of(const hearing *state, const char *name, const char *inner_name) {
+static path_text path_of(const checker_call *state, const char *name, const char *inner_name) {
     path_text path;
     snprintf(path.text, sizeof path.text, "%s/checker/%s%s",
-             gb_runner_directory(state->trial->runner), name, inner_name);
+             gb_runner_directory(state->worker->runner), name, inner_name);
     return path;
 }
 
 /* The checker gets plain copies, so it need not know gzip and cannot harm the set. */
-static bool add_operand(const hearing *state, gb_checker_operand operand, gb_buffer *words,
+static bool add_operand(const checker_call *state, gb_checker_operand operand, gb_buffer *words,
                         gb_error *error) {
     static const char *const names[GB_OPERAND_COUNT] = {"input", "output", "answer", "feedback/"};
     path_text path = path_of(state, names[operand], "");
     gb_add_word(words, path.text);
     if (operand == GB_OPERAND_FEEDBACK)
         return gb_make_directory(path.text, error);
-    return gb_write_file(&state->trial->workspace->sink, path.text, &(gb_file_options){0},
+    return gb_write_file(&state->worker->sink, path.text, &(gb_file_options){0},
                          state->contents[operand], error);
 }
 
-static bool run_checker(hearing *state, gb_error *error) {
-    gb_trial *trial = state->trial;
+static bool run_checker(checker_call *state, gb_error *error) {
+    gb_worker *worker = state->worker;
     const gb_protocol *protocol = state->checker->protocol;
     const gb_buffer *command = &state->checker->program->words;
-    gb_buffer *words = &trial->text;
+    gb_buffer *words = &worker->text;
     gb_buffer_clear(words);
     gb_buffer_append(words, command->data, command->size);
     for (size_t i = 0; i < GB_CHECKER_OPERANDS; i++)
@@ -61,14 +60,14 @@ static bool run_checker(hearing *state, gb_error *error) {
             return false;
     gb_content input =
         protocol->output_on_stdin ? state->contents[GB_OPERAND_OUTPUT] : gb_no_content();
-    return gb_runner_feed(trial->runner, &trial->workspace->sink, input, error) &&
-           gb_runner_run(trial->runner, words, &gb_checker_limits, GB_IN_EMPTY_DIRECTORY,
+    return gb_runner_feed(worker->runner, &worker->sink, input, error) &&
+           gb_runner_run(worker->runner, words, &gb_checker_limits, GB_IN_EMPTY_DIRECTORY,
                          &state->ending, error);
 }
 
-static bool read_text(gb_trial *trial, const gb_file *file, gb_error *error) {
-    return gb_read_message(&(gb_file_copy){&trial->second_source, file, GB_SOURCE_STORED},
-                           MOST_MESSAGE_BYTES, &trial->text, error);
+static bool read_text(gb_worker *worker, const gb_file *file, gb_error *error) {
+    return gb_read_message(&(gb_file_copy){worker->sources, file, GB_SOURCE_STORED},
+                           MOST_MESSAGE_BYTES, &worker->text, error);
 }
 
 static bool said(const gb_ending *ending, const char *text) {
@@ -83,7 +82,7 @@ static bool died_of_exception(const gb_ending *ending) {
            !said(ending, "AssertionError");
 }
 
-static gb_ruling ruling_of(const hearing *state, const char *printed) {
+static gb_ruling ruling_of(const checker_call *state, const char *printed) {
     const gb_protocol *protocol = state->checker->protocol;
     int status = gb_ending_exit_status(&state->ending);
     if (status < 0 || (status == 1 && protocol->other_status == GB_RULING_FAILED &&
@@ -92,7 +91,7 @@ static gb_ruling ruling_of(const hearing *state, const char *printed) {
     return gb_protocol_ruling(protocol, status, printed);
 }
 
-static void note_failure(const hearing *state, const char *printed, gb_record *record) {
+static void note_failure(const checker_call *state, const char *printed, gb_record *record) {
     const gb_protocol *protocol = state->checker->protocol;
     gb_phrase cause;
     if (gb_ending_status(&state->ending, &gb_checker_limits, &cause) != GB_STATUS_OK)
@@ -106,47 +105,34 @@ static void note_failure(const hearing *state, const char *printed, gb_record *r
                       protocol->name);
 }
 
-static bool note_ruling(const hearing *state, gb_record *record, gb_error *error) {
-    gb_trial *trial = state->trial;
-    if (!read_text(trial, gb_runner_output(trial->runner), error))
+static bool note_ruling(const checker_call *state, gb_record *record, gb_error *error) {
+    gb_worker *worker = state->worker;
+    if (!read_text(worker, gb_runner_output(worker->runner), error))
         return false;
-    gb_ruling ruling = ruling_of(state, trial->text.data);
+    gb_ruling ruling = ruling_of(state, worker->text.data);
     if (ruling == GB_RULING_FAILED)
-        note_failure(state, trial->text.data, record);
+        note_failure(state, worker->text.data, record);
     if (ruling == GB_RULING_ACCEPTED || ruling == GB_RULING_FAILED)
         return true;
 
     const char *file_name = state->checker->protocol->message_file;
     path_text path = path_of(state, "feedback/", file_name ? file_name : "");
     bool has_file = file_name && access(path.text, F_OK) == 0;
-    if (has_file && !read_text(trial, &(gb_file){path.text, file_name, NULL}, error))
+    if (has_file && !read_text(worker, &(gb_file){.path = path.text, .label = file_name}, error))
         return false;
     gb_phrase last_words = gb_ending_last_words(&state->ending);
-    const char *message = has_file || !last_words.text[0] ? trial->text.data : last_words.text;
+    const char *message = has_file || !last_words.text[0] ? worker->text.data : last_words.text;
     gb_record_set(record, GB_STATUS_WRONG, "the checker rejects the output%s%s%s",
                   ruling == GB_RULING_MALFORMED ? " as malformed" : "", *message ? ": " : "",
                   message);
     return true;
 }
 
-bool gb_trial_check(gb_trial *trial, const gb_case *item, const gb_problem *problem,
-                    const gb_checker *checker, gb_record *record) {
-    uint64_t mark = gb_now_ns();
-    const gb_workspace *workspace = trial->workspace;
-    const gb_file_copy input = {&trial->second_source, &item->input, GB_SOURCE_BYTES},
-                       answer = {&trial->second_source, &item->expected, GB_SOURCE_BYTES},
-                       output = {&trial->second_source, gb_runner_output(trial->runner),
-                                 GB_SOURCE_STORED};
-    hearing state = {.trial = trial, .checker = checker};
-    state.contents[GB_OPERAND_INPUT] =
-        problem ? gb_workspace_input(workspace) : gb_file_content(&input);
-    state.contents[GB_OPERAND_OUTPUT] = gb_file_content(&output);
-    state.contents[GB_OPERAND_ANSWER] = item->expected.path ? gb_file_content(&answer)
-                                        : problem           ? gb_workspace_answer(workspace)
-                                                            : gb_no_content();
+bool gb_ask_checker(const gb_checker *checker, gb_worker *worker, const gb_content files[3],
+                    gb_record *record) {
+    checker_call state = {.worker = worker, .checker = checker, .contents = files};
     gb_error error;
     bool ruled = run_checker(&state, &error) && note_ruling(&state, record, &error);
     gb_remove_tree(path_of(&state, "", "").text);
-    record->phase_ns[GB_PHASE_CHECK] += gb_lap_ns(&mark);
     return ruled ? record->status == GB_STATUS_OK : gb_record_fail(record, &error, NULL);
 }

@@ -1,8 +1,9 @@
 /* Asking somebody's checker about an output. */
 #pragma once
 
+#include "case/worker.h"
+#include "judge/program.h"
 #include "judge/protocol.h"
-#include "judge/trial.h"
 
 typedef struct gb_checker {
     const gb_program *program;
@@ -11,7 +12,7 @@ typedef struct gb_checker {
 
 extern const gb_limits gb_checker_limits;
 
-/* A step of trial.h, for the output of the last run. With a problem, the workspace holds the solved
- * case. Without one, an empty file stands in for an absent expected file. */
-bool gb_trial_check(gb_trial *trial, const gb_case *item, const gb_problem *problem,
-                    const gb_checker *checker, gb_record *record);
+/* Asks about an input, an output and an answer, in that order. True if the output is accepted; else
+ * the record says why not. */
+bool gb_ask_checker(const gb_checker *checker, gb_worker *worker, const gb_content files[3],
+                    gb_record *record);

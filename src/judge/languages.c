@@ -2,8 +2,8 @@
 
 #include "base/numbers.h"
 #include "base/text.h"
+#include "io/contents.h"
 #include "io/output_file.h"
-#include "judge/contents.h"
 #include "judge/java_source.h"
 #include "judge/words.h"
 
@@ -58,14 +58,6 @@ static bool plan_python(const gb_language *language, gb_build *build, gb_error *
     return gb_add_absolute_path(&build->run, build->path, error);
 }
 
-static bool is_utf8(const gb_buffer *text) {
-    uint32_t code;
-    for (size_t at = 0, length; at < text->size; at += length)
-        if (!(length = gb_utf8_decode(text->data + at, text->size - at, &code)))
-            return false;
-    return true;
-}
-
 /* javac wants the file named after its public class. */
 static bool plan_javac(const gb_language *language, gb_build *build, const gb_java_names *names,
                        gb_error *error) {
@@ -78,8 +70,9 @@ static bool plan_javac(const gb_language *language, gb_build *build, const gb_ja
     if (!copied || !gb_add_executable(&build->compile, language->compiler, error))
         return false;
     gb_add_words(&build->compile, "-J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1 -proc:none");
-    gb_add_words(&build->compile,
-                 is_utf8(&build->source) ? "-encoding UTF-8" : "-encoding ISO-8859-1");
+    gb_add_words(&build->compile, gb_is_utf8(build->source.data, build->source.size)
+                                      ? "-encoding UTF-8"
+                                      : "-encoding ISO-8859-1");
     /* As the class path too, so that other sources in the user's directory stay out of it. */
     const char *const options[] = {"-d", "-cp"};
     for (size_t i = 0; i < GB_COUNT(options); i++) {

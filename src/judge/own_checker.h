@@ -1,11 +1,11 @@
 /* gridbatch as the checker of another judge system: the ruling, whatever the protocol. */
 #pragma once
 
+#include "case/problem.h"
 #include "judge/protocol.h"
-#include "problems/problem.h"
 
 typedef struct gb_check_request {
-    const gb_problem *problem; /* NULL: told from the input */
+    gb_problem problem;
     /* Paths, which may be pipes; "-" is standard input. The jury's answer may be NULL. */
     const char *input, *output, *answer;
 } gb_check_request;

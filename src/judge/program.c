@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "judge/languages.h"
 #include "judge/words.h"
+#include "set/order.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -46,6 +47,10 @@ static int is_visible(const struct dirent *entry) {
            strcmp(entry->d_name, "__pycache__") != 0;
 }
 
+static int order_entries(const struct dirent **one, const struct dirent **other) {
+    return gb_natural_order((*one)->d_name, (*other)->d_name);
+}
+
 static bool add_directory(gb_programs *programs, const char *path, gb_error *error);
 
 /* Links to directories are not followed, so there are no loops. */
@@ -62,7 +67,7 @@ static bool add_entry(gb_programs *programs, const char *path, gb_error *error) 
 
 static bool add_directory(gb_programs *programs, const char *path, gb_error *error) {
     struct dirent **entries;
-    int count = scandir(path, &entries, is_visible, versionsort);
+    int count = scandir(path, &entries, is_visible, order_entries);
     if (count < 0)
         return gb_fail_errno(error, errno, "%s: cannot read the directory", path);
     bool added = true;
@@ -104,6 +109,6 @@ void gb_programs_free(gb_programs *programs) {
     }
     free(programs->items);
     gb_buffer_free(&programs->passed_over);
-    gb_runner_free(programs->keeper);
+    gb_runner_free(programs->directory_owner);
     *programs = (gb_programs){0};
 }

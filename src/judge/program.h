@@ -19,8 +19,8 @@ static inline const char *gb_program_failure(const gb_program *program) {
 typedef struct gb_programs {
     gb_program *items;
     size_t count;
-    gb_buffer passed_over; /* as words: the files of a directory that are no sources */
-    gb_runner *keeper;     /* its directory holds what was built */
+    gb_buffer passed_over;      /* as words: the files of a directory that are no sources */
+    gb_runner *directory_owner; /* its directory holds what was built */
 } gb_programs;
 
 /* A source or an executable. */

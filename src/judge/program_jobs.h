@@ -1,23 +1,23 @@
-/* The jobs behind `judge` and `run --solution`. */
+/* The pipeline with other people's programs in it: `judge` and `run --solution`. */
 #pragma once
 
-#include "batch/destination.h"
-#include "batch/loop.h"
+#include "batch/driver.h"
 #include "judge/checker.h"
-#include "judge/verdict.h"
 
 typedef struct gb_program_plan {
-    const gb_set *set;
-    const gb_problem *problem; /* NULL: inputs are just bytes */
-    const gb_programs *solutions;
+    const gb_programs *solutions; /* built */
     gb_limits limits;
-    gb_comparison comparison;
-    gb_checker checker;          /* no program: the comparison decides */
-    gb_destination *destination; /* NULL: judge, and write nothing */
-    bool update, verify, force;  /* with a destination */
-    gb_status sought;            /* unless ok: fail_fast stops each solution at this status alone */
+    gb_checker checker; /* no program: the pipeline's comparison decides */
+    unsigned expected;  /* as in gb_checks. With any, fail_fast stops each solution at them alone */
 } gb_program_plan;
 
 /* Gives the run its solutions and a record for each of them and each case, and fills those. */
-bool gb_run_programs(const gb_program_plan *plan, const gb_loop_options *options, gb_run *run,
-                     gb_error *error);
+bool gb_run_programs(const gb_program_plan *plan, gb_driver *driver, gb_error *error);
+
+/* A worker with a runner. */
+gb_worker *gb_program_worker_new(const gb_problem *problem, const gb_cancel *cancel,
+                                 gb_error *error);
+void gb_program_worker_free(void *worker);
+/* True if the program kept its limits and exited with 0. gb_runner_output is then its answer. */
+bool gb_run_program(gb_runner *runner, const gb_program *program, const gb_limits *limits,
+                    gb_record *record);

@@ -57,22 +57,20 @@ static void allow_more_descriptors(void) {
 }
 
 gb_runner *gb_runner_new(const gb_cancel *cancel, gb_error *error) {
-    gb_runner *runner = malloc(sizeof *runner);
-    if (!runner) {
-        (void)gb_fail_memory(error);
+    gb_runner *runner = gb_allocate(1, sizeof *runner, error);
+    if (!runner)
         return NULL;
-    }
     allow_more_descriptors();
     struct rlimit file_size;
     getrlimit(RLIMIT_FSIZE, &file_size);
-    *runner = (gb_runner){.cancel = cancel,
-                          .input = gb_open_memory_file("input"),
-                          .output = gb_open_memory_file("output"),
-                          .output_file = {.path = runner->output_path, .label = "output"},
-                          /* Each thread of a program reserves this much, which must be possible. */
-                          .max_stack_bytes = (uint64_t)sysconf(_SC_PHYS_PAGES) *
-                                             (uint64_t)sysconf(_SC_PAGESIZE) / 2,
-                          .max_file_bytes = file_size.rlim_max};
+    *runner = (gb_runner){
+        .cancel = cancel,
+        .input = gb_open_memory_file("input"),
+        .output = gb_open_memory_file("output"),
+        .output_file = {.path = runner->output_path, .label = "output", .never_gzip = true},
+        /* Each thread of a program reserves this much, which must be possible. */
+        .max_stack_bytes = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE) / 2,
+        .max_file_bytes = file_size.rlim_max};
     bool opened = (runner->input >= 0 && runner->output >= 0) ||
                   gb_fail_errno(error, errno, "cannot make a file in memory");
     snprintf(runner->output_path, sizeof runner->output_path, "/proc/self/fd/%d", runner->output);
@@ -102,12 +100,13 @@ const gb_file *gb_runner_output(const gb_runner *runner) {
 }
 
 /* Mapping saves a copy. It is safe for this file alone, which nobody is left to shorten. */
-bool gb_runner_output_is(const gb_runner *runner, const char *path, gb_source *source) {
+bool gb_runner_output_is(const gb_runner *runner, const gb_file *file, gb_source *source) {
     off_t length = lseek(runner->output, 0, SEEK_END);
     size_t size = (size_t)length, matched = 0;
     gb_error unused;
-    if (length < LEAST_MAPPED_BYTES || !gb_source_open(source, path, GB_SOURCE_BYTES, &unused) ||
-        source->compressed || gb_source_stored_size(source) != size)
+    if (length < LEAST_MAPPED_BYTES ||
+        !gb_source_open_file(source, file, GB_SOURCE_BYTES, &unused) || source->compressed ||
+        gb_source_stored_size(source) != size)
         return false;
     char *output = mmap(NULL, size, PROT_READ, MAP_SHARED, runner->output, 0);
     if (output == MAP_FAILED)
@@ -129,7 +128,8 @@ uint64_t gb_wall_limit_ns(const gb_limits *limits) {
 bool gb_runner_feed(gb_runner *runner, gb_sink *sink, gb_content input, gb_error *error) {
     /* Writing over the last input reuses its pages, which is twice as fast as getting new ones. */
     lseek(runner->input, 0, SEEK_SET);
-    if (!gb_sink_open_fd(sink, runner->input, GB_PLAIN, error) || !gb_sink_pour(sink, input, error))
+    if (!gb_sink_open_fd(sink, runner->input, GB_PLAIN, error) ||
+        !gb_write_content(sink, input, error))
         return false;
     return ftruncate(runner->input, (off_t)sink->stored_bytes) == 0 ||
            gb_fail_errno(error, errno, "cannot copy the input");

@@ -29,8 +29,8 @@ bool gb_runner_run(gb_runner *runner, const gb_buffer *words, const gb_limits *l
 /* The standard output of the last run. */
 const gb_file *gb_runner_output(const gb_runner *runner);
 
-/* Whether that output is large, and byte for byte the file at `path`, read through `source`. A
+/* Whether that output is large, and byte for byte the file, read through `source`. A
  * quick way to accept: false says nothing. */
-bool gb_runner_output_is(const gb_runner *runner, const char *path, gb_source *source);
+bool gb_runner_output_is(const gb_runner *runner, const gb_file *file, gb_source *source);
 
 uint64_t gb_wall_limit_ns(const gb_limits *limits);

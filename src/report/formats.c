@@ -15,17 +15,15 @@ static const struct {
     {".html", gb_html_report},
 };
 
-bool gb_report_for_path(const char *path, const gb_run *run, gb_content *content, gb_error *error) {
+gb_report_format *gb_report_format_of(const char *path, gb_error *error) {
     const char *name =
         strcmp(path, "-") == 0 || gb_has_prefix(path, "/dev/std") || gb_has_prefix(path, "/dev/fd/")
             ? ".json"
             : path;
-    for (size_t i = 0; i < GB_COUNT(formats); i++) {
-        if (gb_has_suffix(name, formats[i].extension)) {
-            *content = formats[i].content(run);
-            return true;
-        }
-    }
-    return gb_fail(error, GB_ERROR_USAGE,
-                   "%s: a report's name must end in .json, .csv, .xml or .html", path);
+    for (size_t i = 0; i < GB_COUNT(formats); i++)
+        if (gb_has_suffix(name, formats[i].extension))
+            return formats[i].content;
+    gb_error_set(error, GB_ERROR_USAGE, 0, 0,
+                 "%s: a report's name must end in .json, .csv, .xml or .html", path);
+    return NULL;
 }

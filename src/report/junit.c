@@ -151,7 +151,7 @@ static size_t find_run_tests(const gb_run *run, run_test tests[2]) {
 static void write_reasons(xml_writer *xml, const run_test *test) {
     const gb_run *run = xml->run;
     if (test->reasons >> GB_REASON_MISSING_SHARD & 1 &&
-        gb_run_has_reason(run, GB_REASON_MISSING_SHARD)) {
+        gb_run_find_reason(run, GB_REASON_MISSING_SHARD)) {
         gb_sink_printf(xml->sink,
                        "<error type=\"missing\" message=\"shards missing: %zu of %" PRIu32 "\"",
                        gb_run_missing_shards(run), gb_run_shard_count(run));

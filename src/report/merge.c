@@ -206,6 +206,8 @@ bool gb_merge_runs(gb_stored_run *stored, size_t count, gb_run *merged, gb_error
         for (const gb_reason *reason = findings.outcome.reasons; reason; reason = reason->next)
             gb_run_add_reason(merged, reason->kind, "%s", reason->message);
         gb_run_settle(merged);
+        for (gb_reason *reason = merged->outcome.reasons; reason; reason = reason->next)
+            reason->stored = true;
     }
     gb_run_free(&findings);
     return done;

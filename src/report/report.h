@@ -11,9 +11,9 @@ gb_content gb_csv_report(const gb_run *run);
 gb_content gb_junit_report(const gb_run *run);
 gb_content gb_html_report(const gb_run *run);
 
-/* The report in the format that the path's extension names; "-" is JSON. An unknown extension is a
- * usage error. `run` is not read until the content is written. */
-bool gb_report_for_path(const char *path, const gb_run *run, gb_content *content, gb_error *error);
+typedef gb_content gb_report_format(const gb_run *run);
+/* The one that the path's extension names; "-" is JSON. An unknown extension is a usage error. */
+gb_report_format *gb_report_format_of(const char *path, gb_error *error);
 
 /* Reads a JSON report from a source that is open as text. Errors do not name the file. The caller
  * frees the run, even after a failure. */

@@ -36,11 +36,11 @@ void gb_run_add_reason(gb_run *run, gb_reason_kind kind, const char *format, ...
     }
 }
 
-bool gb_run_has_reason(const gb_run *run, gb_reason_kind kind) {
+const gb_reason *gb_run_find_reason(const gb_run *run, gb_reason_kind kind) {
     const gb_reason *reason = run->outcome.reasons;
     while (reason && reason->kind != kind)
         reason = reason->next;
-    return reason != NULL;
+    return reason;
 }
 
 bool gb_record_fails_run(const gb_run *run, const gb_record *record) {
@@ -152,7 +152,7 @@ static void describe_failure(gb_run *run, const gb_tally *tally, size_t failing)
     const char *lead = run->outcome.reasons ? leads[run->outcome.reasons->kind] : NULL;
     words all = counted(tally->cases, run->solution_count > 1 ? "verdict" : "case");
     size_t skipped = tally->by_status[GB_STATUS_SKIPPED];
-    if (gb_run_has_reason(run, GB_REASON_MISSING_SHARD))
+    if (gb_run_find_reason(run, GB_REASON_MISSING_SHARD))
         say(run, "%s missing. ", counted(gb_run_missing_shards(run), "shard").text);
     if (lead)
         say(run, "%s. ", lead);

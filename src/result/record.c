@@ -73,6 +73,15 @@ bool gb_record_fail_input(gb_record *record, gb_error *error, const char *file) 
                    error, file);
 }
 
+void gb_record_take_verdict(gb_record *record, gb_record *other) {
+    free(record->message);
+    free(record->diff);
+    record->status = other->status;
+    record->message = other->message;
+    record->diff = other->diff;
+    *other = (gb_record){0};
+}
+
 const char *gb_record_message(const gb_record *record) {
     if (record->message)
         return record->message;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/error.h"
-#include "grid/diff.h"
+#include "case/diff.h"
 
 typedef enum gb_status {
     GB_STATUS_OK,
@@ -33,6 +33,7 @@ typedef struct gb_record {
     char *message;       /* owned; NULL for none; any bytes */
     gb_diff *diff;       /* owned; NULL for none */
     gb_status status;
+    bool decided; /* before the run, as by a compile error, so that no thread takes it */
     bool reused;  /* --resume kept the output */
     bool updated; /* --update wrote the expected file */
     uint32_t rows, cols;
@@ -65,6 +66,8 @@ bool gb_record_fail(gb_record *record, gb_error *error, const char *file);
 /* The same, but an error in the content is `invalid`. */
 bool gb_record_fail_input(gb_record *record, gb_error *error, const char *file);
 
+/* Gives `record` the status, message and diff of `other`, which is left empty. */
+void gb_record_take_verdict(gb_record *record, gb_record *other);
 /* Never NULL. A failure whose message found no memory says so. */
 const char *gb_record_message(const gb_record *record);
 

@@ -55,6 +55,7 @@ typedef enum gb_reason_kind {
 
 typedef struct gb_reason {
     gb_reason_kind kind;
+    bool stored; /* it was there before the run was last merged */
     const char *message;
     struct gb_reason *next;
 } gb_reason;

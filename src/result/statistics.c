@@ -83,12 +83,8 @@ static void add_to_standing(gb_standing *standing, const gb_record *record) {
 }
 
 gb_standing *gb_run_standings(const gb_run *run, gb_error *error) {
-    gb_standing *standings = calloc(run->solution_count + 1, sizeof *standings);
-    if (!standings) {
-        (void)gb_fail_memory(error);
-        return NULL;
-    }
-    for (size_t i = 0; i < run->record_count; i++)
+    gb_standing *standings = gb_allocate(run->solution_count + 1, sizeof *standings, error);
+    for (size_t i = 0; standings && i < run->record_count; i++)
         add_to_standing(&standings[run->records[i].solution], &run->records[i]);
     return standings;
 }

@@ -188,14 +188,6 @@ void gb_archive_close(gb_archive_reader *reader) {
     }
 }
 
-static bool is_utf8(const char *text, size_t size) {
-    uint32_t code;
-    for (size_t length; size; text += length, size -= length)
-        if (!(length = gb_utf8_decode(text, size, &code)))
-            return false;
-    return true;
-}
-
 static bool append_korean(gb_archive_reader *reader, gb_buffer *text, const char *part,
                           size_t size) {
     /* Tried once only, so that all names are read alike. */
@@ -215,7 +207,7 @@ void gb_archive_append_name(gb_archive_reader *reader, gb_buffer *text, const ch
     const char *separators = is_zip && !strchr(name, '/') ? "\\" : "/";
     for (;; name++) {
         size_t size = strcspn(name, separators);
-        if (!is_zip || is_utf8(name, size) || !append_korean(reader, text, name, size))
+        if (!is_zip || gb_is_utf8(name, size) || !append_korean(reader, text, name, size))
             gb_buffer_append(text, name, size);
         name += size;
         if (!*name)

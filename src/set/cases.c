@@ -38,7 +38,7 @@ static gb_file use_file(collector *self, uint32_t index) {
     if (entry->kind == GB_ENTRY_UNEXAMINED)
         gb_entry_examine(entry, AT_FDCWD, entry->path);
     if (entry->identity && !self->used[index])
-        gb_buffer_append(&self->state->held, &entry->identity, sizeof entry->identity);
+        gb_id_set_add(&self->state->held, entry->identity);
     self->used[index] = true;
     return (gb_file){.path = entry->path, .label = entry->label};
 }
@@ -79,18 +79,18 @@ static bool is_somebodys_output(const collector *self, uint32_t first, const gb_
 /* Keeps the chain in the order of its labels, so that it does not depend on the listing's. */
 static bool add_expected(collector *self, gb_file *chain, gb_file file) {
     int order = -1;
-    while (chain->path && (order = strcmp(file.label, chain->label)) > 0 && chain->twin)
-        chain = (gb_file *)chain->twin;
+    while (chain->path && (order = strcmp(file.label, chain->label)) > 0 && chain->next)
+        chain = (gb_file *)chain->next;
     if (!chain->path)
         *chain = file;
     else if (strcmp(file.path, chain->path) != 0) {
-        gb_file *twin = gb_arena_allocate(&self->state->arena, sizeof *twin);
-        if (!twin)
+        gb_file *further = gb_arena_allocate(&self->state->arena, sizeof *further);
+        if (!further)
             return gb_fail_memory(self->error);
-        *twin = order > 0 ? file : *chain;
+        *further = order > 0 ? file : *chain;
         if (order <= 0)
             *chain = file;
-        chain->twin = twin;
+        chain->next = further;
     }
     return true;
 }
@@ -121,7 +121,7 @@ static bool find_expected(collector *self, uint32_t first, const gb_layout *inpu
     gb_layout expected;
     if (item->expected.path)
         expected = gb_layout_of(item->expected.label + self->source->listing->root_size);
-    item->habit = gb_layout_habit(input, item->expected.path ? &expected : NULL);
+    item->naming = gb_layout_naming(input, item->expected.path ? &expected : NULL);
     return true;
 }
 
@@ -149,8 +149,8 @@ static bool add_input(collector *self, uint32_t first, uint32_t index) {
     if (!find_expected(self, first, &input, &item) ||
         (entry->kind != GB_ENTRY_FILE && !describe_fault(self, entry, &item)))
         return false;
-    item.weight =
-        1 + (item.habit.input_gzip ? gb_peek_inflated_size(entry->path, entry->size) : entry->size);
+    item.weight = 1 + (item.naming.input_gzip ? gb_peek_inflated_size(entry->path, entry->size)
+                                              : entry->size);
     begin_name(self);
     gb_buffer_append(&self->state->text, input.path, input.name_end);
     return add_case(self, index, &item);
@@ -163,7 +163,8 @@ static bool is_input_by_itself(collector *self, uint32_t index, bool *answer) {
         gb_layout_of(path_of(self, index)).extension == GB_EXTENSION_FOREIGN)
         return true;
     /* A file that cannot be read counts, so that it fails in the open. */
-    return gb_peek_starts_like_case(self->state->sources, entry->path, true, answer, self->error);
+    return gb_peek_starts_like_case(self->state->sources, self->source->options->probe, entry->path,
+                                    true, answer, self->error);
 }
 
 /* Beside x.in, x.txt may be a note and x a program. If nothing else does, an expected file vouches
@@ -231,7 +232,8 @@ static bool note_other_link(collector *self, uint32_t index) {
 }
 
 bool gb_collect_cases(gb_set_state *state, const gb_case_source *source, gb_error *error) {
-    gb_link *links = gb_pair_files(source->listing, source->names.count, state->sources, error);
+    gb_link *links = gb_pair_files(source->listing, source->names.count, state->sources,
+                                   source->options->probe, error);
     if (!links)
         return false;
     size_t count = gb_listing_count(source->listing);
@@ -246,5 +248,6 @@ bool gb_collect_cases(gb_set_state *state, const gb_case_source *source, gb_erro
                (is_wanted(&self, index) ? add_leftover : note_other_link)(&self, index);
     free(self.used);
     free(links);
-    return fine && ((!state->held.failed && !state->own_outputs.failed) || gb_fail_memory(error));
+    return fine &&
+           ((!state->held.ids.failed && !state->own_outputs.failed) || gb_fail_memory(error));
 }

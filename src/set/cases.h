@@ -14,7 +14,7 @@ typedef struct gb_case_source {
 } gb_case_source;
 
 /* Adds to the state's cases, left-out labels and held files. Cases may share a name as yet, and
- * twins are not yet compared. */
+ * expected files are not yet compared. */
 bool gb_collect_cases(gb_set_state *state, const gb_case_source *source, gb_error *error);
 
 /* Moves a case to the end of those that are kept. What lay there stays in the array. */

@@ -20,7 +20,7 @@ static const char *as_folder(gb_set_state *state, const char *path) {
 static bool list_tree(gb_set_state *state, const gb_operand *operand, const char *output_directory,
                       gb_listing *listing, gb_error *error) {
     if (operand->kind == GB_OPERAND_ARCHIVE) {
-        gb_buffer_append(&state->held, &operand->entry.identity, sizeof operand->entry.identity);
+        gb_id_set_add(&state->held, operand->entry.identity);
         return gb_unpack_archive(state, listing, operand->path, error);
     }
     const char *root = as_folder(state, operand->path);

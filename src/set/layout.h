@@ -84,15 +84,15 @@ bool gb_layout_find_case(const gb_layout *file, gb_clue clue, const gb_name_sear
 void gb_layout_lost_name(const gb_layout *file, gb_buffer *name);
 
 /* How a case keeps its expected file, where the input's name leaves a choice. */
-typedef struct gb_habit {
+typedef struct gb_naming {
     uint8_t input_extension, extension; /* of gb_extension */
     bool input_gzip : 1, gzip : 1;
     bool beside : 1; /* in the input's own folder */
     bool known : 1;  /* from the case itself, or one in the same folder */
-} gb_habit;
+} gb_naming;
 
 /* `expected` may be NULL. */
-gb_habit gb_layout_habit(const gb_layout *input, const gb_layout *expected);
+gb_naming gb_layout_naming(const gb_layout *input, const gb_layout *expected);
 
 /* Appends the path at which gb_layout_find_case would take a file for the input's expected one. */
-void gb_layout_expected_path(const gb_layout *input, gb_habit habit, gb_buffer *path);
+void gb_layout_expected_path(const gb_layout *input, gb_naming naming, gb_buffer *path);

@@ -92,18 +92,18 @@ void gb_layout_lost_name(const gb_layout *file, gb_buffer *name) {
     append_stem(name, file, by_word ? GB_CLUE_WORD : GB_CLUE_EXTENSION, 0);
 }
 
-gb_habit gb_layout_habit(const gb_layout *input, const gb_layout *expected) {
-    gb_habit habit = {.input_extension = (uint8_t)input->extension,
-                      .input_gzip = input->path[input->plain_end] != '\0'};
-    habit.gzip = habit.input_gzip;
+gb_naming gb_layout_naming(const gb_layout *input, const gb_layout *expected) {
+    gb_naming naming = {.input_extension = (uint8_t)input->extension,
+                        .input_gzip = input->path[input->plain_end] != '\0'};
+    naming.gzip = naming.input_gzip;
     if (expected) {
-        habit.known = true;
-        habit.extension = (uint8_t)expected->extension;
-        habit.gzip = expected->path[expected->plain_end] != '\0';
-        habit.beside =
+        naming.known = true;
+        naming.extension = (uint8_t)expected->extension;
+        naming.gzip = expected->path[expected->plain_end] != '\0';
+        naming.beside =
             input->base == expected->base && memcmp(input->path, expected->path, input->base) == 0;
     }
-    return habit;
+    return naming;
 }
 
 static gb_extension usual_extension(const gb_layout *input, bool opposite) {
@@ -112,7 +112,7 @@ static gb_extension usual_extension(const gb_layout *input, bool opposite) {
     return input->extension == GB_EXTENSION_NONE ? GB_EXTENSION_A : GB_EXTENSION_OUT;
 }
 
-static void append_expected_base(const gb_layout *input, gb_habit habit, bool opposite,
+static void append_expected_base(const gb_layout *input, gb_naming naming, bool opposite,
                                  gb_buffer *path) {
     bool same_name = opposite && strcmp(input->folder.pair->input, "test_in") == 0;
     const gb_side_word *word = &input->word;
@@ -127,7 +127,7 @@ static void append_expected_base(const gb_layout *input, gb_habit habit, bool op
         return;
     }
     /* What other folders do says nothing of an in/ and an out/. */
-    gb_extension extension = opposite && !habit.known ? GB_EXTENSION_NONE : habit.extension;
+    gb_extension extension = opposite && !naming.known ? GB_EXTENSION_NONE : naming.extension;
     if (extension < GB_EXTENSION_ANS) {
         if (same_name || (opposite && input->extension != GB_EXTENSION_IN)) {
             append_part(path, input, input->base, input->plain_end);
@@ -139,12 +139,12 @@ static void append_expected_base(const gb_layout *input, gb_habit habit, bool op
     append_word(path, gb_extensions[extension], LOWER);
 }
 
-void gb_layout_expected_path(const gb_layout *input, gb_habit habit, gb_buffer *path) {
+void gb_layout_expected_path(const gb_layout *input, gb_naming naming, gb_buffer *path) {
     bool in_folder = input->folder.pair && !input->folder.output;
     bool opposite =
-        in_folder && (habit.known ? !habit.beside : input->folder.end + 1 == input->base);
+        in_folder && (naming.known ? !naming.beside : input->folder.end + 1 == input->base);
     gb_layout_append_folder(input, opposite ? 1 : 0, path);
-    append_expected_base(input, habit, opposite, path);
-    if (habit.gzip)
+    append_expected_base(input, naming, opposite, path);
+    if (naming.gzip)
         append_word(path, ".gz", LOWER);
 }

@@ -1,21 +1,21 @@
 #include "set/pairing.h"
 
 #include "base/digest.h"
+#include "base/numbers.h"
 #include "set/peek.h"
 
 #include <stdlib.h>
-#include <string.h>
 
-/* The tag spares most probes a look at the name, which is a cache miss in a large set. */
-typedef struct slot {
-    uint32_t tag, entry;
-} slot;
+typedef struct named_entry {
+    uint64_t name; /* its digest, first as the key */
+    uint32_t entry;
+} named_entry;
 
 typedef struct pairing {
     const gb_listing *listing;
     gb_link *links;
-    slot *slots; /* the first entry of each name, by open addressing */
-    size_t slot_count;
+    named_entry *inputs; /* the entries that may be inputs, sorted */
+    size_t input_count;
     uint32_t seeker; /* the expected file that is looking for its case */
 } pairing;
 
@@ -23,17 +23,24 @@ static const char *path_of(const pairing *state, uint32_t entry) {
     return gb_listing_at(state->listing, entry - 1)->label + state->listing->root_size;
 }
 
-static slot *find_slot(const pairing *state, const char *name, size_t size) {
+/* The first entry of that name, or 0. */
+static uint32_t find_name(const pairing *state, const char *name, size_t size) {
     uint64_t digest = gb_digest(name, size, 0);
-    uint32_t tag = (uint32_t)digest;
-    for (size_t at = (digest >> 32) * state->slot_count >> 32;; at = (at + 1) % state->slot_count) {
-        slot *place = &state->slots[at];
-        if (!place->entry)
-            place->tag = tag;
-        if (!place->entry || (place->tag == tag && state->links[place->entry].name_size == size &&
-                              memcmp(path_of(state, place->entry), name, size) == 0))
-            return place;
-    }
+    const named_entry *at =
+        bsearch(&digest, state->inputs, state->input_count, sizeof *at, gb_order_u64);
+    while (at && !state->links[at->entry].is_first)
+        at--;
+    return at ? at->entry : 0;
+}
+
+static void link_namesakes(pairing *state) {
+    named_entry *inputs = state->inputs;
+    qsort(inputs, state->input_count, sizeof *inputs, gb_order_u64);
+    for (size_t i = 0; i < state->input_count; i++)
+        if (i && inputs[i].name == inputs[i - 1].name)
+            state->links[inputs[i - 1].entry].next_namesake = inputs[i].entry;
+        else
+            state->links[inputs[i].entry].is_first = true;
 }
 
 static void describe(pairing *state, uint32_t entry, bool named) {
@@ -43,23 +50,15 @@ static void describe(pairing *state, uint32_t entry, bool named) {
     link->mark = (uint8_t)(forced ? GB_MARK_INPUT : file.mark);
     for (gb_clue clue = 0; clue < GB_CLUE_COUNT; clue++)
         link->clues |= (uint8_t)(gb_layout_has_clue(&file, clue) << clue);
-    if (!forced && !gb_layout_may_be_input(&file))
-        return;
-    link->name_size = (uint32_t)file.name_end;
-    slot *place = find_slot(state, file.path, file.name_end);
-    link->is_first = !place->entry;
-    if (link->is_first) {
-        place->entry = entry;
-    } else {
-        link->next_namesake = state->links[place->entry].next_namesake;
-        state->links[place->entry].next_namesake = entry;
-    }
+    if (forced || gb_layout_may_be_input(&file))
+        state->inputs[state->input_count++] =
+            (named_entry){gb_digest(file.path, file.name_end, 0), entry};
 }
 
 static bool join_case(void *context, const char *name, size_t size) {
     pairing *state = context;
     gb_link *links = state->links;
-    uint32_t first = find_slot(state, name, size)->entry, input = first;
+    uint32_t first = find_name(state, name, size), input = first;
     while (input && links[input].is_expected)
         input = links[input].next_namesake;
     if (!input)
@@ -75,12 +74,13 @@ static bool join_case(void *context, const char *name, size_t size) {
 }
 
 /* in/spiral_out.txt is named both like an input and like the expected file of in/spiral_in.txt. */
-static bool settle_two_names(pairing *state, uint32_t entry, gb_source *source, gb_error *error) {
+static bool settle_two_names(pairing *state, uint32_t entry, gb_source *source, gb_probe probe,
+                             gb_error *error) {
     gb_link *link = &state->links[entry];
     bool is_case = false;
     if (link->mark == GB_MARK_INPUT && link->clues &&
-        !gb_peek_starts_like_case(source, gb_listing_at(state->listing, entry - 1)->path, true,
-                                  &is_case, error))
+        !gb_peek_starts_like_case(source, probe, gb_listing_at(state->listing, entry - 1)->path,
+                                  true, &is_case, error))
         return false;
     if (is_case)
         link->clues = 0;
@@ -107,19 +107,21 @@ static bool follow_clues(pairing *state, gb_error *error) {
     return !failed || gb_fail_memory(error);
 }
 
-gb_link *gb_pair_files(const gb_listing *listing, size_t named, gb_source *source,
+gb_link *gb_pair_files(const gb_listing *listing, size_t named, gb_source *source, gb_probe probe,
                        gb_error *error) {
     size_t count = gb_listing_count(listing);
-    pairing state = {.listing = listing, .slot_count = count + count / 2 + 1};
+    pairing state = {.listing = listing};
     state.links = calloc(count + 1, sizeof *state.links);
-    state.slots = calloc(state.slot_count, sizeof *state.slots);
-    bool paired = (state.links && state.slots) || gb_fail_memory(error);
+    state.inputs = calloc(count + 1, sizeof *state.inputs);
+    bool paired = (state.links && state.inputs) || gb_fail_memory(error);
     for (uint32_t entry = 1; paired && entry <= count && !gb_cancelled(listing->cancel); entry++) {
         describe(&state, entry, entry <= named);
-        paired = settle_two_names(&state, entry, source, error);
+        paired = settle_two_names(&state, entry, source, probe, error);
     }
+    if (paired)
+        link_namesakes(&state);
     paired = paired && follow_clues(&state, error);
-    free(state.slots);
+    free(state.inputs);
     if (paired)
         return state.links;
     free(state.links);

@@ -2,14 +2,13 @@
  * does not depend on the order of the listing. */
 #pragma once
 
-#include "io/source.h"
 #include "set/layout.h"
 #include "set/listing.h"
+#include "set/set.h"
 
 /* Entries are counted from 1 here, so that 0 ends a list. */
 typedef struct gb_link {
-    uint32_t name_size;     /* of the case's name, if the entry may be an input; else 0 */
-    uint32_t next_namesake; /* the next that may be an input of the same name */
+    uint32_t next_namesake;                 /* the next that may be an input of the same name */
     uint32_t first_expected, next_expected; /* the list starts at the first namesake */
     uint8_t mark;                           /* a gb_mark */
     uint8_t clues;                          /* a bit for each gb_clue */
@@ -19,4 +18,5 @@ typedef struct gb_link {
 
 /* One link for each entry, after an unused one. The first `named` entries are inputs unless marked
  * as expected. The caller frees the array. */
-gb_link *gb_pair_files(const gb_listing *listing, size_t named, gb_source *source, gb_error *error);
+gb_link *gb_pair_files(const gb_listing *listing, size_t named, gb_source *source, gb_probe probe,
+                       gb_error *error);

@@ -4,13 +4,9 @@
 #include "io/source.h"
 #include "set/set.h"
 
-/* Whether a header and then a row of cells come first, after a title at most. False only when
- * memory ran out or on cancel. */
-bool gb_peek_starts_like_case(gb_source *source, const char *path, bool if_unreadable, bool *answer,
-                              gb_error *error);
-
-/* The format that the header names, or NULL. */
-const struct gb_format *gb_peek_format(gb_source *source, const char *path);
+/* Asks the probe. False only when memory ran out or on cancel. */
+bool gb_peek_starts_like_case(gb_source *source, gb_probe probe, const char *path,
+                              bool if_unreadable, bool *answer, gb_error *error);
 /* A digest of some bytes from the middle of the file, chained to `seed`. */
 uint64_t gb_peek_sample(const char *path, uint64_t seed);
 
@@ -21,7 +17,7 @@ bool gb_peek_is_program(const char *path);
  * several members, and anyone can forge it. */
 uint64_t gb_peek_inflated_size(const char *path, uint64_t size);
 
-/* Describes in the empty `fault` how an expected file and its twins fail to say the same, if they
- * do. False only when memory ran out or on cancel. */
-bool gb_peek_compare_twins(gb_source sources[2], const gb_file *expected, gb_buffer *fault,
-                           gb_error *error);
+/* Describes in the empty `fault` how an expected file and the further ones fail to say the same, if
+ * they do. False only when memory ran out or on cancel. */
+bool gb_peek_compare_expected_files(gb_source sources[2], const gb_file *expected, gb_buffer *fault,
+                                    gb_error *error);

@@ -1,12 +1,13 @@
-/* The steps from paths to cases: gather, sort, settle names that clash, choose, compare twins. */
+/* The steps from paths to cases: gather, sort, settle names that clash, choose, compare expected
+ * files. */
 #include "set/set.h"
 
 #include "base/directory.h"
 #include "set/cases.h"
 #include "set/choose.h"
 #include "set/gather.h"
-#include "set/habits.h"
 #include "set/listing.h"
+#include "set/naming.h"
 #include "set/order.h"
 #include "set/peek.h"
 
@@ -56,7 +57,7 @@ static bool arrange(gb_set *set, gb_error *error) {
         qsort(set->cases, set->count, sizeof *set->cases, order_cases);
     if (set->count && !merge_namesakes(set, error))
         return false;
-    gb_spread_habits(set->cases, set->count);
+    gb_spread_naming(set->cases, set->count);
     set->other_links = (gb_strings){(const char *const *)(void *)state->other_links.data,
                                     state->other_links.size / sizeof(const char *)};
     set->left_out.items = (const char *const *)(void *)state->left_out.data;
@@ -89,12 +90,12 @@ static bool choose(gb_set *set, const gb_set_options *options, gb_error *error) 
 }
 
 /* After choosing: another shard's expected files may be half way through an update. */
-static bool compare_twins(gb_set *set, gb_error *error) {
+static bool compare_expected_files(gb_set *set, gb_error *error) {
     gb_set_state *state = set->state;
     for (gb_case *item = set->cases; item < set->cases + set->count; item++) {
-        if (item->fault || !item->expected.twin)
+        if (item->fault || !item->expected.next)
             continue;
-        if (!gb_peek_compare_twins(state->sources, &item->expected, &state->text, error))
+        if (!gb_peek_compare_expected_files(state->sources, &item->expected, &state->text, error))
             return false;
         if (state->text.size && !(item->fault = gb_set_keep_text(state)))
             return gb_fail_memory(error);
@@ -102,43 +103,20 @@ static bool compare_twins(gb_set *set, gb_error *error) {
     return true;
 }
 
-/* The identity's place in the hash table, or the empty one where it belongs. */
-static uint64_t *held_slot(const gb_buffer *table, uint64_t identity) {
-    uint64_t *slots = (uint64_t *)(void *)table->data;
-    size_t count = table->size / sizeof identity, at = (identity >> 1) % count;
-    while (slots[at] && slots[at] != identity)
-        at = (at + 1) % count;
-    return &slots[at];
-}
-
-static bool index_held_files(gb_set_state *state, gb_error *error) {
-    const uint64_t *held = (const uint64_t *)(void *)state->held.data;
-    size_t count = state->held.size / sizeof *held, size = (count + count / 2 + 1) * sizeof *held;
-    gb_buffer table = {.data = calloc(1, size), .size = size, .capacity = size};
-    if (!table.data)
-        return gb_fail_memory(error);
-    for (size_t i = 0; i < count; i++)
-        *held_slot(&table, held[i]) = held[i];
-    gb_buffer_free(&state->held);
-    state->held = table;
-    return true;
-}
-
 gb_set *gb_set_open(const gb_set_options *options, gb_error *error) {
     struct {
         gb_set set;
         gb_set_state state;
-    } *whole = calloc(1, sizeof *whole);
-    if (!whole) {
-        (void)gb_fail_memory(error);
+    } *whole = gb_allocate(1, sizeof *whole, error);
+    if (!whole)
         return NULL;
-    }
     gb_set *set = &whole->set;
     gb_set_state *state = set->state = &whole->state;
     state->sources[0].cancel = state->sources[1].cancel = options->cancel;
     bool opened = gb_gather_cases(state, options, error) && arrange(set, error) &&
-                  choose(set, options, error) && compare_twins(set, error) &&
-                  index_held_files(state, error);
+                  choose(set, options, error) && compare_expected_files(set, error);
+    set->probe = options->probe;
+    gb_id_set_sort(&state->held);
     gb_source_free(&state->sources[0]);
     gb_source_free(&state->sources[1]);
     if (opened)
@@ -156,7 +134,7 @@ void gb_set_close(gb_set *set) {
     free(state->scratch);
     gb_buffer_free(&state->cases);
     gb_buffer_free(&state->left_out);
-    gb_buffer_free(&state->held);
+    gb_buffer_free(&state->held.ids);
     gb_buffer_free(&state->other_links);
     gb_own_outputs_free(&state->own_outputs);
     gb_buffer_free(&state->text);
@@ -166,5 +144,5 @@ void gb_set_close(gb_set *set) {
 
 bool gb_set_holds_file(const gb_set *set, const char *path) {
     struct stat status;
-    return stat(path, &status) == 0 && *held_slot(&set->state->held, gb_file_identity(&status));
+    return stat(path, &status) == 0 && gb_id_set_has(&set->state->held, gb_file_identity(&status));
 }

@@ -1,18 +1,11 @@
 /* Finding a set's cases: which file is an input, which is its expected file, and its name. */
 #pragma once
 
-#include "base/cancel.h"
-#include "base/error.h"
+#include "io/source.h"
 #include "set/layout.h"
 #include "set/shard.h"
 
 #include <stddef.h>
-
-typedef struct gb_file {
-    const char *path;           /* to open; NULL if there is no such file */
-    const char *label;          /* to show: the path, or "ARCHIVE/MEMBER" for an unpacked file */
-    const struct gb_file *twin; /* a further expected file with the same content, or NULL */
-} gb_file;
 
 typedef struct gb_case {
     const char *name; /* relative, with no empty, "." or ".." part: safe below any directory */
@@ -22,7 +15,7 @@ typedef struct gb_case {
     uint64_t weight;        /* an estimate of the work, the same on every machine */
     const char *fault;  /* why the case is an `error` before it starts, naming the files; or NULL */
     uint32_t root_size; /* the input's label, after this many bytes, is its path within the set */
-    gb_habit habit;
+    gb_naming naming;
 } gb_case;
 
 typedef struct gb_strings {
@@ -30,7 +23,14 @@ typedef struct gb_strings {
     size_t count;
 } gb_strings;
 
+/* Tells whether the text that a source has just opened starts like a case. False if it failed. */
+typedef struct gb_probe {
+    bool (*look)(const void *context, gb_source *source, bool *is_case, gb_error *error);
+    const void *context;
+} gb_probe;
+
 typedef struct gb_set_options {
+    gb_probe probe; /* for files whose names do not tell; may be all zero */
     gb_strings paths, only, exclude;
     const char *output_directory; /* may be NULL. Inside a set, its stray files go unmentioned */
     bool uses_output_directory;   /* then it is an error if that holds cases */
@@ -48,6 +48,7 @@ typedef struct gb_set {
     gb_strings left_out;    /* labels of files that belong to no case */
     gb_strings other_links; /* paths of the links that lie beside a single file, and are no part of
                                the set */
+    gb_probe probe;
     bool has_archive;
     uint64_t identity; /* of all shards' cases together; set only when sharded */
     struct gb_set_state *state;
@@ -64,4 +65,4 @@ bool gb_set_holds_file(const gb_set *set, const char *path);
 
 /* Where the case's layout puts an expected file that is not there yet. It ends in ".gz" if it is to
  * be compressed. The caller frees it; NULL when memory runs out. */
-char *gb_case_new_expected_path(const gb_set *set, const gb_case *item);
+char *gb_case_new_expected_path(const gb_case *item);

@@ -10,7 +10,7 @@ typedef struct gb_set_state {
     gb_arena arena;
     gb_buffer cases;       /* of gb_case */
     gb_buffer left_out;    /* of labels */
-    gb_buffer held;        /* of gb_file_identity; once the set is open, a hash table of them */
+    gb_id_set held;        /* by gb_file_identity */
     gb_buffer other_links; /* of paths */
     gb_own_outputs own_outputs;
     char *scratch; /* where archives are unpacked; NULL until one is */

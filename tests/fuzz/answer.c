@@ -2,21 +2,21 @@
  * every way of cutting the answer into reads, must give the tolerant path's verdict. */
 #include "support.h"
 
-#include "io/line_compare.h"
+#include "compare/texts.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-static bool solve(gb_workspace *workspace, fuzz_bytes input) {
+static bool solve(gb_worker *worker, fuzz_bytes input) {
     gb_error error;
-    return fuzz_open(&workspace->source, input, 0, GB_SOURCE_TEXT, &error) &&
-           gb_workspace_read(workspace, NULL, &error) && gb_workspace_solve(workspace, &error);
+    return fuzz_open(worker->sources, input, 0, GB_SOURCE_TEXT, &error) &&
+           fuzz_read(worker, NULL, &error) && gb_planes_solve(worker->instance, &error);
 }
 
-static void judge(gb_workspace *workspace, fuzz_bytes answer, size_t piece, gb_verdict *verdict) {
+static void judge(gb_worker *worker, fuzz_bytes answer, size_t piece, gb_verdict *verdict) {
     gb_error error;
-    REQUIRE(fuzz_open(&workspace->source, answer, piece, GB_SOURCE_TEXT, &error));
-    REQUIRE(gb_workspace_judge(workspace, GB_ROLE_OUTPUT, verdict, &error));
+    REQUIRE(fuzz_open(worker->sources, answer, piece, GB_SOURCE_TEXT, &error));
+    REQUIRE(gb_worker_judge(worker, GB_ROLE_OUTPUT, verdict, &error));
 }
 
 static bool same_diff(const gb_diff *one, const gb_diff *other) {
@@ -29,10 +29,10 @@ static bool same_diff(const gb_diff *one, const gb_diff *other) {
            memcmp(one->actual, other->actual, cells) == 0;
 }
 
-static void require_same(gb_workspace *workspace, fuzz_bytes answer, size_t piece,
+static void require_same(gb_worker *worker, fuzz_bytes answer, size_t piece,
                          const gb_verdict *expected) {
     gb_verdict actual;
-    judge(workspace, answer, piece, &actual);
+    judge(worker, answer, piece, &actual);
     REQUIRE(actual.right == expected->right && actual.malformed == expected->malformed);
     if (!actual.right)
         fuzz_require_same_error(&actual.reason, &expected->reason);
@@ -41,16 +41,16 @@ static void require_same(gb_workspace *workspace, fuzz_bytes answer, size_t piec
 }
 
 /* A second opinion, from the comparison that knows nothing of grids. */
-static bool has_own_lines(gb_workspace *workspace, fuzz_bytes answer) {
+static bool has_own_lines(gb_worker *worker, fuzz_bytes answer) {
     static gb_buffer own;
     static gb_source own_source;
     gb_text_difference difference;
     const gb_source *failed;
     gb_error error;
-    fuzz_write(&workspace->sink, gb_workspace_answer(workspace), GB_PLAIN, &own);
+    fuzz_write(&worker->sink, gb_answer_content(worker->instance), GB_PLAIN, &own);
     REQUIRE(fuzz_open(&own_source, (fuzz_bytes){own.data, own.size}, 0, GB_SOURCE_TEXT, &error));
-    REQUIRE(fuzz_open(&workspace->source, answer, fuzz_piece(answer), GB_SOURCE_TEXT, &error));
-    REQUIRE(gb_compare_lines(&own_source, &workspace->source, &difference, &failed, &error));
+    REQUIRE(fuzz_open(worker->sources, answer, fuzz_piece(answer), GB_SOURCE_TEXT, &error));
+    REQUIRE(gb_compare_lines(&own_source, worker->sources, &difference, &failed, &error));
     return !difference.found;
 }
 
@@ -69,7 +69,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         return 0;
     fuzz_bytes input = {data, (size_t)(form_feed - data)};
     fuzz_bytes answer = {form_feed + 1, size - input.size - 1};
-    gb_workspace *tolerant = fuzz_tolerant_workspace();
+    gb_worker *tolerant = fuzz_tolerant_worker();
     /* gzip has a target of its own. */
     if ((answer.size && form_feed[1] == 0x1f) || !solve(tolerant, input))
         return 0;
@@ -78,11 +78,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     judge(tolerant, answer, 0, &expected);
     if (has_own_lines(tolerant, answer))
         REQUIRE(expected.right);
-    else if (!tolerant->problem->check && !has_lone_no_break_space(answer))
+    else if (!gb_planes_of(tolerant->instance)->builtin->check && !has_lone_no_break_space(answer))
         REQUIRE(!expected.right);
     const gb_kernels *kernels;
     for (size_t i = 0; (kernels = gb_kernels_at(i)); i++) {
-        gb_workspace *fast = fuzz_fast_workspace(kernels);
+        gb_worker *fast = fuzz_fast_worker(kernels);
         REQUIRE(solve(fast, input));
         require_same(fast, answer, 0, &expected);
         require_same(fast, answer, fuzz_piece(answer) + i, &expected);

@@ -56,34 +56,35 @@ static size_t refuse_codes(const char *text, gb_text_rows shape, const char cell
     return refuse(text, shape, cells, low);
 }
 
-static gb_workspace *prepare(gb_workspace **workspace, const gb_kernels *kernels) {
+static gb_worker *prepare(gb_worker **worker, const gb_kernels *kernels) {
+    const gb_problem any = gb_builtin_problem(NULL);
     gb_error error;
-    if (!*workspace)
-        *workspace = gb_workspace_new(NULL, &error);
-    REQUIRE(*workspace);
-    (*workspace)->scratch.kernels = kernels;
-    return *workspace;
+    if (!*worker)
+        *worker = gb_worker_new(&any, NULL, &error);
+    REQUIRE(*worker);
+    gb_planes_of((*worker)->instance)->scratch.kernels = kernels;
+    return *worker;
 }
 
-gb_workspace *fuzz_tolerant_workspace(void) {
-    static gb_workspace *workspace;
+gb_worker *fuzz_tolerant_worker(void) {
+    static gb_worker *worker;
     static gb_kernels refusing;
     refusing = *gb_kernels_at(0);
     refusing.pack = refuse;
     refusing.pack_codes = refuse_codes;
-    return prepare(&workspace, &refusing);
+    return prepare(&worker, &refusing);
 }
 
-gb_workspace *fuzz_fast_workspace(const gb_kernels *kernels) {
-    static gb_workspace *workspace;
-    return prepare(&workspace, kernels);
+gb_worker *fuzz_fast_worker(const gb_kernels *kernels) {
+    static gb_worker *worker;
+    return prepare(&worker, kernels);
 }
 
 void fuzz_write(gb_sink *sink, gb_content content, gb_compression compression, gb_buffer *text) {
     gb_error error;
     gb_buffer_clear(text);
     REQUIRE(gb_sink_open_memory(sink, text, compression, &error));
-    REQUIRE(gb_sink_pour(sink, content, &error));
+    REQUIRE(gb_write_content(sink, content, &error));
 }
 
 bool fuzz_same_bytes(const gb_buffer *buffer, fuzz_bytes bytes) {
@@ -104,4 +105,9 @@ void fuzz_require_same_error(const gb_error *one, const gb_error *other) {
     print_error(one);
     print_error(other);
     fuzz_fail("the errors are the same", __FILE__, __LINE__);
+}
+
+bool fuzz_read(gb_worker *worker, const gb_builtin *forced, gb_error *error) {
+    gb_planes_of(worker->instance)->forced = forced;
+    return worker->instance->type->read(worker->instance, worker->sources, error);
 }

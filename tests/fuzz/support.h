@@ -1,7 +1,8 @@
 /* What the fuzz targets share. */
 #pragma once
 
-#include "problems/workspace.h"
+#include "case/worker.h"
+#include "problems/table.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
@@ -20,11 +21,12 @@ bool fuzz_open(gb_source *source, fuzz_bytes bytes, size_t piece, gb_source_mode
 /* A size of piece that varies with the input. */
 size_t fuzz_piece(fuzz_bytes bytes);
 
-/* The two workspaces live on from input to input, as a thread's does from case to case. The
+/* The two workers live on from input to input, as a thread's does from case to case. The
  * tolerant one's kernels refuse every row, which forces the readers' slow path. */
-gb_workspace *fuzz_tolerant_workspace(void);
-gb_workspace *fuzz_fast_workspace(const gb_kernels *kernels);
+gb_worker *fuzz_tolerant_worker(void);
+gb_worker *fuzz_fast_worker(const gb_kernels *kernels);
 
+bool fuzz_read(gb_worker *worker, const gb_builtin *forced, gb_error *error);
 void fuzz_write(gb_sink *sink, gb_content content, gb_compression compression, gb_buffer *text);
 bool fuzz_same_bytes(const gb_buffer *buffer, fuzz_bytes bytes);
 void fuzz_require_same_error(const gb_error *one, const gb_error *other);

@@ -1,9 +1,10 @@
 // Comparing texts, reading Java sources, and the search and shrinking behind `stress`.
 extern "C" {
+#include "compare/texts.h"
 #include "judge/java_source.h"
 #include "judge/stress/samples.h"
 #include "judge/stress/shrink.h"
-#include "judge/text_compare.h"
+#include "problems/table.h"
 }
 
 #include <gtest/gtest.h>
@@ -212,10 +213,10 @@ TEST(JavaSource, FindsThePublicClassAndTheMainClass) {
 TEST(Stress, EverySampleKeepsItsStatement) {
     gb_grid grid{};
     gb_error error;
-    for (size_t i = 0; i < gb_problem_count; i++)
-        for (const gb_statement *statement = gb_problems[i]->statements; statement->name;
+    for (size_t i = 0; i < gb_builtin_count; i++)
+        for (const gb_statement *statement = gb_builtins[i]->statements; statement->name;
              statement++) {
-            gb_sampler sampler = {gb_problems[i], statement, {7}, 0, 0};
+            gb_sampler sampler = {gb_builtins[i], statement, {7}, 0, 0};
             uint32_t most_rows = 0;
             for (int turn = 0; turn < 1000; turn++) {
                 ASSERT_TRUE(gb_next_sample(&sampler, &grid, &error)) << error.message;
@@ -238,7 +239,7 @@ gb_probe_result fails_on_three_cells_and_a_late_second(void *context) {
 TEST(Stress, ShrinkingReachesTheSmallestFailure) {
     gb_error error;
     const gb_statement *statement = nullptr;
-    const gb_problem *problem = gb_problem_find("bomberman-large", &statement, &error);
+    const gb_builtin *problem = gb_builtin_find("bomberman-large", &statement, &error);
     ASSERT_NE(problem, nullptr);
     gb_grid grid = {&problem->format, {}, 999999997}, candidate{};
     ASSERT_TRUE(gb_plane_resize(&grid.cells, 130, 200, &error));

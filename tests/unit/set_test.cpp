@@ -61,7 +61,7 @@ TEST(Layout, ANewExpectedFileIsFoundAgain) {
                 if (!gb_layout_may_be_input(&input))
                     continue;
                 gb_buffer expected{};
-                gb_layout_expected_path(&input, gb_layout_habit(&input, nullptr), &expected);
+                gb_layout_expected_path(&input, gb_layout_naming(&input, nullptr), &expected);
                 EXPECT_NE(path, expected.data);
                 EXPECT_NE(gb_layout_of(expected.data).mark, GB_MARK_INPUT) << path;
                 EXPECT_TRUE(leads_to(expected.data, path.substr(0, input.name_end)))

@@ -8,9 +8,10 @@
 
 extern "C" {
 #include "base/random.h"
-#include "problems/generator.h"
-#include "problems/statement.h"
-#include "problems/workspace.h"
+#include "case/worker.h"
+#include "generate/generator.h"
+#include "problems/table.h"
+#include "statement/statement.h"
 }
 
 namespace {
@@ -23,9 +24,9 @@ using testing::AssertionSuccess;
 const uint32_t awkward_widths[] = {1,   2,   3,   7,   31,  32,  33,  62,  63,  64,  65,  66,
                                    126, 127, 128, 129, 130, 191, 192, 256, 510, 511, 512, 513};
 
-const gb_problem *problem_named(const char *name) {
+const gb_builtin *problem_named(const char *name) {
     gb_error error;
-    return gb_problem_find(name, nullptr, &error);
+    return gb_builtin_find(name, nullptr, &error);
 }
 
 std::vector<std::string> kinds_of(const char *problem) {
@@ -57,11 +58,13 @@ bool holds(const Rows &rows, char cell) {
 class Solver : public testing::Test {
   protected:
     gb_error error{};
-    gb_workspace *workspace = gb_workspace_new(nullptr, &error);
+    const gb_problem any = gb_builtin_problem(nullptr);
+    gb_worker *worker = gb_worker_new(&any, nullptr, &error);
+    gb_plane_case *planes = gb_planes_of(worker->instance);
     gb_random random{2026};
 
     ~Solver() override {
-        gb_workspace_free(workspace);
+        gb_worker_free(worker);
     }
 
     Rows random_rows(size_t rows, size_t cols, const char *cells, unsigned percent) {
@@ -74,14 +77,13 @@ class Solver : public testing::Test {
 
     Rows generated(const char *name, const std::string &kind, uint32_t rows, uint32_t cols,
                    double density = -1) {
-        const gb_problem *problem = problem_named(name);
+        const gb_builtin *problem = problem_named(name);
         gb_recipe recipe{kind.c_str(), rows, cols, gb_random_next(&random), density, 1};
-        EXPECT_TRUE(gb_generate(problem, &recipe, &workspace->grid, &error)) << error.message;
+        EXPECT_TRUE(gb_generate(problem, &recipe, &planes->grid, &error)) << error.message;
         Rows grid(rows, std::string(cols, ' '));
         for (uint32_t row = 0; row < rows; row++)
             for (uint32_t col = 0; col < cols; col++)
-                grid[row][col] =
-                    problem->format.cells[gb_plane_get(&workspace->grid.cells, row, col)];
+                grid[row][col] = problem->format.cells[gb_plane_get(&planes->grid.cells, row, col)];
         return grid;
     }
 
@@ -91,16 +93,16 @@ class Solver : public testing::Test {
     }
 
     bool open(const std::string &text) {
-        return gb_source_open_memory(&workspace->source, text.data(), text.size(), GB_SOURCE_TEXT,
+        return gb_source_open_memory(worker->sources, text.data(), text.size(), GB_SOURCE_TEXT,
                                      &error);
     }
 
     std::string answer_to(const char *problem, const std::string &input) {
         gb_buffer output{};
-        bool solved = open(input) && gb_workspace_read(workspace, problem_named(problem), &error) &&
-                      gb_workspace_solve(workspace, &error) &&
-                      gb_sink_open_memory(&workspace->sink, &output, GB_PLAIN, &error) &&
-                      gb_sink_pour(&workspace->sink, gb_workspace_answer(workspace), &error);
+        planes->forced = problem_named(problem);
+        bool solved = open(input) && gb_worker_read_and_solve(worker, &error) &&
+                      gb_sink_open_memory(&worker->sink, &output, GB_PLAIN, &error) &&
+                      gb_write_content(&worker->sink, gb_answer_content(worker->instance), &error);
         std::string answer = solved ? std::string(output.data, output.size) : error.message;
         gb_buffer_free(&output);
         return answer;
@@ -109,7 +111,7 @@ class Solver : public testing::Test {
     AssertionResult every_kernel_answers(const char *problem, const std::string &input,
                                          const std::string &expected) {
         for (size_t i = 0; const gb_kernels *kernels = gb_kernels_at(i); i++) {
-            workspace->scratch.kernels = kernels;
+            planes->scratch.kernels = kernels;
             std::string answer = answer_to(problem, input);
             if (answer == expected)
                 continue;
@@ -150,9 +152,9 @@ class Islands : public Solver {
 
     // A bit for each cell of a 7x7 answer, at 8 * row + column.
     uint64_t cells_answered(char wanted) {
-        const char *spelling = workspace->problem->format.answer_cells;
+        const char *spelling = planes->builtin->format.answer_cells;
         uint64_t cells = 0;
-        const gb_answer &answer = workspace->answer;
+        const gb_answer &answer = planes->answer;
         for (uint32_t row = 0; row < 7; row++) {
             uint64_t low = *gb_plane_row(&answer.low, row);
             uint64_t high = answer.has_high ? *gb_plane_row(&answer.high, row) : 0;
@@ -169,17 +171,17 @@ TEST_F(Islands, EveryFiveByFiveInteriorWithALoneCentre) {
     const uint64_t free_cells =
         interior & ~(centre | centre << 1 | centre >> 1 | centre << 8 | centre >> 8);
     generated("islands", "empty", 7, 7);
-    workspace->problem = problem_named("islands");
+    planes->builtin = problem_named("islands");
     uint64_t subset = 0;
     do {
         uint64_t land = subset | centre, dangerous = reference::dangerous_land(land);
         maps++;
         maps_with_danger += dangerous != 0;
         for (uint32_t row = 0; row < 7; row++)
-            *gb_plane_row(&workspace->grid.cells, row) = land >> 8 * row & 0xff;
+            *gb_plane_row(&planes->grid.cells, row) = land >> 8 * row & 0xff;
         for (size_t i = 0; const gb_kernels *kernels = gb_kernels_at(i); i++) {
-            workspace->scratch.kernels = kernels;
-            if (!gb_workspace_solve(workspace, &error) || cells_answered('X') != dangerous ||
+            planes->scratch.kernels = kernels;
+            if (!gb_planes_solve(worker->instance, &error) || cells_answered('X') != dangerous ||
                 cells_answered('O') != (land & ~dangerous))
                 FAIL() << kernels->name << " fails on 0x" << std::hex << land;
         }
@@ -331,10 +333,9 @@ class Whiten : public Solver {
         std::string output = "1\n" + joined(actions);
         answer_to("whiten", case_text(grid));
         for (size_t i = 0; const gb_kernels *kernels = gb_kernels_at(i); i++) {
-            workspace->scratch.kernels = kernels;
+            planes->scratch.kernels = kernels;
             gb_verdict verdict{};
-            bool judged =
-                open(output) && gb_workspace_judge(workspace, GB_ROLE_OUTPUT, &verdict, &error);
+            bool judged = open(output) && gb_worker_judge(worker, GB_ROLE_OUTPUT, &verdict, &error);
             free(verdict.diff);
             if (!judged || verdict.right != right)
                 return AssertionFailure() << kernels->name << "\n" << joined(grid) << output;
@@ -380,20 +381,20 @@ TEST_F(Whiten, TheCheckerAppliesTheActions) {
 using Generators = Solver;
 
 TEST_F(Generators, EveryKindKeepsTheStatementsRulesAtEverySize) {
-    for (size_t i = 0; i < gb_problem_count; i++) {
-        const char *name = gb_problems[i]->format.name;
-        const gb_statement *statement = gb_problems[i]->statements;
+    for (size_t i = 0; i < gb_builtin_count; i++) {
+        const char *name = gb_builtins[i]->format.name;
+        const gb_statement *statement = gb_builtins[i]->statements;
         for (const std::string &kind : kinds_of(name))
             for (uint32_t rows = 1; rows <= 12; rows++)
                 for (uint32_t cols : {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 63, 64, 65, 128, 200}) {
                     std::string cells = joined(generated(name, kind, rows, cols));
-                    ASSERT_EQ(gb_statement_allows(statement, &workspace->grid),
+                    ASSERT_EQ(gb_statement_allows(statement, &planes->grid),
                               std::min(rows, cols) >= statement->min_side)
                         << kind << "\n"
                         << cells;
                     ASSERT_EQ(
-                        gb_plane_count(&workspace->grid.cells),
-                        std::count(cells.begin(), cells.end(), gb_problems[i]->format.cells[1]))
+                        gb_plane_count(&planes->grid.cells),
+                        std::count(cells.begin(), cells.end(), gb_builtins[i]->format.cells[1]))
                         << "a spare bit is set in " << kind;
                 }
     }
@@ -402,7 +403,7 @@ TEST_F(Generators, EveryKindKeepsTheStatementsRulesAtEverySize) {
 TEST_F(Generators, DensityIsTheShareOfSetCells) {
     for (double density : {0.0, 0.001, 0.25, 0.5, 0.6, 0.97, 1.0}) {
         generated("whiten", "random", 500, 1000, density);
-        double share = static_cast<double>(gb_plane_count(&workspace->grid.cells)) / 500000;
+        double share = static_cast<double>(gb_plane_count(&planes->grid.cells)) / 500000;
         EXPECT_NEAR(share, density, density * (1 - density) < 0.01 ? 0.0002 : 0.003);
     }
 }

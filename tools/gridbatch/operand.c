@@ -1,17 +1,11 @@
 #include "operand.h"
 
 #include "commands/commands.h"
+#include "problems/table.h"
 #include "report/report.h"
 #include "terminal/print.h"
 
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
-bool cli_open_operand(gb_source *source, const char *path, gb_error *error) {
-    return strcmp(path, "-") == 0 ? gb_source_open_fd(source, STDIN_FILENO, GB_SOURCE_TEXT, error)
-                                  : gb_source_open_any(source, path, GB_SOURCE_TEXT, error);
-}
 
 const char *cli_operand_label(const char *path) {
     return strcmp(path, "-") == 0 ? "<stdin>" : path;
@@ -25,28 +19,32 @@ bool cli_check_one_stdin(gb_strings paths, gb_error *error) {
            gb_fail(error, GB_ERROR_USAGE, "standard input can stand for only one of the files");
 }
 
-int cli_solve_operand(gb_workspace *workspace, const char *path, const char *problem_name) {
+int cli_solve_operand(const cli_arguments *arguments, gb_worker **worker) {
+    const char *path = arguments->operands.count ? arguments->operands.items[0] : "-";
     gb_error error;
-    const gb_problem *problem = NULL;
-    if (problem_name && !(problem = gb_problem_find(problem_name, NULL, &error)))
+    gb_problem problem;
+    if (!gb_problem_named(arguments->problem, &problem, &error) ||
+        !(*worker = gb_worker_new(&problem, NULL, &error)))
         return cli_trouble(&error);
-    if (!cli_open_operand(&workspace->source, path, &error) ||
-        !gb_workspace_read(workspace, problem, &error) || !gb_workspace_solve(workspace, &error)) {
+    if (!gb_source_open_any((*worker)->sources, path, GB_SOURCE_TEXT, &error) ||
+        !gb_worker_read_and_solve(*worker, &error)) {
         gb_error_locate(&error, cli_operand_label(path));
         if (error.kind != GB_ERROR_CONTENT)
             return cli_trouble(&error);
         cli_diagnose(&error);
         return CLI_EXIT_FAILED;
     }
-    if (workspace->title_lines)
-        cli_warn("%s: skipped a title of %u line%s", cli_operand_label(path),
-                 workspace->title_lines, workspace->title_lines == 1 ? "" : "s");
+    unsigned title_lines = (*worker)->instance->title_lines;
+    if (title_lines)
+        cli_warn("%s: skipped a title of %u line%s", cli_operand_label(path), title_lines,
+                 title_lines == 1 ? "" : "s");
     return CLI_EXIT_FINE;
 }
 
 bool cli_load_report(const char *path, gb_run *run, gb_error *error) {
     gb_source source = {0};
-    bool loaded = cli_open_operand(&source, path, error) && gb_read_report(&source, run, error);
+    bool loaded = gb_source_open_any(&source, path, GB_SOURCE_TEXT, error) &&
+                  gb_read_report(&source, run, error);
     gb_source_free(&source);
     return loaded || gb_fail_in(error, cli_operand_label(path));
 }

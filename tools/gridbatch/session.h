@@ -1,38 +1,27 @@
-/* What every command that takes a set does before and after its own work. */
+/* From a command line to a driver, and from a finished run to the terminal and the exit status. */
 #pragma once
 
-#include "batch/destination.h"
-#include "batch/loop.h"
+#include "batch/driver.h"
 #include "commands/commands.h"
-#include "problems/problem.h"
-#include "reports.h"
 #include "terminal/progress.h"
 
 typedef struct cli_session {
     const cli_arguments *arguments;
-    const gb_problem *problem; /* --problem, or NULL */
-    const struct gb_statement *statement;
-    gb_set *set;
-    gb_gate gate;
-    cli_reports reports;
-    gb_destination *destination; /* of `run`; else NULL */
-    gb_run run;                  /* begun, and without records: see gb_run_add_cases */
-    gb_loop_options loop;
+    const struct gb_statement *statement; /* of --problem, or NULL */
+    gb_driver driver;
     cli_progress progress;
     gb_buffer programs; /* of paths, for the gate */
 } cli_session;
 
-/* Checks the shared options, catches interrupts, sets earlier reports aside and finds the cases.
- * The command has checked its own options before, since a mistyped one must touch nothing. */
-bool cli_session_open(cli_session *session, const cli_arguments *arguments, bool with_lost_inputs,
-                      gb_error *error);
-/* For `run`. */
-bool cli_session_enter_destination(cli_session *session, uint64_t program_id, gb_error *error);
+/* Opens the driver, has `work` fill its records, and finishes. Returns the exit status. The command
+ * has checked its own options before, since a mistyped one must touch nothing. */
+int cli_run_session(const cli_arguments *arguments,
+                    bool (*work)(cli_session *session, void *context, gb_error *error),
+                    void *context);
 
-/* Runs a job over the cases, one record each, then finishes and prints. Returns the exit status. */
-int cli_session_run(cli_session *session, gb_job job);
-
-/* Ends the run, writes its reports, prints it if `print`, and returns the exit status. */
-int cli_session_finish(cli_session *session, bool print);
-/* Always called last, even if opening failed. */
-void cli_session_close(cli_session *session);
+/* Adds each --report, and touches nothing. */
+bool cli_add_reports(const cli_arguments *arguments, gb_reports *reports, gb_error *error);
+/* For a run whose reports are written: prints it, and returns the exit status. If printing fails or
+ * a signal came, the reports are written again, since none may pass unless the status is 0. */
+int cli_conclude(const cli_arguments *arguments, gb_reports *reports, const gb_gate *gate,
+                 gb_run *run);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "judge/program.h"
-#include "problems/statement.h"
+#include "statement/statement.h"
 #include "usage/parse.h"
 
 /* The options, else the statement's limits if there is one, else the defaults. */

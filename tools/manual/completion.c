@@ -1,7 +1,8 @@
 #include "writers.h"
 
-#include "problems/generator.h"
-#include "problems/statement.h"
+#include "generate/generator.h"
+#include "problems/table.h"
+#include "statement/statement.h"
 #include "usage/tables.h"
 
 /* One arm of the shell's `case`: what kind of word fits, and for "words" which. */
@@ -10,12 +11,12 @@ static void write_answer(FILE *file, cli_completion completion, const char *choi
                        : completion == CLI_DIRECTORIES ? "directories"
                                                        : "words";
     fprintf(file, ") kind=%s words='%s", kind, choices ? choices : "");
-    for (size_t i = 0; completion == CLI_PROBLEMS && i < gb_problem_count; i++)
-        for (const gb_statement *at = gb_problems[i]->statements; at->name; at++)
+    for (size_t i = 0; completion == CLI_PROBLEMS && i < gb_builtin_count; i++)
+        for (const gb_statement *at = gb_builtins[i]->statements; at->name; at++)
             fprintf(file, "%s ", at->name);
-    for (size_t i = 0; completion == CLI_KINDS && i < gb_problem_count; i++)
-        for (size_t index = 0; gb_kind_name(gb_problems[i], index); index++)
-            fprintf(file, "%s ", gb_kind_name(gb_problems[i], index));
+    for (size_t i = 0; completion == CLI_KINDS && i < gb_builtin_count; i++)
+        for (size_t index = 0; gb_kind_name(gb_builtins[i], index); index++)
+            fprintf(file, "%s ", gb_kind_name(gb_builtins[i], index));
     fputs("' ;;\n", file);
 }
 

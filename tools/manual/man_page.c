@@ -1,6 +1,7 @@
 #include "writers.h"
 
-#include "problems/problem.h"
+#include "planes/builtin.h"
+#include "problems/table.h"
 #include "usage/tables.h"
 
 #include <string.h>
@@ -101,9 +102,9 @@ void write_man_page(FILE *file) {
           "gridbatch finds the cases of a test set, solves or judges them on all cores, and "
           "reports verdicts and times.\nIt solves these problems itself:\n",
           file);
-    for (size_t i = 0; i < gb_problem_count; i++) {
-        write_line(file, ".TP\n\\fB", gb_problems[i]->format.name, "\\fR");
-        write_line(file, "", gb_problems[i]->title, "");
+    for (size_t i = 0; i < gb_builtin_count; i++) {
+        write_line(file, ".TP\n\\fB", gb_builtins[i]->format.name, "\\fR");
+        write_line(file, "", gb_builtins[i]->title, "");
     }
     fputs(".SH COMMANDS\n", file);
     for (cli_command_id command = 0; command < CLI_COMMAND_COUNT; command++)

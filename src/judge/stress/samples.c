@@ -1,8 +1,8 @@
 #include "judge/stress/samples.h"
 
 #include "base/numbers.h"
-#include "judge/stress/figures.h"
-#include "problems/generator.h"
+#include "generate/figures.h"
+#include "generate/generator.h"
 
 enum {
     TINY_SAMPLES = 48,

@@ -2,11 +2,11 @@
 #pragma once
 
 #include "base/random.h"
-#include "problems/problem.h"
-#include "problems/statement.h"
+#include "planes/builtin.h"
+#include "statement/statement.h"
 
 typedef struct gb_sampler {
-    const gb_problem *problem;
+    const gb_builtin *problem;
     const gb_statement *statement;
     gb_random random;
     uint64_t drawn;

@@ -1,7 +1,7 @@
 /* Making a failing input smaller. */
 #pragma once
 
-#include "problems/statement.h"
+#include "statement/statement.h"
 
 typedef enum gb_probe_result {
     GB_PROBE_PASSES,

@@ -2,7 +2,7 @@
 
 #include "base/clock.h"
 #include "base/numbers.h"
-#include "batch/case_steps.h"
+#include "batch/steps.h"
 #include "judge/stress/samples.h"
 #include "judge/stress/shrink.h"
 
@@ -18,7 +18,8 @@ enum {
 
 typedef struct search {
     const gb_stress_plan *plan;
-    gb_trial *trial;
+    gb_worker *worker;
+    gb_plane_case *planes;
     gb_stress_result *result;
     gb_error *error;
     bool failed;
@@ -33,9 +34,9 @@ static uint64_t area(const gb_grid *grid) {
 }
 
 /* Replaces the window of a diff by the whole case, where that fits. */
-static void picture_case(const gb_workspace *workspace, gb_record *record) {
-    const gb_plane *cells = &workspace->grid.cells;
-    const gb_format *format = workspace->grid.format;
+static void picture_case(const gb_plane_case *planes, gb_record *record) {
+    const gb_plane *cells = &planes->grid.cells;
+    const gb_format *format = planes->grid.format;
     gb_diff *window = record->diff, *whole;
     if (GB_MAX(cells->rows, cells->cols) > GB_DIFF_MAX_SIDE ||
         !(whole = gb_diff_new(cells->rows, cells->cols)))
@@ -48,44 +49,41 @@ static void picture_case(const gb_workspace *workspace, gb_record *record) {
     for (uint32_t i = 0; i < cells->rows * cells->cols; i++) {
         uint32_t row = i / cells->cols, col = i % cells->cols;
         whole->input[i] = format->cells[gb_plane_get(cells, row, col)];
-        whole->expected[i] = format->answer_cells[gb_answer_code(&workspace->answer, row, col)];
+        whole->expected[i] = format->answer_cells[gb_answer_code(&planes->answer, row, col)];
         whole->actual[i] = '?';
         if (window)
-            whole->actual[i] =
-                format->answer_cells[gb_answer_code(&workspace->candidate, row, col)];
+            whole->actual[i] = format->answer_cells[gb_answer_code(&planes->candidate, row, col)];
     }
     free(window);
     record->diff = whole;
 }
 
 static void run_on_grid(search *state, gb_record *record) {
-    gb_trial *trial = state->trial;
-    gb_workspace *workspace = trial->workspace;
-    if (!gb_workspace_solve(workspace, state->error) ||
-        !gb_runner_feed(trial->runner, &workspace->sink, gb_workspace_input(workspace),
+    gb_worker *worker = state->worker;
+    if (!gb_planes_solve(worker->instance, state->error) ||
+        !gb_runner_feed(worker->runner, &worker->sink, gb_input_content(worker->instance),
                         state->error))
         gb_record_fail(record, state->error, NULL);
-    else if (gb_trial_run(trial, state->plan->program, &state->plan->limits, record))
-        gb_step_judge(workspace, gb_runner_output(trial->runner), GB_ROLE_OUTPUT, record);
+    else if (gb_run_program(worker->runner, state->plan->program, &state->plan->limits, record))
+        gb_step_judge(worker, gb_runner_output(worker->runner), GB_ROLE_OUTPUT, record);
 }
 
 static void keep_failure(search *state, gb_record *record) {
-    const gb_workspace *workspace = state->trial->workspace;
-    picture_case(workspace, record);
+    const gb_plane_case *planes = state->planes;
+    picture_case(planes, record);
     gb_record_reset(&state->result->failure);
     state->result->failure = *record;
     if (state->plan->on_failure)
-        state->plan->on_failure(state->plan->context, &workspace->grid, record->status);
+        state->plan->on_failure(state->plan->context, &planes->grid, record->status);
 }
 
-/* Tries the workspace's grid. Once there is a failure, only one of the same kind counts. */
+/* Tries the planes' grid. Once there is a failure, only one of the same kind counts. */
 static gb_probe_result probe(void *context) {
     search *state = context;
     gb_stress_result *result = state->result;
     if (result->tried && gb_now_ns() > state->deadline)
         return GB_PROBE_STOP;
-    uint64_t id = gb_grid_id(&state->trial->workspace->grid),
-             *slot = &state->passed[id % REMEMBERED];
+    uint64_t id = gb_grid_id(&state->planes->grid), *slot = &state->passed[id % REMEMBERED];
     if (*slot == id)
         return gb_cancelled(state->plan->cancel) ? GB_PROBE_STOP : GB_PROBE_PASSES;
 
@@ -109,7 +107,7 @@ static gb_probe_result probe(void *context) {
 }
 
 static bool find_failure(search *state, gb_sampler *sampler, uint64_t samples, uint64_t deadline) {
-    gb_grid *grid = &state->trial->workspace->grid;
+    gb_grid *grid = &state->planes->grid;
     gb_stress_result *result = state->result;
     state->deadline = deadline;
     for (; samples; samples--) {
@@ -129,7 +127,7 @@ static bool find_failure(search *state, gb_sampler *sampler, uint64_t samples, u
 
 static void shrink_failure(search *state) {
     const gb_stress_plan *plan = state->plan;
-    gb_grid *grid = &state->trial->workspace->grid;
+    gb_grid *grid = &state->planes->grid;
     state->result->first_rows = grid->cells.rows;
     state->result->first_cols = grid->cells.cols;
     state->deadline = gb_now_ns() + GB_MAX(plan->search_ns, LEAST_SHRINK_NS);
@@ -152,21 +150,21 @@ static bool fails_again(search *state) {
 
 /* The answer is needed even after an interrupt, to save what was found. */
 static bool restore_smallest(search *state) {
-    gb_workspace *workspace = state->trial->workspace;
-    workspace->scratch.cancel = workspace->sink.cancel = NULL;
-    if (!gb_grid_copy(&workspace->grid, &state->smallest, state->error))
+    gb_plane_case *planes = state->planes;
+    planes->scratch.cancel = state->worker->sink.cancel = NULL;
+    if (!gb_grid_copy(&planes->grid, &state->smallest, state->error))
         return false;
     state->result->flaky = !fails_again(state);
-    return gb_workspace_solve(workspace, state->error);
+    return gb_planes_solve(&planes->instance, state->error);
 }
 
-bool gb_stress(const gb_stress_plan *plan, gb_trial *trial, gb_stress_result *result,
+bool gb_stress(const gb_stress_plan *plan, gb_worker *worker, gb_stress_result *result,
                gb_error *error) {
     *result = (gb_stress_result){0};
-    search state = {plan, trial, result, error, .passed = calloc(REMEMBERED, sizeof(uint64_t))};
+    search state = {plan,   worker, gb_planes_of(worker->instance),
+                    result, error,  .passed = calloc(REMEMBERED, sizeof(uint64_t))};
     if (!state.passed)
         return gb_fail_memory(error);
-    trial->workspace->problem = plan->problem;
     gb_sampler sampler = {plan->problem, plan->statement, {plan->seed}, 0, 0};
     uint64_t deadline = gb_now_ns() + plan->search_ns;
     for (uint64_t samples = UINT64_MAX; find_failure(&state, &sampler, samples, deadline);) {

@@ -1,11 +1,12 @@
 /* Looking for a small input that a program gets wrong. */
 #pragma once
 
-#include "judge/trial.h"
-#include "problems/statement.h"
+#include "judge/program_jobs.h"
+#include "planes/plane_case.h"
+#include "statement/statement.h"
 
 typedef struct gb_stress_plan {
-    const gb_problem *problem;
+    const gb_builtin *problem;
     const gb_statement *statement;
     const gb_program *program;
     gb_limits limits;
@@ -25,7 +26,7 @@ typedef struct gb_stress_result {
     bool flaky;                          /* the same input passed when it was tried again */
 } gb_stress_result;
 
-/* After a failure, the trial's workspace holds the solved case, and the record's diff shows all of
+/* After a failure, the worker holds the solved case, and the record's diff shows all of
  * it that fits. An interrupt ends the search with what it has. */
-bool gb_stress(const gb_stress_plan *plan, gb_trial *trial, gb_stress_result *result,
+bool gb_stress(const gb_stress_plan *plan, gb_worker *worker, gb_stress_result *result,
                gb_error *error);

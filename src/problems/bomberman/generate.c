@@ -1,4 +1,4 @@
-#include "problems/generator.h"
+#include "generate/generator.h"
 
 #define SAMPLE "......./...O.../....O../......./OO...../OO....."
 

@@ -1,7 +1,7 @@
 /* A set bit is a bomb. From second 3 on the grid repeats every four seconds. */
-#include "problems/problem.h"
 #include "kernels/tiered.h"
-#include "problems/statement.h"
+#include "planes/builtin.h"
+#include "statement/statement.h"
 
 #include <string.h>
 
@@ -47,9 +47,11 @@ static bool solve(const gb_grid *grid, gb_answer *answer, gb_scratch *scratch, g
     return true;
 }
 
-const gb_problem gb_bomberman = {
+const gb_builtin gb_bomberman = {
     .format = {.name = "bomberman",
                .cells = {'.', 'O'},
+               .lookalike = '0',
+               .lookalike_hint = "is the letter O meant?",
                .parameter_name = "N",
                .parameter_max = UINT64_C(1000000000000000000),
                .answer_cells = {'.', 'O', '?', '?'}},

@@ -1,5 +1,11 @@
-/* Both forests end with 0 as a special root: for the sea it is the outer sea, and under the land's
- * this stage hangs each dangerous island. */
+/* Stage 4. An island's first piece has sea on its left, and the island is dangerous if that is not
+ * the outer sea. Such an island is hung under the land's root 0, and each strip then paints the
+ * columns of the pieces under that root.
+ *
+ *     strip    . # . # # . # .     Three pieces. The outer two are one island, a ring, whose first
+ *     inner    0 0 1 1 1 1 0 0     piece lies higher up. The middle one is an island's first
+ *     danger   0 0 0 1 1 1 0 0     piece, and starts beside inner sea.
+ */
 #include "kernels/tiered.h"
 #include "problems/islands/pieces.h"
 

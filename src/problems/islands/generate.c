@@ -1,6 +1,6 @@
 #include "problems/islands/generate.h"
 
-#include "problems/generator.h"
+#include "generate/generator.h"
 
 static const gb_kind kinds[] = {
     {"terrain", gb_draw_terrain, 0},

@@ -1,3 +1,13 @@
+/* Stage 2. A piece of land goes on into the next column only along one of the strip's two rows.
+ * Each piece gets a number, and is united with the pieces that it touches in the strip above.
+ *
+ *     above     . # # # # . .     piece 1
+ *     strip     # # . . # . #     pieces 2 (columns 0 and 1), 3 (3 and 4) and 4 (6)
+ *               . # . # # . #
+ *     starts    1 0 0 1 0 0 1
+ *     contacts  0 1 0 0 1 0 0     unite 1 with 2, and 1 with 3
+ *
+ * The piece at a column is found by counting the starts up to it. */
 #include "kernels/tiered.h"
 #include "problems/islands/pieces.h"
 

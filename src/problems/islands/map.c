@@ -1,4 +1,10 @@
-/* Two changes leave every island's fate as it is, and the later stages with less to do. */
+/* Stage 1. Two changes leave every island's fate as it is, and the later stages with less to do. A
+ * lone cell encloses nothing, so it becomes sea. A dent in a coast leads nowhere, so it is filled.
+ *
+ *     . . . . . .        . . . . . .
+ *     . # . # . #   ->   . # # # . .
+ *     . # # # . .        . # # # . .
+ */
 #include "kernels/tiered.h"
 #include "problems/islands/survey.h"
 

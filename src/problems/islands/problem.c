@@ -1,6 +1,6 @@
 /* A set bit is land. In the answer, `low` is the land and `high` the dangerous land. */
 #include "problems/islands/pieces.h"
-#include "problems/statement.h"
+#include "statement/statement.h"
 
 #include <string.h>
 
@@ -74,7 +74,7 @@ static bool solve(const gb_grid *grid, gb_answer *answer, gb_scratch *scratch, g
     return gb_plane_copy(&answer->low, land, error);
 }
 
-const gb_problem gb_islands = {
+const gb_builtin gb_islands = {
     .format = {.name = "islands", .cells = {'.', '#'}, .answer_cells = {'.', 'O', '?', 'X'}},
     .title = "Islands (BOJ 16000): which islands lie behind another",
     .solve = solve,

@@ -1,3 +1,11 @@
+/* Stage 3. The sea is cut into pieces and united as the land was, and also across each saddle that
+ * is open: one whose two cells of land belong to different islands.
+ *
+ *     A A .     The middle sea touches the sea at the lower right only at a corner. If A and B are
+ *     A . B     two islands, a ship can pass there, so both seas are one. If the land closes round
+ *     A A .     elsewhere, so that A is B, the saddle is shut and the middle sea is enclosed.
+ *
+ * Piece 0 of every strip is the sea left of the map, so the outer sea's root is 0. */
 #include "kernels/tiered.h"
 #include "problems/islands/pieces.h"
 

@@ -13,7 +13,7 @@
  * in the column before the corner; on that side it skips a piece that starts at the corner. */
 #pragma once
 
-#include "problems/problem.h"
+#include "planes/builtin.h"
 
 /* The pieces of one kind, land or sea. */
 typedef struct gb_pieces {

@@ -1,4 +1,4 @@
-#include "problems/generator.h"
+#include "generate/generator.h"
 
 /* A recipe is the kind, rows, columns, 0, density and 0. What a cell needs depends on its number of
  * neighbours, so every thin shape is here. */

@@ -1,7 +1,7 @@
 /* A set bit is a black cell. The answer's codes are 0 for action 2, 1 for action 3 and 3 for action
  * 1, so gridbatch's own answer needs no high plane. */
-#include "problems/problem.h"
-#include "problems/statement.h"
+#include "planes/builtin.h"
+#include "statement/statement.h"
 
 extern const gb_statement gb_whiten_statements[];
 extern const struct gb_generators gb_whiten_generators;
@@ -44,7 +44,7 @@ static void check(const gb_grid *grid, const gb_answer *answer, uint32_t row, ui
     black[stride - 1] &= gb_plane_tail_mask(&grid->cells);
 }
 
-const gb_problem gb_whiten = {
+const gb_builtin gb_whiten = {
     .format = {.name = "whiten",
                .cells = {'W', 'B'},
                .answer_header = "1",
@@ -52,6 +52,7 @@ const gb_problem gb_whiten = {
     .title = "Whiten (BOJ 17302): actions that make every cell white",
     .solve = solve,
     .check = check,
+    .denial = "-1",
     .fault_name = "left black",
     .statements = gb_whiten_statements,
     .generators = &gb_whiten_generators,

@@ -1,4 +1,4 @@
-#include "problems/statement.h"
+#include "statement/statement.h"
 
 const gb_statement gb_whiten_statements[] = {
     {.name = "whiten",

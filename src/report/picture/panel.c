@@ -16,15 +16,15 @@ static const gb_color colors[GB_SIDE_COUNT][CODES] = {
     [GB_SIDE_OUTPUT] = {GB_PALE, GB_FADED_BLUE, GB_PAPER, GB_FADED_AMBER}};
 
 static unsigned code_at(const gb_panel *panel, uint32_t row, uint32_t col) {
-    const gb_workspace *workspace = panel->workspace;
+    const gb_plane_case *planes = panel->planes;
     if (panel->side == GB_SIDE_INPUT)
-        return gb_plane_get(&workspace->grid.cells, row, col);
-    return gb_answer_code(
-        panel->side == GB_SIDE_ANSWER ? &workspace->answer : &workspace->candidate, row, col);
+        return gb_plane_get(&planes->grid.cells, row, col);
+    return gb_answer_code(panel->side == GB_SIDE_ANSWER ? &planes->answer : &planes->candidate, row,
+                          col);
 }
 
 static const char *characters(const gb_panel *panel) {
-    const gb_format *format = panel->workspace->grid.format;
+    const gb_format *format = panel->planes->grid.format;
     return panel->side == GB_SIDE_INPUT ? format->cells : format->answer_cells;
 }
 
@@ -44,7 +44,7 @@ static gb_box cell_box(const gb_panel *panel, uint32_t row, uint32_t col) {
 static void draw_legible_cell(gb_raster *raster, const gb_panel *panel, uint32_t row,
                               uint32_t col) {
     unsigned code = code_at(panel, row, col);
-    bool wrong = panel->side == GB_SIDE_OUTPUT && gb_plane_get(&panel->workspace->faults, row, col);
+    bool wrong = panel->side == GB_SIDE_OUTPUT && gb_plane_get(&panel->planes->faults, row, col);
     gb_color color = wrong ? GB_ALARM : colors[panel->side][code];
     gb_box box = cell_box(panel, row, col);
     int scale = box.width / GB_LEGIBLE_CELL, gap = (scale + 1) / 2;
@@ -99,7 +99,7 @@ void gb_draw_panel(gb_raster *raster, const gb_panel *panel) {
     draw_samples(raster, panel);
     /* Sampling would lose most wrong cells of a grid that is larger than its box. */
     for (uint32_t row = 0, col = 0;
-         panel->side == GB_SIDE_OUTPUT && seek_fault(&panel->workspace->faults, &row, &col);
+         panel->side == GB_SIDE_OUTPUT && seek_fault(&panel->planes->faults, &row, &col);
          col += columns_per_pixel(panel))
         gb_raster_fill(raster, cell_box(panel, row, col), GB_ALARM);
 }
@@ -130,7 +130,7 @@ void gb_ring_faults(gb_raster *raster, const gb_panel *panel, int scale) {
     gb_box rings[MOST_RINGS];
     int count = 0, radius = RING_RADIUS * scale;
     for (uint32_t row = 0, col = 0;
-         count < MOST_RINGS && seek_fault(&panel->workspace->faults, &row, &col);
+         count < MOST_RINGS && seek_fault(&panel->planes->faults, &row, &col);
          col += columns_per_pixel(panel)) {
         gb_box centre = cell_centre(panel, row, col);
         bool ringed = false;

@@ -1,7 +1,7 @@
 /* One side of a case, or a region of it, drawn into a box. */
 #pragma once
 
-#include "problems/workspace.h"
+#include "planes/plane_case.h"
 #include "report/picture/raster.h"
 
 typedef enum gb_side {
@@ -12,7 +12,7 @@ typedef enum gb_side {
 } gb_side;
 
 typedef struct gb_panel {
-    const gb_workspace *workspace;
+    const gb_plane_case *planes;
     gb_side side;
     uint32_t top, left, rows, cols; /* the region, from 0 */
     gb_box box;                     /* may have fewer pixels than the region has cells */

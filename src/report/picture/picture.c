@@ -64,12 +64,12 @@ static void plan_close_up(layout *plan, const gb_diff *diff) {
 }
 
 static layout plan_picture(const gb_picture *picture) {
-    const gb_plane *cells = &picture->workspace->grid.cells;
+    const gb_plane *cells = &picture->planes->grid.cells;
     int cell_size = USUAL_PANEL / (int)GB_MAX(cells->rows, cells->cols);
     cell_size = GB_MIN(GB_MAX(cell_size, 1), LARGEST_CELL);
     int width = panel_length(cells->cols, cell_size), height = panel_length(cells->rows, cell_size);
     int scale = GB_MAX(GB_MAX(width, height) / 250, 2);
-    layout plan = {.whole = {.workspace = picture->workspace,
+    layout plan = {.whole = {.planes = picture->planes,
                              .rows = cells->rows,
                              .cols = cells->cols,
                              .box = {MARGIN * scale, (MARGIN + 2 * LINE) * scale, width, height}},
@@ -103,7 +103,7 @@ static caption caption_output(const gb_verdict *verdict) {
 static caption caption_side(const gb_picture *picture, gb_side side) {
     if (side == GB_SIDE_OUTPUT)
         return caption_output(picture->verdict);
-    const gb_grid *grid = &picture->workspace->grid;
+    const gb_grid *grid = &picture->planes->grid;
     caption text = {"answer", "", GB_INK};
     if (side == GB_SIDE_INPUT) {
         snprintf(text.title, sizeof text.title, "input: %s", grid->format->name);
@@ -112,7 +112,7 @@ static caption caption_side(const gb_picture *picture, gb_side side) {
     } else if (grid->format->parameter_name) {
         snprintf(text.detail, sizeof text.detail, "%s: %" PRIu64, grid->format->parameter_name,
                  grid->parameter);
-    } else if (picture->workspace->problem->check) {
+    } else if (picture->planes->builtin->check) {
         snprintf(text.detail, sizeof text.detail, "one of many that are right");
     }
     return text;

@@ -4,6 +4,7 @@
 #include "commands/commands.h"
 #include "judge/own_checker.h"
 #include "operand.h"
+#include "problems/table.h"
 #include "terminal/print.h"
 
 #include <stdlib.h>
@@ -144,8 +145,7 @@ int cli_check(const cli_arguments *arguments) {
     self.protocol = gb_protocol_find(arguments->protocol, &self.reason);
     if (self.protocol && take_operands(&self, arguments->operands) &&
         check_files(&self, &self.reason) &&
-        (!arguments->problem ||
-         (self.request.problem = gb_problem_find(arguments->problem, NULL, &self.reason))))
+        gb_problem_named(arguments->problem, &self.request.problem, &self.reason))
         rule(&self);
     if (!self.protocol) {
         print_ruling(&self);

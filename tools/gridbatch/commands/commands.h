@@ -10,15 +10,12 @@ enum {
     CLI_EXIT_CHECKER_FAILED = 3 /* to testlib, a 2 from `check` would blame the contestant */
 };
 
-int cli_run(const cli_arguments *arguments);
-int cli_run_solution(const cli_arguments *arguments); /* run --solution */
-int cli_verify(const cli_arguments *arguments);
+int cli_run(const cli_arguments *arguments); /* also verify and judge */
 int cli_solve(const cli_arguments *arguments);
 int cli_list(const cli_arguments *arguments);
 int cli_validate(const cli_arguments *arguments);
 int cli_gen(const cli_arguments *arguments);
 int cli_check(const cli_arguments *arguments);
-int cli_judge(const cli_arguments *arguments);
 int cli_stress(const cli_arguments *arguments);
 int cli_report(const cli_arguments *arguments);
 int cli_compare(const cli_arguments *arguments);

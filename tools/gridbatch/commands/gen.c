@@ -2,7 +2,8 @@
 #include "base/numbers.h"
 #include "batch/gen_job.h"
 #include "commands/commands.h"
-#include "problems/canvas.h"
+#include "generate/canvas.h"
+#include "problems/table.h"
 #include "signals.h"
 #include "terminal/print.h"
 #include "terminal/progress.h"
@@ -33,7 +34,7 @@ static bool parse_size(const char *text, gb_recipe *recipe, gb_error *error) {
 }
 
 static bool plan_kind(const cli_arguments *arguments, gb_gen_plan *plan, gb_error *error) {
-    const gb_problem *problem = plan->problem;
+    const gb_builtin *problem = plan->problem;
     const gb_kind *kind = gb_kind_find(problem, arguments->kind, error);
     if (!kind)
         return false;
@@ -58,7 +59,7 @@ static bool make_plan(const cli_arguments *arguments, gb_gen_plan *plan, gb_erro
                           .directory = arguments->output,
                           .gzip = arguments->gzip,
                           .force = arguments->force};
-    plan->problem = gb_problem_find(arguments->operands.items[0], &plan->statement, error);
+    plan->problem = gb_builtin_find(arguments->operands.items[0], &plan->statement, error);
     if (!plan->problem)
         return false;
     if (!plan->directory || !*plan->directory)

@@ -1,11 +1,12 @@
 #include "base/cpu.h"
 #include "commands/commands.h"
+#include "generate/generator.h"
 #include "io/gzip.h"
-#include "problems/generator.h"
-#include "problems/statement.h"
+#include "problems/table.h"
+#include "statement/statement.h"
 #include "terminal/print.h"
 
-static void print_problem(const gb_problem *problem) {
+static void print_problem(const gb_builtin *problem) {
     printf("  %-10s %s\n    kinds:", problem->format.name, problem->title);
     const char *kind;
     for (size_t i = 0; (kind = gb_kind_name(problem, i)); i++)
@@ -27,7 +28,7 @@ int cli_info(const cli_arguments *arguments) {
     for (size_t i = 0; (kernels = gb_kernels_at(i)); i++)
         printf(" %s", kernels->name);
     printf("\nkernel in use: %s\ngzip: %s\nproblems:\n", chosen->name, gb_gzip_library());
-    for (size_t i = 0; i < gb_problem_count; i++)
-        print_problem(gb_problems[i]);
+    for (size_t i = 0; i < gb_builtin_count; i++)
+        print_problem(gb_builtins[i]);
     return CLI_EXIT_FINE;
 }

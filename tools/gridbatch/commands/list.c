@@ -2,7 +2,6 @@
 #include "session.h"
 #include "terminal/print.h"
 #include "terminal/style.h"
-#include "terminal/summary.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -29,43 +28,37 @@ static void print_field(const char *text, char end, bool to_terminal) {
     putchar(end);
 }
 
-static void list_cases(cli_session *session) {
+static bool list_cases(cli_session *session, void *unused, gb_error *error) {
+    (void)unused;
+    gb_driver *driver = &session->driver;
+    if (!gb_run_add_cases(&driver->run, driver->set, 1, error))
+        return false;
     const cli_arguments *arguments = session->arguments;
     bool print = cli_results_stream(arguments) == stdout, to_terminal = isatty(STDOUT_FILENO);
-    for (size_t i = 0; i < session->set->count && !gb_cancelled(session->loop.cancel); i++) {
-        const gb_case *item = &session->set->cases[i];
+    for (size_t i = 0; i < driver->set->count && !gb_cancelled(driver->loop.cancel); i++) {
+        const gb_case *item = &driver->set->cases[i];
         if (print && !ferror(stdout)) {
             print_field(item->name, '\t', to_terminal);
             print_field(item->input.label, '\t', to_terminal);
             print_field(item->expected.label, '\n', to_terminal);
         }
-        gb_record *record = &session->run.records[i];
+        gb_record *record = &driver->run.records[i];
         record->status = GB_STATUS_OK;
         if (!item->fault)
             continue;
         gb_record_set(record, GB_STATUS_ERROR, "%s", item->fault);
         cli_warn("%s", item->fault);
         if (arguments->fail_fast)
-            return;
+            break;
     }
+    size_t left_out = driver->set->left_out.count;
+    if (left_out && !arguments->quiet && !arguments->verbose) {
+        fflush(stdout);
+        cli_warn("%zu other file%s left out; -v names them", left_out, cli_plural(left_out));
+    }
+    return true;
 }
 
 int cli_list(const cli_arguments *arguments) {
-    cli_session session;
-    gb_error error;
-    int status;
-    if (cli_session_open(&session, arguments, false, &error) &&
-        gb_run_add_cases(&session.run, session.set, 1, &error)) {
-        list_cases(&session);
-        size_t left_out = session.set->left_out.count;
-        if (left_out && !arguments->quiet && !arguments->verbose) {
-            fflush(stdout);
-            cli_warn("%zu other file%s left out; -v names them", left_out, cli_plural(left_out));
-        }
-        status = cli_session_finish(&session, false);
-    } else {
-        status = cli_trouble(&error);
-    }
-    cli_session_close(&session);
-    return status;
+    return cli_run_session(arguments, list_cases, NULL);
 }

@@ -1,7 +1,6 @@
-#include "commands/commands.h"
 #include "operand.h"
 #include "report/merge.h"
-#include "reports.h"
+#include "session.h"
 #include "signals.h"
 #include "terminal/print.h"
 
@@ -21,8 +20,9 @@ static bool read_all(const gb_strings *paths, gb_stored_run *stored) {
     return all_read;
 }
 
-static int merge_and_write(cli_reports *reports, gb_stored_run *stored, gb_run *merged) {
-    size_t count = reports->arguments->operands.count;
+static int merge_and_write(const cli_arguments *arguments, gb_reports *reports,
+                           gb_stored_run *stored, gb_run *merged) {
+    size_t count = arguments->operands.count;
     gb_error error;
     if (!gb_merge_runs(stored, count, merged, &error))
         return cli_trouble(&error);
@@ -34,25 +34,26 @@ static int merge_and_write(cli_reports *reports, gb_stored_run *stored, gb_run *
         if (reason->kind != GB_REASON_EXPECTATION)
             cli_warn("%s", reason->message);
     cli_catch_interrupts();
-    return cli_reports_finish(reports, merged, &(gb_gate){0}, NULL, true);
+    gb_reports_write(reports, &(gb_gate){0}, merged);
+    return cli_conclude(arguments, reports, &(gb_gate){0}, merged);
 }
 
 int cli_report(const cli_arguments *arguments) {
     gb_error error;
-    cli_reports reports;
+    gb_reports reports = {0};
     gb_stored_run *stored = calloc(arguments->operands.count, sizeof *stored);
     gb_run merged = {0};
     int status = CLI_EXIT_TROUBLE;
-    if (!cli_reports_open(&reports, arguments, &error) ||
-        !cli_reports_set_aside(&reports, arguments->operands, &error) ||
+    if (!cli_add_reports(arguments, &reports, &error) ||
+        !gb_reports_set_aside(&reports, &(gb_gate){.read = arguments->operands}, &error) ||
         !(stored || gb_fail_memory(&error)))
         cli_trouble(&error);
     else if (read_all(&arguments->operands, stored))
-        status = merge_and_write(&reports, stored, &merged);
+        status = merge_and_write(arguments, &reports, stored, &merged);
     gb_run_free(&merged);
     for (size_t i = 0; stored && i < arguments->operands.count; i++)
         gb_run_free(&stored[i].run);
     free(stored);
-    cli_reports_close(&reports);
+    gb_buffer_free(&reports.files);
     return status;
 }

@@ -1,32 +1,94 @@
-#include "batch/solve_job.h"
-#include "batch/update_check.h"
+/* `run`, `verify` and `judge`, which are settings of one pipeline. */
+#include "judge/build.h"
+#include "judge/program_jobs.h"
 #include "session.h"
+#include "solutions.h"
 #include "terminal/print.h"
+
+#include <errno.h>
+#include <string.h>
+#include <sys/stat.h>
+
+static bool solve_cases(cli_session *session, void *unused, gb_error *error) {
+    (void)unused;
+    const char *outputs = session->arguments->outputs;
+    struct stat status;
+    int failure = !outputs                      ? 0
+                  : stat(outputs, &status) != 0 ? errno
+                  : S_ISDIR(status.st_mode)     ? 0
+                                                : ENOTDIR;
+    return failure ? gb_fail_errno(error, failure, "--outputs %s", outputs)
+                   : gb_driver_solve(&session->driver, error);
+}
+
+static gb_comparison comparison_of(const cli_arguments *arguments) {
+    const char *name = arguments->compare ? arguments->compare : "";
+    bool by_tokens = arguments->tolerance >= 0 || strcmp(name, "tokens") == 0;
+    return (gb_comparison){
+        .mode = strcmp(name, "exact") == 0 ? GB_COMPARE_EXACT
+                : by_tokens                ? GB_COMPARE_TOKENS
+                                           : GB_COMPARE_LINES,
+        .tokens = {.same_lines = strcmp(name, "lines") == 0, .tolerance = arguments->tolerance}};
+}
+
+static bool build_checker(const cli_session *session, gb_programs *checkers, gb_checker *checker,
+                          gb_error *error) {
+    const cli_arguments *arguments = session->arguments;
+    if (!arguments->checker)
+        return true;
+    if (!(checker->protocol = gb_protocol_find(arguments->protocol, error)) ||
+        !gb_programs_add_file(checkers, arguments->checker, error) ||
+        !gb_programs_build(checkers, &gb_checker_limits, 1, session->driver.loop.cancel, error))
+        return false;
+    checker->program = checkers->items;
+    return cli_require_built(checker->program, error);
+}
+
+static bool run_programs(cli_session *session, void *unused, gb_error *error) {
+    (void)unused;
+    const cli_arguments *arguments = session->arguments;
+    gb_driver *driver = &session->driver;
+    driver->pipeline.comparison = comparison_of(arguments);
+    gb_programs solutions = {0}, checkers = {0};
+    gb_program_plan plan = {.solutions = &solutions,
+                            .limits = cli_limits(arguments, session->statement)};
+    gb_status expected;
+    if (arguments->expect && gb_status_parse(arguments->expect, &expected))
+        plan.expected = 1U << expected;
+    uint64_t program_id = 0;
+    bool writes = arguments->command == CLI_RUN;
+    bool ran = (writes ? cli_find_solution : cli_find_solutions)(arguments, &solutions, error) &&
+               build_checker(session, &checkers, &plan.checker, error) &&
+               gb_programs_build(&solutions, &plan.limits, driver->loop.threads,
+                                 driver->loop.cancel, error) &&
+               (!writes || gb_program_identify(solutions.items, &program_id, error)) &&
+               gb_driver_enter(driver, program_id, error) && gb_run_programs(&plan, driver, error);
+    gb_checks *checks = &driver->run.checks;
+    checks->checker = arguments->checker;
+    checks->protocol = plan.checker.program ? plan.checker.protocol->name : NULL;
+    checks->programs = gb_programs_digest(&solutions) + gb_programs_digest(&checkers);
+    gb_programs_free(&checkers);
+    gb_programs_free(&solutions);
+    return ran;
+}
+
+static bool check_options(const cli_arguments *arguments, gb_error *error) {
+    return cli_forbid_with(arguments, "update", "output verify gzip resume repeat", error) &&
+           cli_forbid_with(arguments, "resume", "repeat", error) &&
+           cli_forbid_without(arguments, "checker", "protocol", error) &&
+           cli_forbid_with(arguments, "checker", "compare tolerance", error) &&
+           (comparison_of(arguments).mode != GB_COMPARE_EXACT || arguments->tolerance < 0 ||
+            gb_fail(error, GB_ERROR_USAGE, "--tolerance does not go with --compare exact")) &&
+           (arguments->command == CLI_JUDGE
+                ? cli_check_one_source(arguments, error)
+                : cli_forbid_without(arguments, "solution", "time-limit memory-limit output-limit",
+                                     error));
+}
 
 int cli_run(const cli_arguments *arguments) {
     gb_error error;
-    if (!cli_forbid_with(arguments, "update", "output verify gzip resume repeat", &error) ||
-        !cli_forbid_with(arguments, "resume", "repeat", &error) ||
-        !cli_forbid_without(arguments, "solution", "time-limit memory-limit output-limit", &error))
+    if (!check_options(arguments, &error))
         return cli_trouble(&error);
-    if (arguments->solutions.count)
-        return cli_run_solution(arguments);
-
-    cli_session session;
-    int status;
-    if (cli_session_open(&session, arguments, arguments->verify, &error) &&
-        cli_session_enter_destination(&session, gb_own_program_id(), &error) &&
-        (!arguments->update || arguments->problem || arguments->force ||
-         gb_check_update_fits(&session.gate, session.loop.cancel, &error))) {
-        gb_solve_plan plan = {.set = session.set,
-                              .problem = session.problem,
-                              .destination = session.destination,
-                              .update = arguments->update,
-                              .verify = arguments->verify};
-        status = cli_session_run(&session, gb_solve_job(&plan));
-    } else {
-        status = cli_trouble(&error);
-    }
-    cli_session_close(&session);
-    return status;
+    bool by_program = arguments->solutions.count || arguments->program.count;
+    return cli_run_session(arguments, by_program ? run_programs : solve_cases, NULL);
 }

@@ -1,5 +1,6 @@
 #include "batch/gate.h"
 #include "commands/commands.h"
+#include "compare/cells.h"
 #include "operand.h"
 #include "report/picture/picture.h"
 #include "set/layout.h"
@@ -22,11 +23,11 @@ static bool check_target(const cli_arguments *arguments, gb_error *error) {
                    arguments->output);
 }
 
-static bool judge_output(gb_workspace *workspace, const char *path, gb_verdict *verdict,
+static bool judge_output(gb_worker *worker, const char *path, gb_verdict *verdict,
                          gb_error *error) {
-    if (!cli_open_operand(&workspace->source, path, error) ||
-        !gb_workspace_judge(workspace, GB_ROLE_OUTPUT, verdict, error) ||
-        !gb_workspace_mark_faults(workspace, error))
+    if (!gb_source_open_any(worker->sources, path, GB_SOURCE_TEXT, error) ||
+        !gb_worker_judge(worker, GB_ROLE_OUTPUT, verdict, error) ||
+        !gb_mark_wrong_cells(gb_planes_of(worker->instance), error))
         return gb_fail_in(error, cli_operand_label(path));
     if (!verdict->right) {
         gb_error_locate(&verdict->reason, cli_operand_label(path));
@@ -35,12 +36,12 @@ static bool judge_output(gb_workspace *workspace, const char *path, gb_verdict *
     return true;
 }
 
-static int draw(gb_workspace *workspace, const cli_arguments *arguments) {
+static int draw(gb_worker *worker, const cli_arguments *arguments) {
     const char *output = arguments->operands.count > 1 ? arguments->operands.items[1] : NULL;
     gb_verdict verdict = {.right = true};
-    gb_picture picture = {workspace, output ? &verdict : NULL};
+    gb_picture picture = {gb_planes_of(worker->instance), output ? &verdict : NULL};
     gb_error error;
-    bool drawn = (!output || judge_output(workspace, output, &verdict, &error)) &&
+    bool drawn = (!output || judge_output(worker, output, &verdict, &error)) &&
                  gb_gate_write_named(&(gb_gate){.read = arguments->operands}, arguments->output,
                                      gb_picture_png(&picture), &error);
     free(verdict.diff);
@@ -51,12 +52,10 @@ int cli_show(const cli_arguments *arguments) {
     gb_error error;
     if (!check_target(arguments, &error))
         return cli_trouble(&error);
-    gb_workspace *workspace = gb_workspace_new(NULL, &error);
-    if (!workspace)
-        return cli_trouble(&error);
-    int status = cli_solve_operand(workspace, arguments->operands.items[0], arguments->problem);
+    gb_worker *worker = NULL;
+    int status = cli_solve_operand(arguments, &worker);
     if (status == CLI_EXIT_FINE)
-        status = draw(workspace, arguments);
-    gb_workspace_free(workspace);
+        status = draw(worker, arguments);
+    gb_worker_free(worker);
     return status;
 }

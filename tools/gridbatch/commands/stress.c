@@ -4,6 +4,7 @@
 #include "batch/case_pair.h"
 #include "commands/commands.h"
 #include "judge/build.h"
+#include "problems/table.h"
 #include "signals.h"
 #include "solutions.h"
 #include "terminal/diff_view.h"
@@ -61,20 +62,20 @@ static void print_effort(const cli_view *view, const gb_stress_plan *plan,
 }
 
 /* Under the first number that is free, so that nothing is replaced without --force. */
-static bool save_case(const cli_view *view, const cli_arguments *arguments, gb_workspace *workspace,
+static bool save_case(const cli_view *view, const cli_arguments *arguments, gb_worker *worker,
                       gb_error *error) {
     const char *directory = arguments->output ? arguments->output : "gridbatch-stress";
     char *stem = NULL;
     for (unsigned number = 1;; number++) {
         free(stem);
         stem = gb_sprintf("%s%s%s-%u", directory, gb_has_suffix(directory, "/") ? "" : "/",
-                          workspace->grid.format->name, number);
+                          gb_planes_of(worker->instance)->grid.format->name, number);
         if (!stem)
             return gb_fail_memory(error);
         if (arguments->force || gb_case_pair_is_free(stem, error) || error->kind != GB_ERROR_USAGE)
             break;
     }
-    bool saved = gb_case_pair_write(workspace, stem, false, arguments->force, error);
+    bool saved = gb_case_pair_write(worker, stem, false, arguments->force, error);
     if (saved) {
         cli_print_safely(view->stream, "Saved as %s.in and %s.ans", stem, stem);
         fputc('\n', view->stream);
@@ -85,21 +86,22 @@ static bool save_case(const cli_view *view, const cli_arguments *arguments, gb_w
 
 static int search_and_save(const cli_arguments *arguments, const gb_stress_plan *plan) {
     gb_error error;
-    gb_trial *trial = gb_open_trial(NULL, plan->cancel, &error);
-    if (!trial)
+    const gb_problem problem = gb_builtin_problem(plan->problem);
+    gb_worker *worker = gb_program_worker_new(&problem, plan->cancel, &error);
+    if (!worker)
         return cli_trouble(&error);
     const cli_view view = cli_view_of(arguments);
     uint64_t began = gb_now_ns();
     gb_stress_result result;
-    bool done = gb_stress(plan, trial, &result, &error);
+    bool done = gb_stress(plan, worker, &result, &error);
     bool found = done && result.failure.status != GB_STATUS_OK;
     if (found)
-        print_failure(&view, &trial->workspace->grid, &result.failure);
+        print_failure(&view, &gb_planes_of(worker->instance)->grid, &result.failure);
     if (done && !view.quiet)
         print_effort(&view, plan, &result, gb_now_ns() - began);
-    done = done && (!found || save_case(&view, arguments, trial->workspace, &error));
+    done = done && (!found || save_case(&view, arguments, worker, &error));
     gb_record_reset(&result.failure);
-    gb_close_trial(trial);
+    gb_program_worker_free(worker);
     return !done ? cli_trouble(&error) : found ? CLI_EXIT_FAILED : CLI_EXIT_FINE;
 }
 
@@ -111,7 +113,7 @@ int cli_stress(const cli_arguments *arguments) {
             (uint64_t)((arguments->seconds > 0 ? arguments->seconds : DEFAULT_SECONDS) * 1e9),
         .cancel = cli_catch_interrupts(),
         .on_failure = arguments->verbose ? print_step : NULL};
-    plan.problem = gb_problem_find(arguments->operands.items[0], &plan.statement, &error);
+    plan.problem = gb_builtin_find(arguments->operands.items[0], &plan.statement, &error);
     if (!plan.problem)
         return cli_trouble(&error);
     plan.limits = cli_limits(arguments, plan.statement);

@@ -1,5 +1,6 @@
 #include "batch/validate_job.h"
 #include "judge/protocol.h"
+#include "problems/table.h"
 #include "session.h"
 #include "terminal/print.h"
 
@@ -10,18 +11,11 @@ enum {
     PLACES_PER_RULE_IF_VERBOSE = 100000
 };
 
-static int validate_sets(const cli_arguments *arguments, gb_validate_plan *plan) {
-    cli_session session;
-    gb_error error;
-    gb_job job = gb_validate_job(plan);
-    bool fine = cli_session_open(&session, arguments, false, &error);
-    plan->set = session.set;
-    fine = fine && gb_run_add_cases(&session.run, session.set, 1, &error) &&
-           gb_loop_run(&job, &session.loop, &session.run, &error) &&
-           gb_note_duplicates(&session.run, &error);
-    int status = fine ? cli_session_finish(&session, true) : cli_trouble(&error);
-    cli_session_close(&session);
-    return status;
+static bool validate_cases(cli_session *session, void *context, gb_error *error) {
+    gb_validate_plan *plan = context;
+    plan->set = session->driver.set;
+    return gb_driver_run_job(&session->driver, gb_validate_job(plan), error) &&
+           gb_note_duplicates(&session->driver.run, error);
 }
 
 static int validate_standard_input(const cli_arguments *arguments, gb_validate_plan *plan) {
@@ -52,13 +46,13 @@ int cli_validate(const cli_arguments *arguments) {
     gb_validate_plan plan = {.most_per_rule =
                                  arguments->verbose ? PLACES_PER_RULE_IF_VERBOSE : PLACES_PER_RULE};
     const gb_protocol *protocol = gb_protocol_find(arguments->protocol, &error);
-    if (!protocol || (arguments->problem && !(plan.problem = gb_problem_find(
+    if (!protocol || (arguments->problem && !(plan.problem = gb_builtin_find(
                                                   arguments->problem, &plan.statement, &error))))
         return cli_trouble(&error);
     gb_strings sets = arguments->operands;
     bool has_sets = sets.count > 1 || (sets.count == 1 && strcmp(sets.items[0], "-") != 0);
-    int status =
-        has_sets ? validate_sets(arguments, &plan) : validate_standard_input(arguments, &plan);
+    int status = has_sets ? cli_run_session(arguments, validate_cases, &plan)
+                          : validate_standard_input(arguments, &plan);
     if (status == CLI_EXIT_TROUBLE || (has_sets && !arguments->protocol))
         return status;
     return status == CLI_EXIT_FINE ? protocol->valid_status : protocol->invalid_status;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "grid/diff.h"
+#include "case/diff.h"
 
 #include <stdbool.h>
 #include <stdio.h>

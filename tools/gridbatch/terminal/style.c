@@ -1,9 +1,20 @@
 #include "terminal/style.h"
 
+#include "io/output_file.h"
 #include "terminal/print.h"
-#include "terminal/summary.h"
 
 #include <stdarg.h>
+#include <unistd.h>
+
+FILE *cli_results_stream(const cli_arguments *arguments) {
+    gb_place place;
+    gb_error unused;
+    for (size_t i = 0; i < arguments->reports.count; i++)
+        if (gb_find_place(arguments->reports.items[i], &place, &unused) &&
+            place.fd == STDOUT_FILENO)
+            return stderr;
+    return stdout;
+}
 
 cli_view cli_view_of(const cli_arguments *arguments) {
     FILE *stream = cli_results_stream(arguments);

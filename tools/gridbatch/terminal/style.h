@@ -19,6 +19,8 @@ typedef struct cli_view {
     bool color, quiet, verbose;
 } cli_view;
 
+/* Standard output, unless a report goes there. */
+FILE *cli_results_stream(const cli_arguments *arguments);
 cli_view cli_view_of(const cli_arguments *arguments);
 
 /* Prints our own text, never a user's, in one of the styles above. */

@@ -1,6 +1,5 @@
 #include "terminal/summary.h"
 
-#include "io/output_file.h"
 #include "result/outcome.h"
 #include "result/statistics.h"
 #include "terminal/case_list.h"
@@ -8,17 +7,6 @@
 #include "terminal/solution_table.h"
 
 #include <string.h>
-#include <unistd.h>
-
-FILE *cli_results_stream(const cli_arguments *arguments) {
-    gb_place place;
-    gb_error unused;
-    for (size_t i = 0; i < arguments->reports.count; i++)
-        if (gb_find_place(arguments->reports.items[i], &place, &unused) &&
-            place.fd == STDOUT_FILENO)
-            return stderr;
-    return stdout;
-}
 
 static void print_label(const cli_view *view, const char *label) {
     cli_print_styled(view, CLI_FAINT, "  %-9s", label);

@@ -6,9 +6,6 @@
 
 #include <stdio.h>
 
-/* Standard output, unless a report goes there. */
-FILE *cli_results_stream(const cli_arguments *arguments);
-
 /* The failures with their causes, then counts and times; for solutions, their table. Follows
  * --quiet, --verbose and --color. */
 void cli_print_run(const gb_run *run, const cli_arguments *arguments);

@@ -1,0 +1,63 @@
+#include "compare/texts.h"
+
+#include "base/numbers.h"
+
+#include <string.h>
+
+void gb_take_excerpt(char *excerpt, size_t capacity, const char *text, size_t size) {
+    size_t length = GB_MIN(size, capacity - 1);
+    while (length && length < size && (text[length] & 0xc0) == 0x80)
+        length--;
+    for (size_t i = 0; i < length; i++)
+        excerpt[i] = (char)(text[i] ? text[i] : '?');
+    excerpt[length] = '\0';
+}
+
+static bool compare_once(gb_source sources[2], const gb_file *const files[2], gb_compare_mode mode,
+                         const gb_token_rules *rules, gb_text_difference *difference,
+                         gb_error *error) {
+    gb_source *expected = &sources[0], *actual = &sources[1];
+    const gb_source *failed = expected;
+    bool exact = mode == GB_COMPARE_EXACT;
+    bool read =
+        gb_source_open_file(expected, files[0], exact ? GB_SOURCE_BYTES : GB_SOURCE_TEXT, error) &&
+        (failed = actual) &&
+        gb_source_open_file(actual, files[1], exact ? GB_SOURCE_BYTES : GB_SOURCE_TEXT, error) &&
+        (exact ? gb_compare_exactly(expected, actual, difference, &failed, error)
+         : mode == GB_COMPARE_LINES
+             ? gb_compare_lines(expected, actual, difference, &failed, error)
+             : gb_compare_tokens(expected, actual, rules, difference, &failed, error));
+    difference->actual_unreadable = !read && failed == actual;
+    return read || gb_fail_in(error, files[failed == actual]->label);
+}
+
+bool gb_compare_texts(gb_source sources[2], const gb_file *expected, const gb_file *actual,
+                      const gb_comparison *comparison, gb_text_difference *difference,
+                      gb_error *error) {
+    const gb_file *const files[] = {expected, actual};
+    /* Texts with equal lines have equal tokens, and lines are compared much faster. */
+    if (comparison->mode == GB_COMPARE_TOKENS &&
+        compare_once(sources, files, GB_COMPARE_LINES, NULL, difference, error) &&
+        !difference->found)
+        return true;
+    return compare_once(sources, files, comparison->mode, &comparison->tokens, difference, error);
+}
+
+/* A message's own line ends start new lines, so those of an excerpt are spelled out. */
+static void spell_line_ends(const char *excerpt, char *spelled) {
+    for (; *excerpt; excerpt++)
+        if (*excerpt == '\n')
+            spelled = stpcpy(spelled, "\\n");
+        else
+            *spelled++ = *excerpt;
+    *spelled = '\0';
+}
+
+void gb_describe_difference(const gb_text_difference *difference, gb_error *reason) {
+    char wanted[2 * sizeof difference->expected], got[2 * sizeof difference->actual];
+    spell_line_ends(difference->expected, wanted);
+    spell_line_ends(difference->actual, got);
+    gb_error_set(reason, GB_ERROR_CONTENT, difference->line, difference->column,
+                 "expected %s%s%s, found %s%s%s", *wanted ? "'" : "nothing more", wanted,
+                 *wanted ? "'" : "", *got ? "'" : "nothing", got, *got ? "'" : "");
+}

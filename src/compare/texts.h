@@ -1,0 +1,45 @@
+/* Comparing two texts. Memory does not grow with a line's length. */
+#pragma once
+
+#include "io/source.h"
+
+typedef enum gb_compare_mode {
+    /* Ignores line-end style, blanks at a line's end, blank lines at the end and a final Ctrl-Z. */
+    GB_COMPARE_LINES,
+    GB_COMPARE_TOKENS, /* what white space separates */
+    GB_COMPARE_EXACT
+} gb_compare_mode;
+
+typedef struct gb_token_rules {
+    bool same_lines;  /* a token must be on the line that it is expected on */
+    double tolerance; /* absolute or relative, for numbers; negative for none */
+} gb_token_rules;
+
+typedef struct gb_comparison {
+    gb_compare_mode mode;
+    gb_token_rules tokens;
+} gb_comparison;
+
+typedef struct gb_text_difference {
+    bool found;
+    bool actual_unreadable;        /* after a failure: it was not the expected file's */
+    uint64_t line, column;         /* of the first difference in the actual text, from 1 */
+    char expected[48], actual[48]; /* a little of each text from there; empty past a line's end */
+} gb_text_difference;
+
+/* Opens the files in the two sources. Errors name the file. */
+bool gb_compare_texts(gb_source sources[2], const gb_file *expected, const gb_file *actual,
+                      const gb_comparison *comparison, gb_text_difference *difference,
+                      gb_error *error);
+/* "expected 'x', found 'y'", with its place. */
+void gb_describe_difference(const gb_text_difference *difference, gb_error *reason);
+
+/* The three modes, on open sources. On failure, *failed is the one that was unreadable. */
+bool gb_compare_lines(gb_source *expected, gb_source *actual, gb_text_difference *difference,
+                      const gb_source **failed, gb_error *error);
+bool gb_compare_tokens(gb_source *expected, gb_source *actual, const gb_token_rules *rules,
+                       gb_text_difference *difference, const gb_source **failed, gb_error *error);
+bool gb_compare_exactly(gb_source *expected, gb_source *actual, gb_text_difference *difference,
+                        const gb_source **failed, gb_error *error);
+/* For them: copies what fits of the text, but no part of a character. */
+void gb_take_excerpt(char *excerpt, size_t capacity, const char *text, size_t size);

@@ -1,0 +1,72 @@
+#include "io/contents.h"
+
+#include "base/numbers.h"
+
+#include <ctype.h>
+
+/* Copies are held in memory, which a tiny gzip file must not be able to fill. */
+#define MOST_UNPACKED_BYTES (UINT64_C(4) << 30)
+
+static bool write_file(gb_sink *sink, const void *subject, gb_error *error) {
+    const gb_file_copy *copy = subject;
+    gb_source *source = copy->source;
+    bool read = gb_source_open_file(source, copy->file, copy->mode, error);
+    for (uint64_t size = 0; read && (gb_source_available(source) || !source->ended);) {
+        size += gb_source_available(source);
+        if (source->compressed && size > MOST_UNPACKED_BYTES)
+            return gb_fail(error, GB_ERROR_CONTENT, "%s: unpacks to more than 4 GB",
+                           copy->file->label);
+        gb_sink_write(sink, source->next, gb_source_available(source));
+        source->next = source->end;
+        /* A sink that has failed says so when it is finished. */
+        if (!gb_sink_reserve(sink, 1))
+            break;
+        read = gb_source_fill(source, 1, error);
+    }
+    return read || gb_fail_in(error, copy->file->label);
+}
+
+gb_content gb_file_content(const gb_file_copy *copy) {
+    return (gb_content){write_file, copy};
+}
+
+static bool write_buffer(gb_sink *sink, const void *subject, gb_error *error) {
+    (void)error;
+    const gb_buffer *buffer = subject;
+    if (buffer->size)
+        gb_sink_write(sink, buffer->data, buffer->size);
+    return true;
+}
+
+gb_content gb_buffer_content(const gb_buffer *buffer) {
+    return (gb_content){write_buffer, buffer};
+}
+
+gb_content gb_no_content(void) {
+    static const gb_buffer empty;
+    return gb_buffer_content(&empty);
+}
+
+bool gb_read_start(const gb_file_copy *copy, size_t most, gb_buffer *text, gb_error *error) {
+    gb_source *source = copy->source;
+    gb_buffer_clear(text);
+    bool read = gb_source_open_file(source, copy->file, copy->mode, error);
+    while (read) {
+        size_t size = GB_MIN(gb_source_available(source), most - text->size);
+        if (!gb_buffer_append(text, source->next, size))
+            return gb_fail_memory(error);
+        source->next += size;
+        if (source->ended || text->size == most)
+            return true;
+        read = gb_source_fill(source, 1, error);
+    }
+    return gb_fail_in(error, copy->file->label);
+}
+
+bool gb_read_message(const gb_file_copy *copy, size_t most, gb_buffer *text, gb_error *error) {
+    if (!gb_read_start(copy, most, text, error))
+        return false;
+    while (text->size && isspace((unsigned char)text->data[text->size - 1]))
+        text->data[--text->size] = '\0';
+    return true;
+}

@@ -1,0 +1,35 @@
+#include "judge/timeout_retry.h"
+
+void gb_timeout_retry_init(gb_timeout_retry *retry, bool fail_fast) {
+    /* Whoever waits to be alone must not be overtaken for ever. */
+    *retry = (gb_timeout_retry){.gate = PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP,
+                                .fail_fast = fail_fast};
+}
+
+void gb_timeout_retry_destroy(gb_timeout_retry *retry) {
+    pthread_rwlock_destroy(&retry->gate);
+}
+
+void gb_timeout_retry_attempt(gb_timeout_retry *retry,
+                              void (*attempt)(void *context, gb_record *record), void *context,
+                              gb_record *record) {
+    pthread_rwlock_rdlock(&retry->gate);
+    bool first_in = __atomic_add_fetch(&retry->present, 1, __ATOMIC_SEQ_CST) == 1;
+    uint64_t arrival = __atomic_add_fetch(&retry->arrivals, 1, __ATOMIC_SEQ_CST);
+    first_in = first_in && __atomic_load_n(&retry->present, __ATOMIC_SEQ_CST) == 1;
+    attempt(context, record);
+    bool alone = first_in && __atomic_load_n(&retry->arrivals, __ATOMIC_SEQ_CST) == arrival;
+    __atomic_sub_fetch(&retry->present, 1, __ATOMIC_SEQ_CST);
+    pthread_rwlock_unlock(&retry->gate);
+    if (alone || record->status != GB_STATUS_TIMEOUT)
+        return;
+
+    gb_record_reset(record);
+    pthread_rwlock_wrlock(&retry->gate);
+    if (!retry->fail_fast || !retry->timeout_confirmed) {
+        record->status = GB_STATUS_OK;
+        attempt(context, record);
+        retry->timeout_confirmed |= record->status == GB_STATUS_TIMEOUT;
+    }
+    pthread_rwlock_unlock(&retry->gate);
+}
