@@ -88,19 +88,19 @@ static bool drive(gridbatch_batch *batch, const char *directory, unsigned flags)
     if (!paths.count)
         return gb_fail(error, GB_ERROR_USAGE, "no set was added");
     gb_driver *driver = &batch->driver;
-    *driver = (gb_driver){
-        .command = directory ? "run" : "verify",
-        .cases = {.paths = paths, .output_directory = directory, .uses_output_directory = true},
-        .outputs = {.directory = directory,
-                    .gzip = flags & GRIDBATCH_GZIP,
-                    .resume = flags & GRIDBATCH_RESUME,
-                    .force = flags & GRIDBATCH_FORCE,
-                    .sync = flags & GRIDBATCH_SYNC},
-        .loop = {.threads = batch->threads,
-                 .cancel = &batch->cancel,
-                 .on_progress = batch->callback ? relay_progress : NULL,
-                 .progress_context = batch},
-        .pipeline = {.problem = batch->problem, .verify = flags & GRIDBATCH_VERIFY}};
+    *driver =
+        (gb_driver){.command = directory ? "run" : "verify",
+                    .cases = {.paths = paths, .output_directory = directory},
+                    .outputs = {.directory = directory,
+                                .gzip = flags & GRIDBATCH_GZIP,
+                                .resume = flags & GRIDBATCH_RESUME,
+                                .force = flags & GRIDBATCH_FORCE,
+                                .sync = flags & GRIDBATCH_SYNC},
+                    .loop = {.threads = batch->threads,
+                             .cancel = &batch->cancel,
+                             .on_progress = batch->callback ? relay_progress : NULL,
+                             .progress_context = batch},
+                    .pipeline = {.problem = batch->problem, .verify = flags & GRIDBATCH_VERIFY}};
     if (!gb_driver_open(driver, error) || !gb_driver_solve(driver, error))
         return false;
     gb_driver_finish(driver);

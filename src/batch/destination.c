@@ -81,9 +81,10 @@ static bool may_enter(const gb_destination *self, gb_error *error) {
 static gb_target target_of(const gb_destination *self, const gb_case *item, const char *path) {
     return (gb_target){.path = path,
                        .purpose = GB_FOR_OUTPUT,
-                       .is_own_output = gb_id_set_has(
-                           &self->own_outputs, gb_output_id("", item->name, strlen(item->name))),
-                       .by_program = self->options.by_program};
+                       .is_own_output =
+                           gb_id_set_has(&self->own_outputs, gb_output_id("", item->name)),
+                       .by_program = self->options.by_program,
+                       .in_empty_directory = self->claim.empty};
 }
 
 gb_destination *gb_destination_open(const gb_destination_options *options, gb_error *error) {
@@ -211,7 +212,8 @@ static bool write_output(gb_destination *self, const gb_case *item, gb_worker *w
     gb_target target = target_of(self, item, path);
     gb_file_options options = {.compression = self->options.gzip ? GB_GZIP_FAST : GB_PLAIN,
                                .sync = self->options.sync,
-                               .owner = self->claim.share};
+                               .owner = self->claim.share,
+                               .stamp = true};
     bool fine = path ? gb_gate_write(self->gate, &target, sink, options, answer, error)
                      : gb_fail_memory(error);
     free(path);

@@ -25,6 +25,9 @@ bool gb_driver_open(gb_driver *driver, gb_error *error) {
     driver->reports.sync = driver->outputs.sync;
     driver->cases.cancel = driver->loop.cancel;
     driver->cases.probe = (gb_probe){pipeline->problem.type->look, pipeline->problem.definition};
+    driver->cases.writes_output_directory = driver->outputs.directory && !pipeline->update;
+    driver->cases.uses_output_directory =
+        driver->cases.writes_output_directory || pipeline->outputs;
     driver->cases.with_lost_inputs = pipeline->verify;
     bool opened = !driver->outputs.directory || open_destination(driver, error);
     if ((!opened && error->kind == GB_ERROR_USAGE) ||
@@ -64,7 +67,7 @@ bool gb_driver_solve(gb_driver *driver, gb_error *error) {
 
 void gb_driver_finish(gb_driver *driver) {
     gb_run_end(&driver->run);
-    gb_reports_write(&driver->reports, &driver->gate, &driver->run);
+    gb_reports_write(&driver->reports, &driver->gate, &driver->run, false);
 }
 
 void gb_driver_release(gb_driver *driver) {

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "io/source.h"
 #include "io/temporary.h"
+#include "set/own_outputs.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -55,12 +56,12 @@ static bool find_compression(const char *path, bool is_new, gb_compression *comp
 static bool write_new(const gb_case *item, gb_file_options options, gb_sink *sink,
                       gb_content answer, gb_error *error) {
     char *path = gb_case_new_expected_path(item);
-    bool fine = (path || gb_fail_memory(error)) &&
-                (!item->own_output || strcmp(path, item->own_output) != 0 ||
-                 gb_fail(error, GB_ERROR_USAGE,
-                         "%s: not updated, for it is an earlier run's output; remove it, and the "
-                         "hidden files .gridbatch-* of its output directory",
-                         path)) &&
+    /* Under an output's name it would never be taken for an expected file. */
+    gb_own_outputs own = {0};
+    if (path && gb_is_own_output(&own, path, false))
+        memcpy(path + gb_layout_of(path).stem_end, ".ans", strlen(".ans"));
+    gb_own_outputs_free(&own);
+    bool fine = ((path && !own.failed) || gb_fail_memory(error)) &&
                 find_compression(path, true, &options.compression, error) &&
                 gb_write_file(sink, path, &options, answer, error);
     free(path);

@@ -105,12 +105,7 @@ static bool check_named_files(const existing *file) {
         return check_sole_use(file);
     if (!gate->set || !gb_set_holds_file(gate->set, target->path))
         return true;
-    return refuse(file,
-                  target->is_own_output
-                      ? "lies where the set's expected file would, and may have been corrected; "
-                        "remove it, or choose another directory"
-                      : "is an input or expected file of the set",
-                  "");
+    return refuse(file, "is an input or expected file of the set", "");
 }
 
 static bool check_names_around(const existing *file) {
@@ -119,9 +114,12 @@ static bool check_names_around(const existing *file) {
         return refuse(file, "is named like an input", "");
     uint64_t own_input = target->item ? identity_of(target->item->input.path) : 0;
     gb_partner input;
-    return gb_find_partner(file->real, own_input, &input, file->error) &&
-           (!input.identity || input.identity == own_input ||
-            refuse(file, "is the expected file of ", input.path));
+    if (!gb_find_partner(file->real, own_input, &input, file->error))
+        return false;
+    if (input.identity)
+        return input.identity == own_input || refuse(file, "is the expected file of ", input.path);
+    return gb_find_expected_partner(file->real, &input, file->error) &&
+           (!input.identity || refuse(file, "is the input of ", input.path));
 }
 
 static bool check_content(const existing *file, const char *path) {
@@ -146,11 +144,16 @@ static bool follows_links(const gb_target *target) {
 
 bool gb_gate_allows(const gb_gate *gate, const gb_target *target, gb_error *error) {
     struct stat status;
+    if (target->in_empty_directory)
+        return true;
     if (lstat(target->path, &status) != 0)
         return errno != ENOMEM || gb_fail_memory(error);
+    if (target->is_own_output && S_ISREG(status.st_mode) && gb_is_stamped(&status) &&
+        !gb_set_reads_file(gate->set, &status))
+        return true;
     existing file = {gate, target, "", S_ISLNK(status.st_mode), error};
     bool has_content = !file.is_link || follows_links(target);
-    bool needs_names = target->purpose != GB_FOR_PAIR && !target->is_own_output;
+    bool needs_names = target->purpose != GB_FOR_PAIR;
     if (needs_names && has_content && !realpath(target->path, file.real))
         return (errno == ENOENT && target->purpose == GB_FOR_NAMED) ||
                gb_fail_errno(error, errno, "%s: cannot open", target->path);

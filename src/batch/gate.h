@@ -22,9 +22,10 @@ typedef enum gb_purpose {
 typedef struct gb_target {
     const char *path;
     gb_purpose purpose;
-    const gb_case *item; /* for an expected file */
-    bool is_own_output;  /* gridbatch has written an output under this name */
-    bool by_program;     /* and another program's answers may well read as cases */
+    const gb_case *item;     /* for an expected file */
+    bool in_empty_directory; /* as it was when the run began, so there is nothing to protect */
+    bool is_own_output;      /* the directory lists this name as an output's */
+    bool by_program;         /* and another program's answers may well read as cases */
 } gb_target;
 
 /* Before expected files are replaced: notes where each file of the set really lies, and whose it

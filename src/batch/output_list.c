@@ -16,7 +16,6 @@ typedef struct lister {
     const gb_claim *claim;
     const gb_gate *gate;
     bool sync;
-    gb_own_outputs known;
     gb_error *error;
 } lister;
 
@@ -25,15 +24,11 @@ char *gb_output_path(const char *directory, const char *name, bool gzip) {
                       gzip ? ".gz" : "");
 }
 
-static void name_list(const lister *self, const char *directory, char path[PATH_MAX]) {
-    snprintf(path, PATH_MAX, "%s/" GB_JOURNAL_PREFIX "-%s" GB_NAMES_SUFFIX, directory,
-             self->claim->share);
-}
-
 static bool append_names(const lister *self, const char *directory, const char *names,
                          size_t size) {
     char path[PATH_MAX];
-    name_list(self, directory, path);
+    snprintf(path, PATH_MAX, "%s/" GB_JOURNAL_PREFIX "-%s" GB_NAMES_SUFFIX, directory,
+             self->claim->share);
     int fd = open(path, O_WRONLY | O_CREAT | O_APPEND | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC, 0666);
     FILE *file = fd < 0 ? NULL : fdopen(fd, "a");
     /* The first NUL ends a name that a killed run left torn. */
@@ -67,44 +62,35 @@ static bool list_behind_link(const lister *self, const char *name) {
     return true;
 }
 
-static bool becomes_own(lister *self, const char *name) {
-    bool own = true;
-    for (int gzip = 0; own && gzip < 2; gzip++) {
+/* A name is not claimed while it holds a file that must be kept. */
+static bool is_free(const lister *self, const char *name) {
+    bool allowed = true;
+    for (int gzip = 0; allowed && gzip < 2; gzip++) {
         char *path = gb_output_path(self->directory, name, gzip);
-        self->known.failed |= !path;
-        own = path && (access(path, F_OK) != 0 || gb_is_own_output(&self->known, path, false) ||
-                       gb_gate_allows(self->gate, &(gb_target){.path = path}, self->error));
+        allowed = path && gb_gate_allows(self->gate, &(gb_target){.path = path}, self->error);
         free(path);
     }
-    return own;
+    return allowed;
 }
 
 bool gb_list_outputs(const char *directory, const gb_claim *claim, const gb_gate *gate, bool sync,
                      gb_id_set *own, gb_error *error) {
-    lister self = {directory, claim, gate, sync, .error = error};
-    char list[PATH_MAX];
-    name_list(&self, directory, list);
-    gb_id_set listed = {0};
-    gb_buffer names = {0};
-    bool fine = gb_read_output_names(list, "", &listed) || gb_fail_memory(error);
-    for (size_t i = 0; fine && i < gate->set->count; i++) {
-        const char *name = gate->set->cases[i].name;
-        uint64_t id = gb_output_id("", name, strlen(name));
-        bool is_new = !gb_id_set_has(&listed, id);
-        if (!gate->set->cases[i].input.path ||
-            (is_new && !claim->empty && !becomes_own(&self, name)))
+    const lister self = {directory, claim, gate, sync, error};
+    gb_buffer names = {0}, listed = {0};
+    /* A report of version 0.1.0 is about to be replaced, and its names must not be lost. */
+    if (claim->ours)
+        gb_read_directory_names(directory, true, &names);
+    gb_read_directory_names(directory, false, &listed);
+    bool fine = gb_add_output_ids(own, "", &listed) || gb_fail_memory(error);
+    for (const gb_case *item = gate->set->cases; fine && item < gate->set->cases + gate->set->count;
+         item++) {
+        if (!item->input.path || gb_id_set_has(own, gb_output_id("", item->name)) ||
+            !(claim->empty || is_free(&self, item->name)))
             continue;
-        gb_id_set_add(own, id);
-        if (is_new)
-            gb_buffer_append(&names, name, strlen(name) + 1);
-        fine = !is_new || claim->empty || list_behind_link(&self, name);
+        gb_buffer_append(&names, item->name, strlen(item->name) + 1);
+        fine = claim->empty || list_behind_link(&self, item->name);
     }
-    gb_id_set_sort(own);
-    fine = fine &&
-           (!(names.failed || own->ids.failed || self.known.failed) || gb_fail_memory(error)) &&
+    fine = fine && (!names.failed || gb_fail_memory(error)) &&
            append_names(&self, directory, names.data, names.size);
-    gb_buffer_free(&names);
-    gb_buffer_free(&listed.ids);
-    gb_own_outputs_free(&self.known);
-    return fine;
+    return (gb_add_output_ids(own, "", &names) || gb_fail_memory(error)) && fine;
 }

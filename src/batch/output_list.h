@@ -9,7 +9,6 @@
 char *gb_output_path(const char *directory, const char *name, bool gzip);
 
 /* Lists the names under which the run will write, leaving out those that hold a file which must be
- * kept. Call it before the journal is touched: the date of a journal without a list tells its
- * outputs. `own` gets the gb_output_id of each name, with "" as its folder. */
+ * kept. `own` gets the gb_output_id of each name that is listed, with "" as its folder. */
 bool gb_list_outputs(const char *directory, const gb_claim *claim, const gb_gate *gate, bool sync,
                      gb_id_set *own, gb_error *error);

@@ -207,6 +207,7 @@ gb_checks gb_pipeline_checks(const gb_pipeline *pipeline) {
     bool tolerant = how->mode == GB_COMPARE_TOKENS && how->tokens.tolerance >= 0;
     return (gb_checks){.stated = true,
                        .answers = pipeline->verify,
+                       .update = pipeline->update,
                        .outputs = pipeline->outputs,
                        .comparison = !pipeline->verify                               ? NULL
                                      : pipeline->program && pipeline->program->check ? "checker"

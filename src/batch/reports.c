@@ -15,6 +15,7 @@ typedef struct report_file {
     gb_report_format *format;
     gb_place place;
     char old_path[PATH_MAX];
+    size_t reasons; /* how many the run had when this was written */
     bool set_aside, written, closed;
 } report_file;
 
@@ -114,15 +115,24 @@ static bool write_file(report_file *file, const gb_gate *gate, bool sync, gb_run
     return file->written = written;
 }
 
-void gb_reports_write(gb_reports *reports, const gb_gate *gate, gb_run *run) {
+/* Files come first, then devices, and last what others are reading already. */
+static int turn_of(const report_file *file) {
+    return file->place.is_stream + (file->place.fd >= 0);
+}
+
+void gb_reports_write(gb_reports *reports, const gb_gate *gate, gb_run *run, bool streams) {
     gb_run_settle(run);
     report_file *file;
-    /* Files first: a stream may block on a full pipe, and cannot be written again. */
-    for (int streams = 0; streams <= 1; streams++)
-        for (size_t i = 0; (file = file_at(reports, i)); i++)
-            if (!file->closed && file->place.is_stream == streams &&
-                !write_file(file, gate, reports->sync, run)) {
-                gb_reports_write(reports, gate, run);
+    for (int turn = 0; turn <= 2 * streams; turn++)
+        for (size_t i = 0; (file = file_at(reports, i)); i++) {
+            size_t reasons = gb_run_reason_count(run);
+            if (turn_of(file) != turn || file->closed ||
+                (file->written && file->reasons == reasons))
+                continue;
+            file->reasons = reasons;
+            if (!write_file(file, gate, reports->sync, run)) {
+                gb_reports_write(reports, gate, run, streams);
                 return;
             }
+        }
 }

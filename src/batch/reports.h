@@ -21,9 +21,10 @@ bool gb_reports_set_aside(gb_reports *reports, const gb_gate *gate, gb_error *er
 void gb_reports_put_back(gb_reports *reports);
 /* Asks the gate before any work is done, so that a slip of the hand does not cost the run. */
 bool gb_reports_check(const gb_reports *reports, const gb_gate *gate, gb_error *error);
-/* Settles the run and writes them. A failure becomes a reason of the run's, and the other files are
- * then written again. So are they all by a later call, but for the streams. */
-void gb_reports_write(gb_reports *reports, const gb_gate *gate, gb_run *run);
+/* Settles the run, and writes each file that lacks its latest outcome. A failure becomes a reason
+ * of the run's. Streams cannot be written again, so ask for them only when nothing else can fail.
+ */
+void gb_reports_write(gb_reports *reports, const gb_gate *gate, gb_run *run, bool streams);
 
 /* Whether the file's first bytes match one of the patterns, which end in NULL. */
 bool gb_file_starts_like(int directory, const char *name, const char *const *patterns);

@@ -1,5 +1,6 @@
 #include "io/output_file.h"
 
+#include "base/digest.h"
 #include "base/directory.h"
 #include "base/numbers.h"
 #include "io/temporary.h"
@@ -13,7 +14,12 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
+
+enum {
+    STAMP_NS = 1000000
+};
 
 /* Returns the descriptor of a new file beside `path`, or -1. */
 static int create_temporary(const char *path, const gb_file_options *options,
@@ -60,6 +66,24 @@ static bool write_to(int fd, gb_sink *sink, gb_compression compression, gb_conte
     return gb_sink_open_fd(sink, fd, compression, error) && gb_write_content(sink, content, error);
 }
 
+static long stamped_nanoseconds(struct timespec date, uint64_t size) {
+    const uint64_t parts[] = {(uint64_t)date.tv_sec, (uint64_t)date.tv_nsec / STAMP_NS, size};
+    return date.tv_nsec / STAMP_NS * STAMP_NS + 1 +
+           (long)(gb_digest(parts, sizeof parts, 0) % (STAMP_NS - 1));
+}
+
+bool gb_is_stamped(const struct stat *status) {
+    return status->st_mtim.tv_nsec ==
+           stamped_nanoseconds(status->st_mtim, (uint64_t)status->st_size);
+}
+
+static bool stamp(int fd, uint64_t size) {
+    struct timespec dates[2] = {{.tv_nsec = UTIME_OMIT}};
+    clock_gettime(CLOCK_REALTIME, &dates[1]);
+    dates[1].tv_nsec = stamped_nanoseconds(dates[1], size);
+    return futimens(fd, dates) == 0;
+}
+
 static bool write_and_rename(gb_sink *sink, const char *path, const gb_file_options *options,
                              gb_content content, gb_error *error) {
     char temporary[PATH_MAX];
@@ -71,6 +95,8 @@ static bool write_and_rename(gb_sink *sink, const char *path, const gb_file_opti
         fchmod(fd, old.st_mode & 0777);
 
     bool fine = write_to(fd, sink, options->compression, content, error);
+    if (fine && options->stamp)
+        stamp(fd, sink->stored_bytes);
     if (fine && options->sync && fsync(fd) != 0)
         fine = gb_fail_errno(error, errno, "cannot flush");
     /* Network file systems report a full disk only now. */

@@ -5,11 +5,13 @@
 #include "io/sink.h"
 
 #include <limits.h>
+#include <sys/stat.h>
 
 typedef struct gb_file_options {
     gb_compression compression;
     bool sync;               /* flush the file before its rename, and the directory after */
     bool replace;            /* else an existing name is an error. Only batch/gate.c sets it */
+    bool stamp;              /* see gb_is_stamped */
     const char *owner;       /* see gb_temporary_name */
     const char *permissions; /* a file to take them from, if it exists; or NULL */
 } gb_file_options;
@@ -17,6 +19,11 @@ typedef struct gb_file_options {
 /* Makes missing directories. Afterwards `sink` holds the size. */
 bool gb_write_file(gb_sink *sink, const char *path, const gb_file_options *options,
                    gb_content content, gb_error *error);
+
+/* A stamped file has a digest of its date and size in the last digits of its date, where any later
+ * change destroys it. So this proves that a file is still as gridbatch wrote it. A copy, or a file
+ * system with coarse dates, loses the proof. */
+bool gb_is_stamped(const struct stat *status);
 
 /* Where a path that the user named leads. */
 typedef struct gb_place {

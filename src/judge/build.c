@@ -141,13 +141,28 @@ static bool add_file_to_id(const char *path, uint64_t *id, gb_error *error) {
     return read;
 }
 
+static uint64_t digest_file(const char *path) {
+    uint64_t id = 0;
+    gb_error unused;
+    return add_file_to_id(path, &id, &unused) ? id : 0;
+}
+
+/* Of a command, the sources among its words count, and a program that was named by its path. */
+static uint64_t digest_program(const gb_program *program) {
+    const gb_buffer *words = &program->words;
+    if (!program->is_command || !words->size)
+        return digest_file(program->path);
+    uint64_t sum =
+        memchr(program->path, '/', strcspn(program->path, " ")) ? digest_file(words->data) : 0;
+    for (size_t at = 0; (at += strlen(words->data + at) + 1) < words->size;)
+        sum += gb_layout_is_source(words->data + at) ? digest_file(words->data + at) : 0;
+    return sum;
+}
+
 uint64_t gb_programs_digest(const gb_programs *programs) {
     uint64_t sum = 0;
-    for (size_t i = 0; i < programs->count; i++) {
-        uint64_t id = 0;
-        gb_error no_file; /* as for a command */
-        sum += add_file_to_id(programs->items[i].path, &id, &no_file) ? id : 0;
-    }
+    for (size_t i = 0; i < programs->count; i++)
+        sum += digest_program(&programs->items[i]);
     return sum;
 }
 

@@ -98,6 +98,8 @@ bool gb_programs_add_command(gb_programs *programs, const char *const *typed, gb
     bool named = (name.data && !name.failed) || gb_fail_memory(error);
     gb_program *program = named ? append(programs, name.data, error) : NULL;
     gb_buffer_free(&name);
+    if (program)
+        program->is_command = true;
     return program && gb_add_typed_command(&program->words, typed, error);
 }
 

@@ -118,6 +118,7 @@ static void read_checks(gb_fields *fields, const json_t *object, gb_checks *chec
     const json_t *expected = json_object_get(object, "expect");
     *checks = (gb_checks){.stated = true,
                           .answers = gb_field_flag(fields, object, "answers"),
+                          .update = gb_field_flag(fields, object, "update"),
                           .outputs = gb_field_flag(fields, object, "outputs"),
                           .comparison = text_or_null(fields, object, "comparison"),
                           .problem = text_or_null(fields, object, "problem"),

@@ -113,6 +113,8 @@ static void write_checks(gb_sink *sink, const gb_checks *checks) {
             gb_json_string(sink, texts[i][0], texts[i][1]);
     if (checks->has_tolerance)
         gb_sink_printf(sink, ", \"tolerance\": %.15g", checks->tolerance);
+    if (checks->update)
+        gb_sink_puts(sink, ", \"update\": true");
     if (checks->outputs)
         gb_sink_puts(sink, ", \"outputs\": true");
     if (checks->programs)

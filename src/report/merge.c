@@ -138,6 +138,22 @@ static void carry_reasons(gb_run *findings, const gb_run *run) {
     findings->outcome.lost_reason |= run->outcome.lost_reason;
 }
 
+/* What a report of version 0.1.0 shows of this, if it solved any case. */
+static bool solved_any(const gb_run *run) {
+    for (size_t i = 0; i < run->record_count; i++)
+        if (run->records[i].status == GB_STATUS_OK && !run->records[i].reused)
+            return true;
+    return run->checks.stated;
+}
+
+static const gb_stored_run *find_verifying(const gb_stored_run *stored, size_t count,
+                                           bool verifying) {
+    for (size_t i = 0; i < count; i++)
+        if (solved_any(&stored[i].run) && gb_run_is_unverified(&stored[i].run) != verifying)
+            return &stored[i];
+    return NULL;
+}
+
 /* Whole runs may differ in all but --expect, which changes what their verdicts mean. */
 static gb_checks common_checks(const gb_stored_run *stored, size_t count, gb_run *findings) {
     const gb_stored_run *model = stored;
@@ -165,7 +181,14 @@ static gb_checks common_checks(const gb_stored_run *stored, size_t count, gb_run
                              .comparison = "mixed",
                              .expected = own->expected == common.expected ? own->expected : 0};
     }
-    return common;
+    const gb_stored_run *with = find_verifying(stored, count, true),
+                        *without = find_verifying(stored, count, false);
+    if (common.stated || !with || !without)
+        return common;
+    if (gb_part_at(&without->run, 0).shard.count)
+        gb_run_add_reason(findings, GB_REASON_UNLIKE_CHECKS,
+                          "%s verified its answers, but %s did not", with->path, without->path);
+    return (gb_checks){.stated = true, .comparison = "mixed"};
 }
 
 static bool merge(gb_stored_run *stored, size_t count, gb_run *merged, gb_run *findings,

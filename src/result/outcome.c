@@ -43,6 +43,13 @@ const gb_reason *gb_run_find_reason(const gb_run *run, gb_reason_kind kind) {
     return reason;
 }
 
+size_t gb_run_reason_count(const gb_run *run) {
+    size_t count = run->outcome.lost_reason;
+    for (const gb_reason *reason = run->outcome.reasons; reason; reason = reason->next)
+        count++;
+    return count;
+}
+
 bool gb_record_fails_run(const gb_run *run, const gb_record *record) {
     return run->checks.expected ? record->status == GB_STATUS_ERROR
                                 : gb_status_failed(record->status);
@@ -199,6 +206,8 @@ static bool same_text(const char *one, const char *other) {
 const char *gb_checks_difference(const gb_checks *one, const gb_checks *other) {
     if (one->answers != other->answers)
         return "whether answers were verified";
+    if (one->update != other->update)
+        return "--update";
     if (one->outputs != other->outputs)
         return "--outputs";
     if (one->has_tolerance != other->has_tolerance || one->tolerance != other->tolerance)

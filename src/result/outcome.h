@@ -8,6 +8,7 @@ const char *gb_reason_kind_name(gb_reason_kind kind);
 /* Adds a reason, unless the run has it already. */
 void gb_run_add_reason(gb_run *run, gb_reason_kind kind, const char *format, ...) GB_PRINTF(3, 4);
 const gb_reason *gb_run_find_reason(const gb_run *run, gb_reason_kind kind);
+size_t gb_run_reason_count(const gb_run *run);
 
 /* Sets the outcome from the records, the checks and the reasons. After a further reason, call it
  * again. */

@@ -32,6 +32,7 @@ typedef struct gb_part {
 typedef struct gb_checks {
     bool stated;  /* reports of the first release do not say */
     bool answers; /* were compared; if not, the rest is mostly unset */
+    bool update;  /* the expected files were written */
     bool outputs; /* stored ones were judged too */
     /* Each may be NULL. The comparison is "problem", "lines", "tokens", "exact" or "checker". */
     const char *comparison, *problem, *checker, *protocol;

@@ -3,7 +3,6 @@
 #include "set/pairing.h"
 #include "set/peek.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
@@ -95,15 +94,10 @@ static bool add_expected(collector *self, gb_file *chain, gb_file file) {
     return true;
 }
 
-/* The file is held, so that no later run replaces it: the user may have corrected it since. */
-static bool passes_over_own_output(collector *self, uint32_t index, gb_case *item) {
-    const gb_entry *entry = entry_of(self, index);
+static bool is_own_output(collector *self, const gb_entry *entry) {
     bool on_disk = entry->path == entry->label;
-    if (on_disk ? !gb_is_own_output(&self->state->own_outputs, entry->path, entry->is_link)
-                : !entry->is_own_output)
-        return false;
-    item->own_output = use_file(self, index).label;
-    return true;
+    return on_disk ? gb_is_own_output(&self->state->own_outputs, entry->path, entry->is_link)
+                   : entry->is_own_output;
 }
 
 static bool find_expected(collector *self, uint32_t first, const gb_layout *input, gb_case *item) {
@@ -114,9 +108,12 @@ static bool find_expected(collector *self, uint32_t first, const gb_layout *inpu
             if (is_somebodys_output(self, first, input, &file))
                 continue;
         }
-        if (!passes_over_own_output(self, at, item) &&
-            !add_expected(self, &item->expected, use_file(self, at)))
+        if (is_own_output(self, entry_of(self, at))) {
+            item->own_output = entry_of(self, at)->label;
+            self->used[at] = true;
+        } else if (!add_expected(self, &item->expected, use_file(self, at))) {
             return false;
+        }
     }
     gb_layout expected;
     if (item->expected.path)
@@ -193,7 +190,7 @@ static bool add_namesakes(collector *self, uint32_t first) {
 static bool may_hide_cases(const gb_entry *entry, bool named_like_expected) {
     const char *name = entry->label + gb_layout_of(entry->label).base;
     return entry->kind == GB_ENTRY_INACCESSIBLE ||
-           (entry->kind == GB_ENTRY_BROKEN && entry->failure != ELOOP && !named_like_expected &&
+           (entry->kind == GB_ENTRY_BROKEN && !named_like_expected &&
             !gb_layout_passes_over(name, true) && !gb_layout_is_document(name) &&
             !gb_layout_is_source(name));
 }
@@ -210,8 +207,11 @@ static bool add_leftover(collector *self, uint32_t index) {
         gb_buffer_printf(&self->state->text, "%s", path_of(self, index));
         return add_case(self, index, &item);
     }
-    bool is_output = !marked || gb_layout_of(entry->label).extension == GB_EXTENSION_OUT;
-    if (entry->ours || (entry->in_output_directory && is_output))
+    /* Where answers are written, a file that no run wrote may well be an expected file. */
+    bool is_output = gb_layout_of(entry->label).extension == GB_EXTENSION_OUT &&
+                     !self->source->options->writes_output_directory;
+    if (entry->ours || (entry->in_output_directory && (!marked || is_output)) ||
+        is_own_output(self, entry))
         return true;
     if (!marked || link->is_expected || !self->source->options->with_lost_inputs ||
         is_program(entry))

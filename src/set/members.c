@@ -2,7 +2,6 @@
 
 #include "base/digest.h"
 #include "base/numbers.h"
-#include "base/text.h"
 #include "set/folder_links.h"
 #include "set/layout.h"
 #include "set/own_outputs.h"
@@ -125,13 +124,15 @@ static bool mark_own_outputs(tree *self, gb_member *members) {
     bool read = true;
     for (const gb_member *list = members; read && list < members + self->count; list++) {
         size_t base = gb_layout_of(list->name).base;
-        if (list->entry.kind != GB_ENTRY_FILE ||
-            !gb_has_prefix(list->name + base, GB_JOURNAL_PREFIX) ||
-            !gb_has_suffix(list->name, GB_NAMES_SUFFIX))
-            continue;
+        gb_buffer names = {0};
+        self->spare.size = 0;
+        gb_buffer_printf(&self->spare, "%.*s" GB_LOCK_NAME, (int)base, list->name);
+        if (list->entry.kind == GB_ENTRY_FILE && !self->spare.failed &&
+            member_named(self, self->spare.data, self->spare.size))
+            gb_read_output_names(list->name + base, list->entry.path, &names);
         self->spare.size = 0;
         read = gb_buffer_append(&self->spare, list->name, base) &&
-               gb_read_output_names(list->entry.path, self->spare.data, &outputs);
+               gb_add_output_ids(&outputs, self->spare.data, &names);
     }
     for (size_t i = 0; outputs.ids.size && i < self->count; i++)
         members[i].entry.is_own_output = gb_names_output(&outputs, members[i].name);

@@ -2,8 +2,7 @@
  * verified against itself.
  *
  * Before a run writes, it lists the names of its outputs beside its journal, each followed by a
- * NUL. The first release kept no list. Where a journal has none, the outputs are taken to be the
- * files that were changed between the making of the lock file and the journal's last line. */
+ * NUL. Version 0.1.0 kept no list, but its reports name the cases whose outputs were written. */
 #pragma once
 
 #include "base/id_set.h"
@@ -19,19 +18,23 @@
 /* All zero knows of none. One thread only. */
 typedef struct gb_own_outputs {
     gb_id_set listed;      /* by gb_output_id */
-    gb_buffer directories; /* the output directories that were found so far */
+    gb_id_set directories; /* those whose lists have been read */
     gb_buffer folder;      /* of the last file that was asked about, as it was spelled */
     char real_folder[PATH_MAX];
     bool failed; /* memory ran out, so an answer may have been wrong */
 } gb_own_outputs;
 
-/* `folder` ends in a slash, and `name` lacks its ".out". */
-uint64_t gb_output_id(const char *folder, const char *name, size_t size);
-/* Adds the ids of the names that a list holds, as outputs in `folder`. False if memory ran out. */
-bool gb_read_output_names(const char *list, const char *folder, gb_id_set *ids);
+/* If a file called `name` lists outputs, appends their names from `path`, each with its NUL. */
+void gb_read_output_names(const char *name, const char *path, gb_buffer *names);
+/* Does that for each file in the directory, or for the reports alone. */
+void gb_read_directory_names(const char *directory, bool reports_only, gb_buffer *names);
+/* `folder` ends in a slash or is empty, and `name` lacks its ".out". */
+uint64_t gb_output_id(const char *folder, const char *name);
+/* Adds the id of each name, sorts the set and frees the names. False if memory ran out. */
+bool gb_add_output_ids(gb_id_set *ids, const char *folder, gb_buffer *names);
 /* Whether `path` is called like an output, and the ids hold it. */
 bool gb_names_output(const gb_id_set *ids, const char *path);
 
-/* Whether the file at `path`, which may be a link only if `may_be_link`, is an output. */
+/* Whether the file at `path` is an output, or would be taken for one if it existed. */
 bool gb_is_own_output(gb_own_outputs *own, const char *path, bool may_be_link);
 void gb_own_outputs_free(gb_own_outputs *own);

@@ -61,3 +61,21 @@ bool gb_find_partner(const char *path, uint64_t preferred, gb_partner *partner, 
     gb_buffer_free(&name);
     return !failed || gb_fail_memory(error);
 }
+
+bool gb_find_expected_partner(const char *path, gb_partner *partner, gb_error *error) {
+    static const char *const endings[] = {".a",   ".ans", ".out",    ".expected",
+                                          ".sol", ".ok",  ".out.txt"};
+    gb_layout file = gb_layout_of(path);
+    gb_buffer usual = {0};
+    partner->identity = 0;
+    if (!gb_layout_may_be_input(&file))
+        return true;
+    gb_layout_expected_path(&file, (gb_naming){0}, &usual);
+    if (!usual.failed)
+        partner->identity = identify(usual.data, usual.size, "", partner->path);
+    for (size_t i = 0; i < GB_COUNT(endings) && !partner->identity; i++)
+        partner->identity = identify(path, file.name_end, endings[i], partner->path);
+    bool failed = usual.failed;
+    gb_buffer_free(&usual);
+    return !failed || gb_fail_memory(error);
+}

@@ -17,3 +17,5 @@ typedef struct gb_partner {
 /* Looks on the disk for an input whose expected file lies at `path`. Of several, the one with the
  * identity `preferred` is given. False only if memory ran out. */
 bool gb_find_partner(const char *path, uint64_t preferred, gb_partner *partner, gb_error *error);
+/* The reverse, for a file that is an input only because an expected file says so. */
+bool gb_find_expected_partner(const char *path, gb_partner *partner, gb_error *error);

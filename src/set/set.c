@@ -142,7 +142,11 @@ void gb_set_close(gb_set *set) {
     free(set);
 }
 
+bool gb_set_reads_file(const gb_set *set, const struct stat *status) {
+    return gb_id_set_has(&set->state->held, gb_file_identity(status));
+}
+
 bool gb_set_holds_file(const gb_set *set, const char *path) {
     struct stat status;
-    return stat(path, &status) == 0 && gb_id_set_has(&set->state->held, gb_file_identity(&status));
+    return stat(path, &status) == 0 && gb_set_reads_file(set, &status);
 }

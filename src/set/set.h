@@ -6,6 +6,7 @@
 #include "set/shard.h"
 
 #include <stddef.h>
+#include <sys/stat.h>
 
 typedef struct gb_case {
     const char *name; /* relative, with no empty, "." or ".." part: safe below any directory */
@@ -34,7 +35,8 @@ typedef struct gb_set_options {
     gb_strings paths, only, exclude;
     const char *output_directory; /* may be NULL. Inside a set, its stray files go unmentioned */
     bool uses_output_directory;   /* then it is an error if that holds cases */
-    bool with_lost_inputs;        /* list expected files that have no input as cases */
+    bool writes_output_directory;
+    bool with_lost_inputs; /* list expected files that have no input as cases */
     gb_shard shard;
     const gb_cancel *cancel;
 } gb_set_options;
@@ -62,6 +64,8 @@ void gb_set_close(gb_set *set);
 /* Whether `path` leads to an input, an expected file or an archive of the set, selected or not.
  * Threads may call this at once. */
 bool gb_set_holds_file(const gb_set *set, const char *path);
+
+bool gb_set_reads_file(const gb_set *set, const struct stat *status);
 
 /* Where the case's layout puts an expected file that is not there yet. It ends in ".gz" if it is to
  * be compressed. The caller frees it; NULL when memory runs out. */

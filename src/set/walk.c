@@ -125,10 +125,9 @@ static bool visit(walk *walker, int parent, const struct dirent *item, gb_buffer
     return vanished || gb_listing_add(walker->listing, entry, &walker->path, walker->error);
 }
 
-/* A folder with a journal holds a run's reports. If it holds only outputs besides, it is nothing
- * but an output directory, and they are not expected files whose inputs are lost. */
-static void mark_ours(gb_listing *listing, size_t first, size_t folder_size, bool is_root) {
-    bool only_outputs = !is_root;
+/* A folder with a journal holds a run's reports. If it has no list of its outputs, and holds
+ * nothing else besides, then they are not expected files whose inputs are lost. */
+static void mark_ours(gb_listing *listing, size_t first, size_t folder_size, bool only_outputs) {
     for (size_t i = first; i < gb_listing_count(listing); i++) {
         gb_entry *entry = gb_listing_at(listing, i);
         gb_layout file = gb_layout_of(entry->label + folder_size);
@@ -146,11 +145,12 @@ static bool read_folder(walk *walker, DIR *folder, bool is_root) {
     if (!is_root)
         gb_buffer_append(path, "/", 1);
     size_t folder_size = path->size;
-    bool has_journal = false, read = true;
+    bool has_journal = false, has_list = false, read = true;
     gb_buffer subfolders = {0};
     for (const struct dirent *item; errno = 0, read && (item = readdir(folder));) {
         if (gb_layout_passes_over(item->d_name, false)) {
             has_journal |= gb_has_prefix(item->d_name, GB_JOURNAL_PREFIX);
+            has_list |= gb_has_suffix(item->d_name, GB_NAMES_SUFFIX);
             continue;
         }
         path->size = folder_size;
@@ -166,7 +166,7 @@ static bool read_folder(walk *walker, DIR *folder, bool is_root) {
         return gb_fail_memory(walker->error);
     path->data[path->size = own_size] = '\0';
     if (has_journal)
-        mark_ours(walker->listing, first, folder_size, is_root);
+        mark_ours(walker->listing, first, folder_size, !is_root && !has_list);
     if (failure && is_root)
         return gb_fail_errno(walker->error, failure, "%s: cannot read", path->data);
     return !failure || add_inaccessible(walker, failure);

@@ -1,7 +1,7 @@
 """Nothing of a set goes unseen, and no file of a user's is replaced."""
 
 import errno
-import os
+import re
 import shutil
 import signal
 import subprocess
@@ -84,18 +84,31 @@ class Unseen(Faults):
         self.gridbatch("run", "s", "-o", ".", "--force")
         self.gridbatch("verify", "s")
 
-    def test_outputs_of_the_first_release_are_told_by_their_dates(self):
-        self.write("old/.gridbatch-journal-all", "gridbatch journal, format 1\n")
-        dates = {"before.out": 1, ".gridbatch-lock": 2, "own.out": 3, ".gridbatch-journal-all": 4}
-        for name in "before", "own":
-            self.write(f"old/{name}.in", ISLANDS[0])
-            self.write(f"old/{name}.out", ISLANDS[1])
-        self.write("old/.gridbatch-lock", "")
-        for name, date in dates.items():
-            os.utime(self.dir / "old" / name, (date, date))
+    def test_outputs_of_the_first_release_are_told_by_its_report(self):
+        self.write("old/own.in", ISLANDS[0])
+        self.gridbatch("run", "old", "-o", "old")
+        (self.dir / "old/.gridbatch-journal-all.names").unlink()
+        self.write("old/report.json", re.sub('  "(passed|checked)":.*\n', "", self.read("old/report.json")))
+        self.write("old/mine.in", ISLANDS[0])
+        self.write("old/mine.out", ISLANDS[1])
         for _ in range(2):
-            self.assertEqual(self.statuses("verify", "old", status=1), {"before": "ok", "own": "missing"})
-            self.gridbatch("run", "old", "-o", "old", status=1)
+            for operand in "old", self.packed("old"):
+                self.assertEqual(self.statuses("verify", operand, status=1), {"mine": "ok", "own": "missing"})
+            self.gridbatch("run", "old", "-o", "old", "--only=mine", status=1)
+
+    def test_an_output_directory_hides_no_expected_file_whose_input_is_lost(self):
+        self.write("s/in/1.in", ISLANDS[0])
+        for name in "1", "2":
+            self.write(f"s/out/{name}.out", ISLANDS[1])
+        for arguments in ["run", "s", "-o", "s/out", "--verify"], ["verify", "s"]:
+            self.assertEqual(self.statuses(*arguments, status=1), {"in/1": "ok", "in/2": "missing"})
+
+    def test_update_avoids_the_name_of_an_output(self):
+        self.write("s/in/1.in", ISLANDS[0])
+        self.gridbatch("run", "s/in", "-o", "s/out")
+        self.gridbatch("run", "s", "--update")
+        self.assertEqual(self.read("s/out/1.ans"), ISLANDS[1])
+        self.gridbatch("verify", "s")
 
 
 class Replacing(Faults):
@@ -113,7 +126,9 @@ class Replacing(Faults):
         self.write("main.cpp", "int main() {}")
         self.write("unnamed", ISLANDS[0])
         self.write_case("far/1", ("foreign input", "foreign answer"))
-        for target in "binary", "script", "main.cpp", "unnamed", "far/1.in", "far/1.ans":
+        self.write("far/01", "foreign input")
+        self.write("far/01.a", "foreign answer")
+        for target in "binary", "script", "main.cpp", "unnamed", "far/1.in", "far/1.ans", "far/01":
             for link, arguments, status in [
                 ("r.json", ["verify", "set", "--report=r.json"], 2),
                 ("r.json", ["report", ROOT / "testdata/reports/verify.json", "--report=r.json"], 2),
@@ -145,6 +160,18 @@ class Replacing(Faults):
             self.write("echo", f"#!/bin/sh\n{program}").chmod(0o755)
             self.gridbatch(*RUN, "--solution=echo")
         self.assertEqual(self.read("out/a.out"), ISLANDS[0] + "\n")
+        self.gridbatch(*RUN)
+
+    def test_an_output_where_an_expected_file_would_lie_is_replaced_until_it_is_corrected(self):
+        for inputs, outputs in ("flat", "flat"), ("split/in", "split/out"):
+            for case in ISLANDS, BOMBERMAN:
+                self.write(f"{inputs}/1.in", case[0])
+                self.gridbatch("run", inputs, "-o", outputs)
+                self.assertEqual(self.read(f"{outputs}/1.out"), case[1])
+            self.write(f"{outputs}/1.out", BOMBERMAN[1].replace("O", "."))
+            for _ in range(2):
+                self.gridbatch("run", inputs, "-o", outputs, "--force", status=1)
+                self.assertNotIn("O", self.read(f"{outputs}/1.out"))
 
     def test_an_expected_file_that_a_neighbour_links_to(self):
         self.write("set/a.ans", BOMBERMAN[1])

@@ -78,6 +78,7 @@ class Outcome(Faults):
         self.script("yes", "true")
         for command, first, second in [
             ("run", ["--verify"], []),
+            ("run", ["--update"], []),
             ("judge", ["--solution=right", "-e1e-6"], ["--solution=right", "-e1e-3"]),
             ("judge", ["--solution=right"], ["--solution=right", "--compare=tokens"]),
             ("judge", ["--solution=right"], ["--solution=right", "--checker=yes"]),
@@ -92,6 +93,24 @@ class Outcome(Faults):
         newer = self.report("report", STORED / "shard-1.json", status=1)
         self.write("1.json", json.dumps(newer | {"checked": {"answers": True}}))
         self.outcome("report", "1.json", STORED / "shard-2.json", STORED / "shard-3.json", status=0)
+
+    def test_an_unverified_shard_of_the_first_release_does_not_pass_for_verified(self):
+        older = json.loads(self.read(self.shard(2, "run")))
+        self.write("2.json", json.dumps({key: older[key] for key in older.keys() - {"checked"}}))
+        self.assertEqual(self.kinds(self.shard(1, "run", "--verify"), "2.json"), ["unlike-checks"])
+
+    def test_a_command_whose_source_changed_between_shards(self):
+        for index in 1, 2:
+            self.script("main.sh", f"{GRIDBATCH} solve # {index}")
+            self.shard(index, "judge", "--", "sh", "main.sh")
+        self.assertEqual(self.kinds("1.json", "2.json"), ["unlike-checks"])
+
+    def test_a_streamed_report_waits_for_the_summary(self):
+        with open("/dev/full", "w") as full:
+            done = subprocess.run([GRIDBATCH, "verify", "set", "--report=/dev/stderr"], cwd=self.dir,
+                                  stdout=full, stderr=subprocess.PIPE, check=False)
+        self.assertEqual(done.returncode, 2)
+        self.assertIn(b'"passed": false', done.stderr)
 
     def test_an_expectation(self):
         report = self.outcome("judge", "set", "--expect=wrong", "--", "cat", status=0)

@@ -147,9 +147,11 @@ class RandomTrees(Scenario):
             for path in before:
                 if after.get(path) != before[path]:
                     self.assertTrue(tree.may_change(path, words, named), f"{story} changed {path}")
-            if words[0] != "run" or "--verify" in words:
+            if "--solution=mute" in words:
+                pass  # It is right for the empty answers that it wrote itself.
+            elif words[0] != "run" or "--verify" in words:
                 self.assertTrue(all_right or status != 0, f"{story} passed")
-            elif "--update" in words and status == 0 and "--solution=mute" not in words:
+            elif "--update" in words and status == 0:
                 self.assertTrue(all(tree.is_checked_right(case, after) for case in named), story)
             if isinstance(report := after.get(self.dir / "r.json"), bytes) and (
                     status != 2 or report != before.get(self.dir / "r.json")):

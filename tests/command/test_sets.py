@@ -254,7 +254,7 @@ class OddFiles(SetScenario):
         for name, target in links.items():
             (self.dir / "s" / name).symlink_to(target)
         statuses = self.statuses("verify", "s", status=1)
-        self.assertEqual(statuses, {"3": "ok", "a/1": "ok", "b/1": "ok", "c/2": "ok", "gone": "error"})
+        self.assertEqual(statuses, {"3": "ok", "a/1": "ok", "b/1": "ok", "c/2": "ok", "gone": "error", "self": "error"})
 
     def test_fifos_and_devices_never_block(self):
         self.write_case("s/1")

@@ -7,6 +7,8 @@
 #include "terminal/print.h"
 #include "terminal/summary.h"
 
+#include <string.h>
+
 bool cli_add_reports(const cli_arguments *arguments, gb_reports *reports, gb_error *error) {
     for (size_t i = 0; i < arguments->reports.count; i++) {
         const char *path = arguments->reports.items[i];
@@ -29,6 +31,17 @@ static bool protect_programs(cli_session *session, gb_error *error) {
     return !paths->failed || gb_fail_memory(error);
 }
 
+/* A launcher that gives no rank is no slip of the hand, so the earlier reports must go. */
+static bool choose_shard(cli_session *session, gb_error *error) {
+    const char *text = session->arguments->shard;
+    gb_driver *driver = &session->driver;
+    if (!text || gb_shard_parse(text, &driver->cases.shard, error))
+        return true;
+    if (strcmp(text, "auto") == 0)
+        gb_reports_set_aside(&driver->reports, &driver->gate, error);
+    return false;
+}
+
 static bool open_session(cli_session *session, gb_error *error) {
     const cli_arguments *arguments = session->arguments;
     const char *directory = arguments->output ? arguments->output : "gridbatch-out";
@@ -40,8 +53,7 @@ static bool open_session(cli_session *session, gb_error *error) {
         .cases = {.paths = arguments->operands,
                   .only = arguments->only,
                   .exclude = arguments->exclude,
-                  .output_directory = arguments->outputs ? arguments->outputs : directory,
-                  .uses_output_directory = arguments->outputs || (writes && !arguments->update)},
+                  .output_directory = arguments->outputs ? arguments->outputs : directory},
         .outputs = {.directory = writes ? directory : NULL,
                     .update = arguments->update,
                     .gzip = arguments->gzip,
@@ -59,14 +71,13 @@ static bool open_session(cli_session *session, gb_error *error) {
                                arguments->command == CLI_JUDGE,
                      .outputs = arguments->outputs}};
     const gb_builtin *builtin = NULL;
-    if ((arguments->shard && !gb_shard_parse(arguments->shard, &driver->cases.shard, error)) ||
-        (arguments->problem &&
+    if ((arguments->problem &&
          !(builtin = gb_builtin_find(arguments->problem, &session->statement, error))))
         return false;
     driver->pipeline.problem = gb_builtin_problem(builtin);
     driver->pipeline.problem.name = arguments->problem;
     if (!cli_add_reports(arguments, &driver->reports, error) || !protect_programs(session, error) ||
-        !gb_driver_open(driver, error))
+        !choose_shard(session, error) || !gb_driver_open(driver, error))
         return false;
     for (size_t i = 0; arguments->verbose && i < driver->set->left_out.count; i++)
         cli_warn("left out: %s", driver->set->left_out.items[i]);
@@ -76,11 +87,9 @@ static bool open_session(cli_session *session, gb_error *error) {
     return true;
 }
 
-static bool note_interrupt(gb_run *run) {
-    bool is_news = cli_interrupted() && !gb_run_find_reason(run, GB_REASON_INTERRUPTED);
-    if (is_news)
+static void note_interrupt(gb_run *run) {
+    if (cli_interrupted())
         gb_run_add_reason(run, GB_REASON_INTERRUPTED, "the run was interrupted");
-    return is_news;
 }
 
 int cli_conclude(const cli_arguments *arguments, gb_reports *reports, const gb_gate *gate,
@@ -88,12 +97,13 @@ int cli_conclude(const cli_arguments *arguments, gb_reports *reports, const gb_g
     if (arguments->command != CLI_LIST)
         cli_print_run(run, arguments);
     gb_error error;
-    bool printed = cli_flush_results(&error);
-    if (!printed)
+    if (!cli_flush_results(&error))
         gb_run_add_reason(run, GB_REASON_TROUBLE, "%s", error.message);
+    note_interrupt(run);
+    gb_reports_write(reports, gate, run, true);
     cli_ignore_further_interrupts();
-    if (note_interrupt(run) || !printed)
-        gb_reports_write(reports, gate, run);
+    note_interrupt(run);
+    gb_reports_write(reports, gate, run, false);
     int status = run->outcome.passed ? CLI_EXIT_FINE : CLI_EXIT_FAILED;
     for (const gb_reason *reason = run->outcome.reasons; reason; reason = reason->next)
         if (reason->kind == GB_REASON_TROUBLE && !reason->stored) {

@@ -34,7 +34,7 @@ static int merge_and_write(const cli_arguments *arguments, gb_reports *reports,
         if (reason->kind != GB_REASON_EXPECTATION)
             cli_warn("%s", reason->message);
     cli_catch_interrupts();
-    gb_reports_write(reports, &(gb_gate){0}, merged);
+    gb_reports_write(reports, &(gb_gate){0}, merged, false);
     return cli_conclude(arguments, reports, &(gb_gate){0}, merged);
 }
 
