@@ -12,3 +12,13 @@ foreach(library ISAL LIBDEFLATE)
 endforeach()
 
 add_executable(contest contest.c)
+
+# With the flags that gridbatch gives a plug-in's source.
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bench)
+add_library(copy_plugin MODULE copy_plugin.c)
+add_library(life_plugin MODULE ../examples/life.c)
+add_executable(life_program life_program.c)
+foreach(target copy_plugin life_plugin life_program)
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/include)
+  target_compile_options(${target} PRIVATE -O3 -march=native)
+endforeach()

@@ -193,6 +193,31 @@ def variants_section(bench: Bench) -> None:
     shutil.rmtree(crlf.directory)
 
 
+def plugin_section(bench: Bench) -> None:
+    table("Plug-ins", "work", "target", *bench.by_threads(), "peak MB, 1 thread (≤ 24)")
+    cases = bench.cases(land(30), 100)
+    for path in cases.inputs:
+        path.write_bytes(path.read_bytes().replace(b"\n", b" 1\n", 1))
+    program = str(race.BUILD / "bench" / "life_program")
+    for name, target in ("copy", 1.4), ("life", 2):
+        for path in cases.inputs:
+            text = path.read_bytes()
+            cases.answer(path).write_bytes(text.partition(b"\n")[2] if name == "copy"
+                                           else subprocess.check_output([program], input=text))
+        plugin = f"--plugin={race.BUILD}/bench/lib{name}_plugin.so"
+        ours = [race.gridbatch(cases, threads, plugin) for threads in bench.threads]
+        floors = [race.floor(cases, threads) for threads in bench.threads]
+        files = [(case, cases.output(case)) for case in cases.inputs]
+        theirs = [race.under_xargs(cases, threads, [program], files, ".out")
+                  for threads in bench.threads if name == "life"]
+        race.race(ours + floors + theirs, bench.rounds)
+        row(f"{name}, against the floor", f"≤ {target}",
+            *(ratio(a.seconds, b.seconds) for a, b in zip(ours, floors)),
+            f"{max(ours[0].figure('peak')) / MEGABYTE:.0f}")
+    row("life as a program under `xargs -P`, against the plug-in", "",
+        *(ratio(a.seconds, b.seconds) for a, b in zip(theirs, ours)), "")
+
+
 def scale_section(bench: Bench) -> None:
     table("One 20,000×20,000 case, one thread", "work", "time per cell against 2000×2000 (≤ 1.5)",
           "bytes per cell", "target")
@@ -235,6 +260,7 @@ SECTIONS = {
     "opencv": opencv_section,
     "gzip": gzip_section,
     "variants": variants_section,
+    "plugin": plugin_section,
     "scale": scale_section,
     "disk": disk_section,
 }

@@ -2,7 +2,7 @@
 
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS
      base/*.c io/*.c case/*.c grid/*.c planes/*.c compare/*.c statement/*.c generate/*.c
-     problems/*.c set/*.c result/*.c batch/*.c api/*.c)
+     problems/*.c own/*.c set/*.c result/*.c batch/*.c api/*.c)
 if(NOT GRIDBATCH_ISAL OR NOT ISAL_FOUND)
   list(FILTER core_sources EXCLUDE REGEX "gzip_isal\\.c$")
 endif()
@@ -15,7 +15,7 @@ target_include_directories(gridbatch_core PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}
 target_compile_definitions(gridbatch_core PUBLIC GB_VERSION="${PROJECT_VERSION}")
 target_link_libraries(gridbatch_core
   PRIVATE OpenMP::OpenMP_C ZLIB::ZLIB LibArchive::LibArchive PkgConfig::XXHASH ${UNISTRING}
-  PUBLIC m)
+  PUBLIC m ${CMAKE_DL_LIBS})
 if(GRIDBATCH_ISAL AND ISAL_FOUND)
   target_compile_definitions(gridbatch_core PUBLIC GB_HAVE_ISAL
                              PRIVATE GB_ISAL_VERSION="${ISAL_VERSION}")

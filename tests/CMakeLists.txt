@@ -4,6 +4,12 @@ include(GoogleTest)
 
 file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp unit/*.c)
 add_executable(unit_tests ${unit_sources})
+# The shipped plug-ins, under names of their own, are the tests' problems written in C.
+foreach(name life count_islands)
+  target_sources(unit_tests PRIVATE ../examples/${name}.c)
+  set_source_files_properties(../examples/${name}.c PROPERTIES
+                              COMPILE_DEFINITIONS gridbatch_plugin=${name}_example)
+endforeach()
 target_include_directories(unit_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(unit_tests PRIVATE GB_TESTDATA="${PROJECT_SOURCE_DIR}/testdata"
                            GB_COMMAND="$<TARGET_FILE:gridbatch_command>")

@@ -2,6 +2,7 @@
 #include "base/cpu.h"
 #include "base/numbers.h"
 #include "batch/driver.h"
+#include "own/own_problem.h"
 #include "problems/table.h"
 #include "result/outcome.h"
 
@@ -16,6 +17,7 @@ struct gridbatch_batch {
     gb_buffer paths; /* of const char *, in the arena */
     gb_arena arena;
     gb_problem problem;
+    gb_own_problem own;
     unsigned threads;
     gridbatch_progress callback;
     void *context;
@@ -61,6 +63,13 @@ gridbatch_status gridbatch_batch_set_problem(gridbatch_batch *batch, const char 
     return conclude(batch, gb_problem_named(problem, &batch->problem, &batch->error));
 }
 
+gridbatch_status gridbatch_batch_set_own_problem(gridbatch_batch *batch,
+                                                 const gridbatch_problem *problem) {
+    return problem ? conclude(batch, gb_define_own_problem(problem, &batch->own, &batch->problem,
+                                                           &batch->error))
+                   : gridbatch_batch_set_problem(batch, NULL);
+}
+
 void gridbatch_batch_set_threads(gridbatch_batch *batch, unsigned threads) {
     batch->threads = GB_MIN(threads, GB_MAX_THREADS);
 }
@@ -101,7 +110,8 @@ static bool drive(gridbatch_batch *batch, const char *directory, unsigned flags)
                              .on_progress = batch->callback ? relay_progress : NULL,
                              .progress_context = batch},
                     .pipeline = {.problem = batch->problem, .verify = flags & GRIDBATCH_VERIFY}};
-    if (!gb_driver_open(driver, error) || !gb_driver_solve(driver, error))
+    if (!gb_driver_begin(driver, error) || !gb_driver_find_cases(driver, error) ||
+        !gb_driver_solve(driver, error))
         return false;
     gb_driver_finish(driver);
     const gb_reason *trouble = gb_run_find_reason(&driver->run, GB_REASON_TROUBLE);

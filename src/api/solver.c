@@ -1,11 +1,16 @@
 #include "case/worker.h"
 #include "gridbatch/gridbatch.h"
+#include "own/own_problem.h"
 #include "problems/table.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 struct gridbatch_solver {
-    gb_worker *worker; /* made on first use, so that its errors have a message */
+    gb_worker *worker;      /* made on first use, so that its errors have a message */
+    gb_problem own_problem; /* has no type unless one was set */
+    gb_own_problem own;
+    const void *definition; /* of the worker's problem */
     gb_buffer answer;
     gb_error error;
 };
@@ -22,16 +27,42 @@ void gridbatch_solver_free(gridbatch_solver *solver) {
     free(solver);
 }
 
+static void drop_worker(gridbatch_solver *solver) {
+    gb_worker_free(solver->worker);
+    solver->worker = NULL;
+}
+
+gridbatch_status gridbatch_solver_set_own_problem(gridbatch_solver *solver,
+                                                  const gridbatch_problem *problem) {
+    solver->error.message[0] = '\0';
+    drop_worker(solver);
+    if (!problem)
+        solver->own_problem.type = NULL;
+    return !problem || gb_define_own_problem(problem, &solver->own, &solver->own_problem,
+                                             &solver->error)
+               ? GRIDBATCH_OK
+               : GRIDBATCH_ERROR;
+}
+
+static bool choose_problem(gridbatch_solver *solver, const char *name) {
+    gb_problem problem = solver->own_problem;
+    bool is_own = problem.type && (!name || strcmp(name, problem.name) == 0);
+    if (!is_own && !gb_problem_named(name, &problem, &solver->error))
+        return false;
+    if (problem.definition != solver->definition)
+        drop_worker(solver);
+    solver->definition = problem.definition;
+    return solver->worker || (solver->worker = gb_worker_new(&problem, NULL, &solver->error));
+}
+
 static gridbatch_status read_and_solve(gridbatch_solver *solver, const char *name,
                                        const void *input, size_t size) {
     gb_error *error = &solver->error;
-    gb_problem problem;
     error->message[0] = '\0';
-    if (!gb_problem_named(name, &problem, error) ||
-        (!solver->worker && !(solver->worker = gb_worker_new(&problem, NULL, error))))
+    if (!choose_problem(solver, name))
         return GRIDBATCH_ERROR;
-    gb_planes_of(solver->worker->instance)->forced = problem.definition;
-    if (gb_source_open_memory(solver->worker->sources, input, size, GB_SOURCE_TEXT, error) &&
+    if (gb_source_open_memory(solver->worker->sources, input, size,
+                              gb_input_mode(solver->worker->instance), error) &&
         gb_worker_read_and_solve(solver->worker, error))
         return GRIDBATCH_OK;
     gb_error_locate(error, "input");

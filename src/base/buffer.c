@@ -44,18 +44,33 @@ bool gb_buffer_append(gb_buffer *buffer, const void *bytes, size_t size) {
     return true;
 }
 
+bool gb_buffer_vprintf(gb_buffer *buffer, const char *format, va_list arguments) {
+    /* The second try knows the length. */
+    for (size_t size = 0; gb_buffer_reserve(buffer, buffer->size + size + 1);) {
+        size_t room = buffer->capacity - buffer->size;
+        va_list copy;
+        va_copy(copy, arguments);
+        int length = vsnprintf(buffer->data + buffer->size, room, format, copy);
+        va_end(copy);
+        if (length < 0)
+            break;
+        if ((size = (size_t)length) < room) {
+            buffer->size += size;
+            return true;
+        }
+    }
+    if (buffer->size < buffer->capacity)
+        buffer->data[buffer->size] = '\0';
+    buffer->failed = true;
+    return false;
+}
+
 bool gb_buffer_printf(gb_buffer *buffer, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    size_t size = (size_t)vsnprintf(NULL, 0, format, arguments);
+    bool printed = gb_buffer_vprintf(buffer, format, arguments);
     va_end(arguments);
-    if (!gb_buffer_reserve(buffer, buffer->size + size + 1))
-        return false;
-    va_start(arguments, format);
-    vsnprintf(buffer->data + buffer->size, size + 1, format, arguments);
-    va_end(arguments);
-    buffer->size += size;
-    return true;
+    return printed;
 }
 
 void gb_buffer_clear(gb_buffer *buffer) {

@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 
+#include <stdarg.h>
 #include <stddef.h>
 
 typedef struct gb_buffer {
@@ -15,6 +16,7 @@ typedef struct gb_buffer {
 bool gb_buffer_reserve(gb_buffer *buffer, size_t capacity);
 /* Also serves as a growable array: append whole elements, and cast `data`. */
 bool gb_buffer_append(gb_buffer *buffer, const void *bytes, size_t size);
+bool gb_buffer_vprintf(gb_buffer *buffer, const char *format, va_list arguments) GB_PRINTF(2, 0);
 bool gb_buffer_printf(gb_buffer *buffer, const char *format, ...) GB_PRINTF(2, 3);
 /* Empties the buffer and forgets a failure, keeping its memory. */
 void gb_buffer_clear(gb_buffer *buffer);

@@ -18,13 +18,12 @@ static bool open_destination(gb_driver *driver, gb_error *error) {
            (driver->pipeline.destination = gb_destination_open(outputs, error));
 }
 
-bool gb_driver_open(gb_driver *driver, gb_error *error) {
+bool gb_driver_begin(gb_driver *driver, gb_error *error) {
     gb_pipeline *pipeline = &driver->pipeline;
     pipeline->update = driver->outputs.update;
     pipeline->force = driver->outputs.force;
     driver->reports.sync = driver->outputs.sync;
     driver->cases.cancel = driver->loop.cancel;
-    driver->cases.probe = (gb_probe){pipeline->problem.type->look, pipeline->problem.definition};
     driver->cases.writes_output_directory = driver->outputs.directory && !pipeline->update;
     driver->cases.uses_output_directory =
         driver->cases.writes_output_directory || pipeline->outputs;
@@ -34,10 +33,16 @@ bool gb_driver_open(gb_driver *driver, gb_error *error) {
         !gb_reports_set_aside(&driver->reports, &driver->gate, error) || !opened ||
         !gb_run_begin(&driver->run, driver->command, driver->loop.threads, error))
         return false;
-    driver->run.checks = gb_pipeline_checks(pipeline);
     driver->run.shard = driver->cases.shard;
     driver->run.repeat = driver->loop.repeat;
     driver->loop.threads = driver->run.machine.threads;
+    return true;
+}
+
+bool gb_driver_find_cases(gb_driver *driver, gb_error *error) {
+    gb_pipeline *pipeline = &driver->pipeline;
+    driver->run.checks = gb_pipeline_checks(pipeline);
+    driver->cases.probe = (gb_probe){pipeline->problem.type->look, pipeline->problem.definition};
     driver->gate.set = pipeline->set = driver->set = gb_set_open(&driver->cases, error);
     return driver->set && gb_reports_check(&driver->reports, &driver->gate, error);
 }
@@ -59,7 +64,10 @@ bool gb_driver_run_job(gb_driver *driver, gb_job job, gb_error *error) {
 bool gb_driver_solve(gb_driver *driver, gb_error *error) {
     static const char program[] = "gridbatch " GB_VERSION;
     gb_pipeline *pipeline = &driver->pipeline;
-    return gb_driver_enter(driver, gb_digest(program, sizeof program, 0), error) &&
+    const gb_problem *problem = &pipeline->problem;
+    uint64_t code =
+        problem->identify && pipeline->destination ? problem->identify(problem->definition) : 0;
+    return gb_driver_enter(driver, gb_digest(program, sizeof program, code), error) &&
            (!pipeline->update || pipeline->force || pipeline->problem.name ||
             gb_check_update_fits(&driver->gate, driver->loop.cancel, error)) &&
            gb_driver_run_job(driver, gb_pipeline_job(pipeline), error);

@@ -19,8 +19,9 @@ typedef struct gb_driver {
     char share[GB_SHARE_NAME_MAX], *report_path;
 } gb_driver;
 
-/* Sets earlier reports aside, begins the run and finds the cases. */
-bool gb_driver_open(gb_driver *driver, gb_error *error);
+/* Sets earlier reports aside and starts the clock. The pipeline needs no problem yet. */
+bool gb_driver_begin(gb_driver *driver, gb_error *error);
+bool gb_driver_find_cases(gb_driver *driver, gb_error *error);
 /* Enters the destination, if there is one. `program_id` tells apart the programs that answer. */
 bool gb_driver_enter(gb_driver *driver, uint64_t program_id, gb_error *error);
 /* Runs a job over the cases, with a record for each. */

@@ -131,9 +131,10 @@ static bool check_content(const existing *file, const char *path) {
     const gb_probe builtin = {gb_builtin_problem(NULL).type->look, NULL};
     gb_source source = {0};
     bool is_case;
-    bool peeked =
-        gb_peek_starts_like_case(&source, file->gate->set ? file->gate->set->probe : builtin, path,
-                                 false, &is_case, file->error);
+    gb_probe own = file->gate->set ? file->gate->set->probe : builtin;
+    bool peeked = gb_peek_starts_like_case(&source, builtin, path, false, &is_case, file->error) &&
+                  (is_case || own.look == builtin.look ||
+                   gb_peek_starts_like_case(&source, own, path, false, &is_case, file->error));
     gb_source_free(&source);
     return peeked && (!is_case || refuse(file, "reads as a case", ""));
 }

@@ -99,12 +99,16 @@ static void work(void *context, unsigned thread) {
         gb_error error;
         if (!worker)
             worker = self->job->open_worker(self->job->context, options->cancel, &error);
+        if (options->on_item)
+            options->on_item(record);
         if (!worker)
             gb_record_fail(record, &error, NULL);
         else if (options->repeat)
             run_repeatedly(self, worker, taken->item, record);
         else
             run_once(self, worker, taken->item, record);
+        if (options->on_item)
+            options->on_item(NULL);
         if (record->status == GB_STATUS_SKIPPED)
             continue;
         record->start_ns = start_ns;

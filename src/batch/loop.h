@@ -30,6 +30,8 @@ typedef struct gb_loop_options {
     /* Called on the workers' threads, never two at once. May be NULL. */
     void (*on_progress)(void *context, const gb_progress *progress);
     void *progress_context;
+    /* Called on a thread before each item, and after it with NULL. May be NULL. */
+    void (*on_item)(const gb_record *record);
 } gb_loop_options;
 
 /* Runs the job for each of the run's records that is not `decided`; the item is its index. Those

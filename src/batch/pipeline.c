@@ -117,17 +117,35 @@ static bool check(const gb_step *at) {
                           : pipeline->outputs || miss_expected(at);
 }
 
-/* Reads the file to its end, or to its first character that is no white space. */
-static bool skim(const gb_step *at, const gb_file *file, bool to_end, gb_error *error) {
+static bool is_damaged(const gb_step *at, const gb_file *file) {
     gb_source *source = at->worker->sources;
-    bool read = gb_source_open_file(source, file, GB_SOURCE_TEXT, error) &&
-                gb_refuse_foreign_file(source, error);
-    for (; read && gb_source_available(source); read = gb_source_fill(source, 1, error))
-        if (!to_end && !isspace((unsigned char)*source->next))
+    gb_error error;
+    bool read = gb_source_open_file(source, file, GB_SOURCE_TEXT, &error) &&
+                gb_refuse_foreign_file(source, &error);
+    for (; read && !source->ended; read = gb_source_fill(source, 1, &error))
+        source->next = source->end;
+    return !read && error.kind == GB_ERROR_CONTENT;
+}
+
+static bool is_blank(const gb_step *at, const gb_file *file) {
+    gb_source *source = at->worker->sources;
+    gb_error error;
+    bool read = gb_source_open_file(source, file, GB_SOURCE_TEXT, &error);
+    for (; read && gb_source_available(source); read = gb_source_fill(source, 1, &error))
+        if (!isspace((unsigned char)*source->next++))
             return false;
-        else
-            source->next = to_end ? source->end : source->next + 1;
     return read;
+}
+
+/* That of a built-in problem never is. */
+static bool answer_is_blank(const gb_step *at) {
+    gb_worker *worker = at->worker;
+    gb_error error;
+    if (at->pipeline->program)
+        return is_blank(at, program_output(at));
+    return at->pipeline->problem.identify &&
+           gb_worker_spell_answer(worker, &worker->text, &error) &&
+           is_blank(at, &(gb_file){.memory = &worker->text});
 }
 
 /* An expected file that is wrong or damaged is. One that cannot be opened fails the case. */
@@ -142,10 +160,10 @@ static bool is_outdated(const gb_step *at) {
     else
         gb_step_judge(at->worker, expected, GB_ROLE_EXPECTED, &opinion);
     at->record->phase_ns[GB_PHASE_CHECK] += opinion.phase_ns[GB_PHASE_CHECK];
-    gb_error error;
-    bool outdated = opinion.status == GB_STATUS_WRONG ||
-                    (opinion.status == GB_STATUS_ERROR && !skim(at, expected, true, &error) &&
-                     error.kind == GB_ERROR_CONTENT);
+    /* A checker cannot take an empty placeholder for the jury's answer. */
+    bool outdated =
+        opinion.status == GB_STATUS_WRONG ||
+        (opinion.status == GB_STATUS_ERROR && (is_damaged(at, expected) || is_blank(at, expected)));
     if (!outdated && opinion.status != GB_STATUS_OK)
         gb_record_take_verdict(at->record, &opinion);
     gb_record_reset(&opinion);
@@ -162,12 +180,10 @@ static bool update(const gb_step *at) {
     if (expected->path && !is_outdated(at))
         return false;
     /* A program that writes to a file of its own prints nothing, and would wipe every answer. */
-    gb_error error;
-    if (!expected->path || !pipeline->program || pipeline->force ||
-        !skim(at, program_output(at), false, &error))
+    if (!expected->path || pipeline->force || !answer_is_blank(at))
         return write_answer(at);
     gb_record_set(at->record, GB_STATUS_ERROR,
-                  "%s: not updated, for the program printed nothing; --force empties it",
+                  "%s: not updated, for the new answer is empty; --force allows that",
                   expected->label);
     return false;
 }

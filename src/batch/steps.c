@@ -20,7 +20,7 @@ bool gb_step_read(const gb_step *at) {
     gb_source *source = at->worker->sources;
     gb_record *record = at->record;
     gb_error error;
-    bool read = gb_source_open_file(source, &at->item->input, GB_SOURCE_TEXT, &error);
+    bool read = gb_source_open_file(source, &at->item->input, gb_input_mode(instance), &error);
     if (read) {
         read = instance->type->read(instance, source, &error);
         record->input_bytes = gb_source_stored_size(source);

@@ -21,3 +21,5 @@ typedef struct gb_diff {
 
 /* One block with the three windows, released by free(). NULL when memory runs out. */
 gb_diff *gb_diff_new(uint32_t height, uint32_t width);
+/* The same, placed around the first wrong cell of an answer of that shape. */
+gb_diff *gb_diff_around(uint32_t row, uint32_t col, uint32_t rows, uint32_t cols);

@@ -14,6 +14,7 @@ typedef struct gb_instance {
     uint32_t rows, cols;
     unsigned title_lines; /* skipped above the header */
     bool many_answers;    /* are right, so that comparing texts cannot tell */
+    bool reads_bytes;     /* its inputs are no text, so they are opened as GB_SOURCE_BYTES */
 } gb_instance;
 
 /* Which side of a diff the judged text stands on. The problem's own answer takes the other. */
@@ -55,7 +56,13 @@ typedef struct gb_problem {
     const gb_problem_type *type;
     const void *definition;
     const char *name; /* NULL if each file tells its own */
+    /* Tells its code from other versions of it. NULL if that is gridbatch's. */
+    uint64_t (*identify)(const void *definition);
 } gb_problem;
+
+static inline gb_source_mode gb_input_mode(const gb_instance *instance) {
+    return instance->reads_bytes ? GB_SOURCE_BYTES : GB_SOURCE_TEXT;
+}
 
 static inline gb_content gb_input_content(const gb_instance *instance) {
     return (gb_content){instance->type->write_input, instance};

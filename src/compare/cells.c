@@ -1,18 +1,11 @@
 #include "compare/cells.h"
 
-#include "base/numbers.h"
 #include "grid/answer_reader.h"
 
 #include <assert.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
-
-/* Three windows of this width fit an 80-column terminal. */
-enum {
-    WINDOW_HEIGHT = 11,
-    WINDOW_WIDTH = 21
-};
 
 /* What makes a cell of an answer wrong. */
 typedef enum test {
@@ -80,24 +73,14 @@ static bool find_wrong_cells(gb_plane_case *planes, const gb_answer *answer, tes
     return true;
 }
 
-/* The first cell of a window of `size` cells around `centre`, all counting from 1. */
-static uint32_t window_start(uint32_t centre, uint32_t size, uint32_t limit) {
-    return GB_MIN(centre > size / 2 ? centre - size / 2 : 1, limit - size + 1);
-}
-
 static gb_diff *cut_window(const gb_plane_case *planes, gb_role role, wrong_cells wrong) {
     const gb_plane *cells = &planes->grid.cells;
     const gb_format *format = planes->grid.format;
-    gb_diff *diff =
-        gb_diff_new(GB_MIN(cells->rows, WINDOW_HEIGHT), GB_MIN(cells->cols, WINDOW_WIDTH));
+    gb_diff *diff = gb_diff_around(wrong.row, wrong.col, cells->rows, cells->cols);
     if (!diff)
         return NULL;
-    diff->row = wrong.row;
-    diff->col = wrong.col;
     diff->count = wrong.count;
     diff->by_checker = planes->builtin->check != NULL;
-    diff->top = window_start(wrong.row, diff->height, cells->rows);
-    diff->left = window_start(wrong.col, diff->width, cells->cols);
     char *judged = role == GB_ROLE_EXPECTED ? diff->expected : diff->actual;
     char *own = role == GB_ROLE_EXPECTED ? diff->actual : diff->expected;
     for (uint32_t i = 0; i < diff->height * diff->width; i++) {

@@ -168,20 +168,62 @@ static bool read_parameter(gb_case_parser *parser, uint64_t header_line) {
                              format->parameter_name, format->parameter_max);
 }
 
-bool gb_parse_header(gb_case_parser *parser, unsigned *title_lines) {
-    number rows, cols;
-    if (!skip_title(parser, title_lines) || !read_side(parser, "rows", &rows) ||
-        !gb_parser_skip(parser, true) || !read_side(parser, "columns", &cols))
-        return false;
+static bool set_shape(gb_case_parser *parser, number rows, number cols) {
     if (rows.value * cols.value > GB_MAX_CELLS)
         return gb_parser_fail_at(parser, rows.line, rows.column,
                                  "%" PRIu64 " x %" PRIu64 " is more than 2^31 cells", rows.value,
                                  cols.value);
     gb_plane_shape(&parser->grid->cells, (uint32_t)rows.value, (uint32_t)cols.value);
-    return gb_parser_skip(parser, true) && read_parameter(parser, cols.line);
+    return gb_parser_skip(parser, true);
+}
+
+static bool read_own_number(gb_case_parser *parser, const gb_format *format, unsigned place,
+                            number *out) {
+    const gb_own_format *own = format->own;
+    if (!gb_parser_skip(parser, true))
+        return false;
+    if (place == own->rows_at || place == own->cols_at)
+        return read_side(parser, place == own->rows_at ? "rows" : "columns", out);
+    if (!at_number(&parser->scanner))
+        return gb_parser_fail(parser,
+                              "the header lacks its number %u, in plain digits; %s has '%s'",
+                              place + 1, format->name, own->header);
+    return read_number(parser, out) &&
+           (out->value <= INT64_MAX ||
+            gb_parser_fail_at(parser, out->line, out->column, "a number above 2^63 - 1"));
+}
+
+static bool read_own_header(gb_case_parser *parser, const gb_format *format) {
+    const gb_own_format *own = format->own;
+    number numbers[GB_MOST_NUMBERS] = {0};
+    parser->grid->format = format;
+    for (unsigned place = 0; place < own->numbers; place++) {
+        if (!read_own_number(parser, format, place, &numbers[place]))
+            return false;
+        parser->grid->numbers[place] = (int64_t)numbers[place].value;
+    }
+    if (!set_shape(parser, numbers[own->rows_at], numbers[own->cols_at]))
+        return false;
+    int next = gb_scan_peek(&parser->scanner);
+    return !is_digit(next) || gb_is_own_cell(own, next) || !at_number(&parser->scanner) ||
+           gb_parser_fail(parser, "a further number, where the header of %s is '%s'", format->name,
+                          own->header);
+}
+
+bool gb_parse_header(gb_case_parser *parser, unsigned *title_lines) {
+    const gb_format *forced = parser->formats.forced;
+    if (forced && forced->own)
+        return skip_title(parser, title_lines) && read_own_header(parser, forced);
+    number rows, cols;
+    if (!skip_title(parser, title_lines) || !read_side(parser, "rows", &rows) ||
+        !gb_parser_skip(parser, true) || !read_side(parser, "columns", &cols))
+        return false;
+    return set_shape(parser, rows, cols) && read_parameter(parser, cols.line);
 }
 
 static bool is_cell(gb_formats formats, int character) {
+    if (formats.forced)
+        return gb_cell_value(formats.forced, character) >= 0;
     for (size_t i = 0; formats.at(i); i++)
         if (gb_cell_value(formats.at(i), character) >= 0)
             return true;

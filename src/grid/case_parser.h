@@ -21,9 +21,18 @@ static inline bool gb_is_separator(int character) {
     return character == ' ' || character == ',' || character == ';';
 }
 
-/* 0 or 1 for a cell in either letter case, else -1. */
+static inline bool gb_is_own_cell(const gb_own_format *format, int character) {
+    return character >= 0 && character < 0x80 &&
+           format->table[character % 16] >> character / 16 & 1;
+}
+
+/* For a cell in either letter case, 0 or 1, or with an own format the character. Else -1. */
 static inline int gb_cell_value(const gb_format *format, int character) {
     int upper = character >= 'a' && character <= 'z' ? character - 'a' + 'A' : character;
+    if (format->own)
+        return gb_is_own_cell(format->own, character) ? character
+               : gb_is_own_cell(format->own, upper)   ? upper
+                                                      : -1;
     if (character == format->cells[0] || upper == format->cells[0])
         return 0;
     return character == format->cells[1] || upper == format->cells[1] ? 1 : -1;

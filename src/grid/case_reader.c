@@ -2,6 +2,8 @@
  * accepts every spelling and words every error; then the kernel is asked again. */
 #include "grid/case_parser.h"
 
+#include "base/numbers.h"
+
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
@@ -13,8 +15,49 @@ enum {
     ALLOWANCE_PER_ROW = 128
 };
 
+enum {
+    IN_PLACE_BYTES = 128 * 1024
+};
+
+/* The four things that differ between cells as bits and as bytes. */
+
+static bool reserve_rows(gb_grid *grid, uint32_t rows, gb_error *error) {
+    grid->bytes.rows = grid->cells.rows;
+    grid->bytes.cols = grid->cells.cols;
+    return grid->format->own ? gb_byte_grid_reserve_rows(&grid->bytes, rows, error)
+                             : gb_plane_reserve_rows(&grid->cells, rows, error);
+}
+
+static size_t take_clean_rows(gb_case_parser *parser, const gb_kernels *kernels, gb_text_rows offer,
+                              uint32_t row) {
+    const gb_grid *grid = parser->grid;
+    const char *text = parser->scanner.source->next;
+    return grid->format->own
+               ? kernels->copy_rows(text, offer, grid->format->own->table,
+                                    gb_byte_row(&grid->bytes, row))
+               : kernels->pack(text, offer, grid->format->cells, gb_plane_row(&grid->cells, row));
+}
+
+static void clear_row(gb_grid *grid, uint32_t row) {
+    if (grid->format->own)
+        gb_byte_row(&grid->bytes, row)[grid->bytes.cols] = '\n';
+    else
+        memset(gb_plane_row(&grid->cells, row), 0, grid->cells.stride * sizeof(uint64_t));
+}
+
+static void put_cell(gb_grid *grid, uint32_t row, uint32_t col, int value) {
+    if (grid->format->own)
+        gb_byte_row(&grid->bytes, row)[col] = (char)value;
+    else
+        gb_plane_row(&grid->cells, row)[col / 64] |= (uint64_t)value << col % 64;
+}
+
 static void suggest(const gb_case_parser *parser, int character, char *hint, size_t size) {
     const gb_format *format = parser->grid->format, *other;
+    if (format->own) {
+        snprintf(hint, size, "its cells are '%s'", format->own->cells);
+        return;
+    }
     if (character && character == format->lookalike) {
         snprintf(hint, size, "%s", format->lookalike_hint);
         return;
@@ -34,7 +77,7 @@ static void suggest(const gb_case_parser *parser, int character, char *hint, siz
 }
 
 static bool fail_foreign(gb_case_parser *parser) {
-    char found[40], hint[96];
+    char found[40], hint[128];
     gb_scan_describe(&parser->scanner, found, sizeof found);
     suggest(parser, gb_scan_peek(&parser->scanner), hint, sizeof hint);
     return gb_parser_fail(parser, "%s is no %s cell; %s", found, parser->grid->format->name, hint);
@@ -53,11 +96,10 @@ static bool fail_length(gb_case_parser *parser, uint64_t column, uint32_t row, u
 static bool read_word(gb_case_parser *parser, uint32_t row, uint32_t *count) {
     gb_scanner *scanner = &parser->scanner;
     gb_grid *grid = parser->grid;
-    uint64_t *words = gb_plane_row(&grid->cells, row);
     int next, value;
     while ((value = gb_cell_value(grid->format, next = gb_scan_peek(scanner))) >= 0) {
         if (*count < grid->cells.cols)
-            words[*count / 64] |= (uint64_t)value << *count % 64;
+            put_cell(grid, row, *count, value);
         gb_scan_take(scanner, next);
         parser->allowance += ALLOWANCE_PER_CELL;
         if (++*count > GB_MAX_SIDE)
@@ -73,7 +115,7 @@ static bool read_row(gb_case_parser *parser, uint32_t row, bool starts_line) {
     gb_plane *cells = &parser->grid->cells;
     uint64_t column = scanner->column;
     uint32_t count = 0;
-    memset(gb_plane_row(cells, row), 0, cells->stride * sizeof(uint64_t));
+    clear_row(parser->grid, row);
     if (!read_word(parser, row, &count))
         return false;
     for (bool apart = count == 1 && cells->cols > 1 && starts_line; apart;) {
@@ -100,12 +142,59 @@ static bool pack_word(gb_case_parser *parser, const gb_kernels *kernels, uint32_
     const char *text = scanner->source->next;
     char after = text[cells->cols];
     if (!(gb_is_separator(after) || after == '\t' || after == '\r' || after == '\n') ||
-        !kernels->pack(text, (gb_text_rows){1, cells->cols, ""}, parser->grid->format->cells,
-                       gb_plane_row(cells, row)))
+        !take_clean_rows(parser, kernels, (gb_text_rows){1, cells->cols, ""}, row))
         return false;
     scanner->source->next += cells->cols;
     scanner->column += cells->cols;
     return true;
+}
+
+/* Rows of bytes that end in LF are stored as they are spelled, so they can be read into place. */
+static size_t read_in_place(gb_case_parser *parser, const gb_kernels *kernels, uint32_t row) {
+    gb_scanner *scanner = &parser->scanner;
+    gb_source *source = scanner->source;
+    gb_grid *grid = parser->grid;
+    size_t width = grid->cells.cols + 1,
+           rows = GB_MIN(grid->cells.rows - row, IN_PLACE_BYTES / width + 1);
+    if (!grid->format->own || strcmp(scanner->line_end, "\n") != 0 || source->ended ||
+        gb_source_available(source) >= width)
+        return 0;
+    if (!reserve_rows(grid, row + (uint32_t)rows, scanner->error)) {
+        scanner->failed = true;
+        return 0;
+    }
+    scanner->failed =
+        !gb_source_borrow(source, gb_byte_row(&grid->bytes, row), rows * width + 4, scanner->error);
+    gb_text_rows offer = {GB_MIN(rows, gb_source_available(source) / width), grid->cells.cols,
+                          "\n"};
+    size_t taken = take_clean_rows(parser, kernels, offer, row);
+    gb_scan_take_rows(scanner, offer, taken);
+    gb_source_give_back(source);
+    return taken;
+}
+
+/* Takes one row or more, and returns how many: 0 on failure. */
+static size_t read_some_rows(gb_case_parser *parser, const gb_kernels *kernels, uint32_t row,
+                             uint64_t *busy_line) {
+    gb_scanner *scanner = &parser->scanner;
+    const gb_plane *cells = &parser->grid->cells;
+    size_t taken = scanner->column == 1 ? read_in_place(parser, kernels, row) : 0;
+    if (taken || !gb_parser_skip(parser, true))
+        return taken;
+    if (gb_scan_peek(scanner) == GB_SCAN_END)
+        return gb_parser_fail(parser, "the file ends after %" PRIu32 " row%s of %" PRIu32, row,
+                              row == 1 ? "" : "s", cells->rows);
+    gb_text_rows offer = gb_scan_offer_rows(scanner, cells->rows - row, cells->cols);
+    if (scanner->failed ||
+        !reserve_rows(parser->grid, row + (offer.rows ? (uint32_t)offer.rows : 1), scanner->error))
+        return 0;
+    if ((taken = take_clean_rows(parser, kernels, offer, row))) {
+        gb_scan_take_rows(scanner, offer, taken);
+        return taken;
+    }
+    taken = pack_word(parser, kernels, row) || read_row(parser, row, scanner->line != *busy_line);
+    *busy_line = scanner->line;
+    return taken;
 }
 
 static bool read_rows(gb_case_parser *parser, const gb_kernels *kernels) {
@@ -113,27 +202,13 @@ static bool read_rows(gb_case_parser *parser, const gb_kernels *kernels) {
     gb_plane *cells = &parser->grid->cells;
     uint64_t busy_line = 0; /* the latest line that a row was read from without its end */
     for (uint32_t row = 0; row < cells->rows;) {
-        if (!gb_parser_skip(parser, true))
+        size_t taken = read_some_rows(parser, kernels, row, &busy_line);
+        if (!taken)
             return false;
-        if (gb_scan_peek(scanner) == GB_SCAN_END)
-            return gb_parser_fail(parser, "the file ends after %" PRIu32 " row%s of %" PRIu32, row,
-                                  row == 1 ? "" : "s", cells->rows);
-        gb_text_rows offer = gb_scan_offer_rows(scanner, cells->rows - row, cells->cols);
-        if (scanner->failed ||
-            !gb_plane_reserve_rows(cells, row + (offer.rows ? (uint32_t)offer.rows : 1),
-                                   scanner->error))
-            return false;
-        size_t taken = kernels->pack(scanner->source->next, offer, parser->grid->format->cells,
-                                     gb_plane_row(cells, row));
-        if (taken) {
-            gb_scan_take_rows(scanner, offer, taken);
-        } else {
-            if (!pack_word(parser, kernels, row) &&
-                !read_row(parser, row, scanner->line != busy_line))
-                return false;
-            busy_line = scanner->line;
-            taken = 1;
-        }
+        /* While they are in the cache. */
+        if (parser->grid->digester)
+            gb_digester_add(parser->grid->digester, gb_byte_row(&parser->grid->bytes, row),
+                            taken * (cells->cols + 1));
         row += (uint32_t)taken;
         parser->cell_at = scanner->bytes;
         parser->allowance += taken * ALLOWANCE_PER_ROW;

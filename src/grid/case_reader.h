@@ -5,8 +5,9 @@
 #include "grid/scanner.h"
 
 typedef struct gb_formats {
-    const gb_format *(*at)(size_t index); /* all that are known; NULL past the last */
-    const gb_format *forced;              /* NULL: the first that fits the header and first cell */
+    const gb_format *(*at)(
+        size_t index);       /* all that are known; NULL past the last. Unused with an own format */
+    const gb_format *forced; /* NULL: the first that fits the header and first cell */
 } gb_formats;
 
 /* Whether a header and then a row of cells come first, after a title at most. The grid gets the

@@ -1,7 +1,5 @@
 #include "grid/grid.h"
 
-#include "base/digest.h"
-
 #include <string.h>
 
 static uint64_t digest_plane(const gb_plane *plane) {

@@ -1,6 +1,8 @@
 /* A case and its answer as bits, and the description of how they are spelled. */
 #pragma once
 
+#include "base/digest.h"
+#include "grid/byte_grid.h"
 #include "grid/plane.h"
 
 /* An answer's cell is a code of two bits, low + 2 * high. */
@@ -8,10 +10,23 @@ enum {
     GB_CODE_FOREIGN = 2 /* in an answer that was read: no cell, or no character of the format */
 };
 
+enum {
+    GB_MOST_NUMBERS = 16
+};
+
+/* A header and cells that a user has declared. Such cells are held as bytes. */
+typedef struct gb_own_format {
+    unsigned numbers, rows_at, cols_at; /* places in the header */
+    char header[96];                    /* the numbers' names */
+    char cells[96];
+    uint8_t table[16]; /* of those, as the kernel copy_rows takes it */
+} gb_own_format;
+
 typedef struct gb_format {
     const char *name;
-    char cells[2];  /* the input's characters for 0 and 1 */
-    char lookalike; /* a character that people type for a cell, or 0 */
+    const gb_own_format *own; /* if not NULL, the rest is unset */
+    char cells[2];            /* the input's characters for 0 and 1 */
+    char lookalike;           /* a character that people type for a cell, or 0 */
     const char *lookalike_hint;
     const char *parameter_name; /* the header's third number; NULL if it has only two */
     uint64_t parameter_max;
@@ -23,6 +38,10 @@ typedef struct gb_grid {
     const gb_format *format;
     gb_plane cells;
     uint64_t parameter;
+    /* With an own format, `cells` has only a shape, and these stand for it and the parameter. */
+    gb_byte_grid bytes;
+    gb_digester *digester; /* is given the rows as they are read */
+    int64_t numbers[GB_MOST_NUMBERS];
 } gb_grid;
 
 typedef struct gb_answer {

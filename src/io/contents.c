@@ -1,5 +1,6 @@
 #include "io/contents.h"
 
+#include "base/digest.h"
 #include "base/numbers.h"
 
 #include <ctype.h>
@@ -45,6 +46,31 @@ gb_content gb_buffer_content(const gb_buffer *buffer) {
 gb_content gb_no_content(void) {
     static const gb_buffer empty;
     return gb_buffer_content(&empty);
+}
+
+bool gb_read_rest(gb_source *source, gb_buffer *text, gb_error *error) {
+    gb_buffer_clear(text);
+    do {
+        if (source->compressed && text->size > MOST_UNPACKED_BYTES)
+            return gb_fail(error, GB_ERROR_CONTENT, "unpacks to more than 4 GB");
+        if (!gb_buffer_append(text, source->next, gb_source_available(source)))
+            return gb_fail_memory(error);
+        source->next = source->end;
+        if (source->ended)
+            return true;
+    } while (gb_source_fill(source, 1, error));
+    return false;
+}
+
+bool gb_digest_file(const char *path, uint64_t *id, gb_error *error) {
+    gb_source source = {0};
+    gb_buffer content = {0};
+    bool read = gb_source_open(&source, path, GB_SOURCE_STORED, error) &&
+                gb_read_rest(&source, &content, error);
+    *id = gb_digest(content.data, content.size, *id);
+    gb_buffer_free(&content);
+    gb_source_free(&source);
+    return read || gb_fail_in(error, path);
 }
 
 bool gb_read_start(const gb_file_copy *copy, size_t most, gb_buffer *text, gb_error *error) {

@@ -15,6 +15,10 @@ gb_content gb_file_content(const gb_file_copy *copy);
 gb_content gb_buffer_content(const gb_buffer *buffer);
 gb_content gb_no_content(void);
 
+/* Replaces `text` with all that an open source has left. Errors name no file. */
+bool gb_read_rest(gb_source *source, gb_buffer *text, gb_error *error);
+/* Chains a digest of the file's stored bytes to *id. */
+bool gb_digest_file(const char *path, uint64_t *id, gb_error *error);
 /* Replaces `text` with at most `most` bytes from the file's start. Errors name the file. */
 bool gb_read_start(const gb_file_copy *copy, size_t most, gb_buffer *text, gb_error *error);
 /* The same, without the white space at the end. */

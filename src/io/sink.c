@@ -140,6 +140,11 @@ char *gb_sink_reserve(gb_sink *sink, size_t size) {
 
 void gb_sink_write(gb_sink *sink, const void *bytes, size_t size) {
     const char *rest = bytes;
+    /* Whole buffers' worth need no copy. */
+    if (size >= BUFFER_BYTES && sink->state->compression == GB_PLAIN)
+        for (; size >= BUFFER_BYTES && (flush(sink, false), !sink->state->failure);
+             size -= BUFFER_BYTES, rest += BUFFER_BYTES)
+            store(sink, rest, BUFFER_BYTES);
     while (size && gb_sink_reserve(sink, 1)) {
         size_t part = GB_MIN(size, (size_t)(sink->end - sink->next));
         memcpy(sink->next, rest, part);

@@ -30,25 +30,49 @@ static bool grow_window(gb_buffer *window, size_t capacity) {
     return true;
 }
 
-bool gb_source_fill(gb_source *source, size_t wanted, gb_error *error) {
-    size_t kept = gb_source_available(source);
-    if (kept >= wanted || source->ended)
-        return true;
+/* Pulls into `text`, which becomes the window. */
+static bool pull_into(gb_source *source, gb_buffer text, size_t wanted, gb_error *error) {
     struct gb_source_state *state = source->state;
-    if (kept)
-        memmove(state->window.data, source->next, kept);
-    size_t capacity = GB_MAX(wanted + 4, kept + GB_CHUNK_BYTES);
-    bool fine = grow_window(&state->window, capacity + GB_KERNEL_SLACK) || gb_fail_memory(error);
-
-    gb_buffer text = {.data = state->window.data, .size = kept, .capacity = capacity};
+    bool fine = true;
     while (fine && text.size < wanted && !state->last->ended)
         fine = gb_cancelled(source->cancel) ? gb_fail_cancelled(error)
                                             : state->last->pull(state->last, &text, error);
     source->next = text.data;
-    source->end = text.size ? text.data + text.size : text.data;
+    source->end = text.data + text.size;
     source->ended = fine && state->last->ended;
     source->stored_bytes = state->file.taken;
     return fine;
+}
+
+bool gb_source_fill(gb_source *source, size_t wanted, gb_error *error) {
+    size_t kept = gb_source_available(source);
+    if (kept >= wanted || source->ended)
+        return true;
+    gb_buffer *window = &source->state->window;
+    if (kept)
+        memmove(window->data, source->next, kept);
+    size_t capacity = GB_MAX(wanted + 4, kept + GB_CHUNK_BYTES);
+    if (grow_window(window, capacity + GB_KERNEL_SLACK))
+        return pull_into(source,
+                         (gb_buffer){.data = window->data, .size = kept, .capacity = capacity},
+                         wanted, error);
+    source->next = source->end;
+    return gb_fail_memory(error);
+}
+
+bool gb_source_borrow(gb_source *source, char *memory, size_t size, gb_error *error) {
+    size_t kept = gb_source_available(source);
+    memcpy(memory, source->next, kept);
+    source->next = source->end;
+    return (grow_window(&source->state->window, size + GB_KERNEL_SLACK) || gb_fail_memory(error)) &&
+           pull_into(source, (gb_buffer){.data = memory, .size = kept, .capacity = size}, kept + 1,
+                     error);
+}
+
+void gb_source_give_back(gb_source *source) {
+    size_t kept = gb_source_available(source);
+    source->next = memmove(source->state->window.data, source->next, kept);
+    source->end = source->next + kept;
 }
 
 static bool starts_with(const gb_source *source, const char *magic) {

@@ -45,6 +45,12 @@ bool gb_source_open_memory(gb_source *source, const void *bytes, size_t size, gb
  * Damaged gzip is a content error; a file that shrinks meanwhile is a system error. */
 bool gb_source_fill(gb_source *source, size_t wanted, gb_error *error);
 
+/* Moves the window to the caller's memory and reads on there, which spares a copy of bytes that are
+ * to stay. `size` is at least 4 more than the window holds. Give the memory back before anything
+ * else is done with the source, even after a failure: what is left then moves to its own. */
+bool gb_source_borrow(gb_source *source, char *memory, size_t size, gb_error *error);
+void gb_source_give_back(gb_source *source);
+
 static inline size_t gb_source_available(const gb_source *source) {
     return (size_t)(source->end - source->next);
 }

@@ -23,3 +23,7 @@ file(GLOB judge_sources CONFIGURE_DEPENDS
      ${CMAKE_CURRENT_LIST_DIR}/*.c ${CMAKE_CURRENT_LIST_DIR}/stress/*.c)
 add_library(gridbatch_judge STATIC ${judge_sources} ${supervisor_image})
 target_link_libraries(gridbatch_judge PUBLIC gridbatch_core PRIVATE OpenMP::OpenMP_C)
+
+set(public_header ${PROJECT_SOURCE_DIR}/include/gridbatch/gridbatch.h)
+set_source_files_properties(${CMAKE_CURRENT_LIST_DIR}/languages.c PROPERTIES
+  OBJECT_DEPENDS ${public_header} COMPILE_DEFINITIONS GB_PUBLIC_HEADER="${public_header}")

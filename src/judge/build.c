@@ -85,7 +85,8 @@ static void build_one(const build_plan *plan, builder *tools, size_t item) {
     gb_build build = {.path = path,
                       .directory = directory,
                       .binary = binary,
-                      .memory_limit = plan->limits->memory_bytes};
+                      .memory_limit = plan->limits->memory_bytes,
+                      .is_plugin = program->is_plugin};
     gb_error error;
     bool tried = ((path && binary) || gb_fail_memory(&error)) &&
                  (tools->runner || (tools->runner = gb_runner_new(plan->cancel, &error))) &&
@@ -129,22 +130,10 @@ bool gb_programs_build(gb_programs *programs, const gb_limits *limits, unsigned 
     return true;
 }
 
-static bool add_file_to_id(const char *path, uint64_t *id, gb_error *error) {
-    gb_source source = {0};
-    gb_buffer content = {0};
-    bool read = gb_read_start(
-        &(gb_file_copy){&source, &(gb_file){.path = path, .label = path}, GB_SOURCE_STORED},
-        MOST_PROGRAM_BYTES, &content, error);
-    *id = gb_digest(content.data, content.size, *id);
-    gb_buffer_free(&content);
-    gb_source_free(&source);
-    return read;
-}
-
 static uint64_t digest_file(const char *path) {
     uint64_t id = 0;
     gb_error unused;
-    return add_file_to_id(path, &id, &unused) ? id : 0;
+    return gb_digest_file(path, &id, &unused) ? id : 0;
 }
 
 /* Of a command, the sources among its words count, and a program that was named by its path. */
@@ -166,7 +155,19 @@ uint64_t gb_programs_digest(const gb_programs *programs) {
     return sum;
 }
 
+/* Its words, and the content of each that names a file. */
+static uint64_t identify_command(const gb_buffer *words) {
+    uint64_t id = gb_digest(words->data, words->size, 0);
+    for (size_t at = 0; at < words->size; at += strlen(words->data + at) + 1)
+        id += digest_file(words->data + at);
+    return id;
+}
+
 bool gb_program_identify(const gb_program *program, uint64_t *id, gb_error *error) {
+    if (program->is_command) {
+        *id = identify_command(&program->words);
+        return true;
+    }
     const gb_language *language = program->language;
     const char *flags =
         language && language->flags_variable ? getenv(language->flags_variable) : NULL;
@@ -174,6 +175,6 @@ bool gb_program_identify(const gb_program *program, uint64_t *id, gb_error *erro
     /* A command of one word is a binary, which shows changes in included files too. */
     bool has_binary =
         language && program->words.size && strlen(program->words.data) + 1 == program->words.size;
-    return add_file_to_id(program->path, id, error) &&
-           (!has_binary || add_file_to_id(program->words.data, id, error));
+    return gb_digest_file(program->path, id, error) &&
+           (!has_binary || gb_digest_file(program->words.data, id, error));
 }

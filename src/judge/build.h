@@ -10,5 +10,5 @@ bool gb_programs_build(gb_programs *programs, const gb_limits *limits, unsigned 
 
 /* A digest of the files that the programs came from, in any order and on any machine. */
 uint64_t gb_programs_digest(const gb_programs *programs);
-/* A digest of a built program that came from a file. It changes with the content and the flags. */
+/* A digest of a built program. It changes with the content and the flags. */
 bool gb_program_identify(const gb_program *program, uint64_t *id, gb_error *error);

@@ -10,11 +10,36 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+__asm__(".pushsection .rodata\n"
+        "gb_public_header:\n"
+        ".incbin \"" GB_PUBLIC_HEADER "\"\n"
+        ".byte 0\n"
+        ".popsection");
+__attribute__((visibility("hidden"))) extern const char gb_public_header[];
+
+/* The command carries its own header, so that no installed one is needed or can be of another
+ * version. */
+static bool add_plugin_flags(gb_build *build, gb_error *error) {
+    const gb_buffer header = {.data = (char *)gb_public_header, .size = strlen(gb_public_header)};
+    char *path = gb_sprintf("%s/gridbatch/gridbatch.h", build->directory);
+    gb_sink sink = {0};
+    bool written =
+        path ? gb_write_file(&sink, path, &(gb_file_options){0}, gb_buffer_content(&header), error)
+             : gb_fail_memory(error);
+    gb_sink_free(&sink);
+    free(path);
+    gb_add_words(&build->compile, "-O3 -march=native -shared -fPIC -fno-semantic-interposition -I");
+    gb_add_word(&build->compile, build->directory);
+    return written;
+}
+
 static bool plan_c(const gb_language *language, gb_build *build, gb_error *error) {
     gb_buffer *compile = &build->compile;
     if (!gb_add_executable(compile, language->compiler, error))
         return false;
-    gb_add_words(compile, "-O2 -DONLINE_JUDGE -o");
+    if (build->is_plugin && !add_plugin_flags(build, error))
+        return false;
+    gb_add_words(compile, build->is_plugin ? "-o" : "-O2 -DONLINE_JUDGE -o");
     gb_add_word(compile, build->binary);
     gb_add_word(compile, "-x");
     gb_add_word(compile, language->dialect);

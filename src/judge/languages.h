@@ -10,6 +10,7 @@ typedef struct gb_build {
     const char *directory; /* empty, and kept as long as the program */
     const char *binary;    /* where in it an executable belongs */
     uint64_t memory_limit;
+    bool is_plugin;
     gb_buffer compile, run;
     gb_buffer copy; /* the path that the compiler knows the source by, if it is another */
 } gb_build;

@@ -42,7 +42,8 @@ gb_ruling gb_check_output(const gb_check_request *request, gb_error *reason) {
     gb_worker *worker = gb_worker_new(&request->problem, NULL, reason);
     bool jury_is_sound =
         worker &&
-        ((gb_source_open_any(worker->sources, request->input, GB_SOURCE_TEXT, reason) &&
+        ((gb_source_open_any(worker->sources, request->input, gb_input_mode(worker->instance),
+                             reason) &&
           gb_worker_read_and_solve(worker, reason)) ||
          blame_jury(reason, "the input cannot be solved", request->input)) &&
         (!request->answer || judge_file(worker, request->answer, reason) == GB_RULING_ACCEPTED ||

@@ -7,6 +7,7 @@ typedef struct gb_program {
     char *path;                         /* as given */
     const struct gb_language *language; /* NULL: it needs no building */
     gb_buffer words;                    /* the command that runs it: see words.h */
+    bool is_plugin;                     /* to be built as a shared object */
     bool is_command;                    /* as typed after "--" */
     gb_status status; /* `compile-error`, or `error` if building could not even be tried */
     char *message;    /* why */

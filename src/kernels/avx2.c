@@ -33,6 +33,22 @@ static inline void spell(uint64_t low, uint64_t high, const char cells[3], char 
     }
 }
 
+/* A shuffle gives 0 for a byte with its top bit set, so those are foreign too. */
+static inline uint64_t copy_word(const char *text, const uint8_t cells[16], char *copy) {
+    const __m256i by_low = _mm256_broadcastsi128_si256(_mm_loadu_si128((const void *)cells));
+    const __m256i by_high = _mm256_set1_epi64x((long long)0x8040201008040201);
+    uint64_t foreign = 0;
+    for (int at = 0; at < 64; at += 32) {
+        __m256i bytes = load(text + at), high = _mm256_srli_epi16(bytes, 4) & _mm256_set1_epi8(15);
+        __m256i known = _mm256_shuffle_epi8(by_low, bytes) & _mm256_shuffle_epi8(by_high, high);
+        _mm256_storeu_si256((void *)(copy + at), bytes);
+        foreign |= (uint64_t)(uint32_t)_mm256_movemask_epi8(
+                       _mm256_cmpeq_epi8(known, _mm256_setzero_si256()))
+                   << at;
+    }
+    return foreign;
+}
+
 #include "kernels/deposit_template.h"
 #include "kernels/text_template.h"
 

@@ -13,6 +13,17 @@ static inline void spell(uint64_t low, uint64_t high, const char cells[3], char 
 }
 
 #include "kernels/interval_template.h"
+/* A shuffle gives 0 for a byte with its top bit set, so those are foreign too. */
+static inline uint64_t copy_word(const char *text, const uint8_t cells[16], char *copy) {
+    const __m512i by_low = _mm512_broadcast_i32x4(_mm_loadu_si128((const void *)cells));
+    const __m512i by_high = _mm512_set1_epi64((long long)0x8040201008040201);
+    __m512i bytes = _mm512_loadu_si512(text),
+            high = _mm512_srli_epi16(bytes, 4) & _mm512_set1_epi8(15);
+    _mm512_storeu_si512(copy, bytes);
+    return _mm512_testn_epi8_mask(_mm512_shuffle_epi8(by_low, bytes),
+                                  _mm512_shuffle_epi8(by_high, high));
+}
+
 #include "kernels/text_template.h"
 
 /* Up to 64 words: which hold marks, and the interval that each begins in. */

@@ -55,6 +55,12 @@ typedef struct gb_kernels {
     void (*unpack)(const uint64_t *low, const uint64_t *high, size_t rows, size_t cols,
                    const char cells[4], char *text);
 
+    /* Text to rows that end in LF. Returns how many leading rows hold only cells and the line end;
+     * the next row is then undefined, unless `rows` is `text`. Character c is a cell if bit c / 16
+     * of cells[c % 16] is set.
+     */
+    size_t (*copy_rows)(const char *text, gb_text_rows shape, const uint8_t cells[16], char *rows);
+
     /* Lists the intervals that each set bit of `marks` lies in, in two rows. */
     void (*locate)(const uint64_t *marks, size_t words, gb_intervals left, gb_intervals right,
                    gb_pairs *found);

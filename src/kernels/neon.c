@@ -31,6 +31,18 @@ static inline void spell(uint64_t low, uint64_t high, const char cells[3], char 
     }
 }
 
+static inline uint64_t copy_word(const char *text, const uint8_t cells[16], char *copy) {
+    const uint8x16_t by_high = vcombine_u8(vget_low_u8(own_bit()), vdup_n_u8(0));
+    uint8_t known[64];
+    for (int at = 0; at < 64; at += 16) {
+        uint8x16_t bytes = vld1q_u8((const uint8_t *)text + at);
+        vst1q_u8((uint8_t *)copy + at, bytes);
+        vst1q_u8(known + at, vandq_u8(vqtbl1q_u8(vld1q_u8(cells), vandq_u8(bytes, vdupq_n_u8(15))),
+                                      vqtbl1q_u8(by_high, vshrq_n_u8(bytes, 4))));
+    }
+    return match((const char *)known, 0);
+}
+
 #include "kernels/text_template.h"
 
 void gb_fill_neon(gb_kernels *kernels) {

@@ -37,6 +37,15 @@ static inline void spell(uint64_t low, uint64_t high, const char cells[3], char 
     }
 }
 
+static inline uint64_t copy_word(const char *text, const uint8_t cells[16], char *copy) {
+    uint64_t known = 0;
+    for (int i = 0; i < 64; i++) {
+        unsigned character = (unsigned char)(copy[i] = text[i]);
+        known |= (uint64_t)(cells[character % 16] >> character / 16 & 1) << i;
+    }
+    return ~known;
+}
+
 #include "kernels/deposit_template.h"
 #include "kernels/text_template.h"
 

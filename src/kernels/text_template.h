@@ -1,6 +1,8 @@
-/* pack, pack_codes and unpack, for a tier that has defined two things on 64 characters:
+/* The kernels for text, for a tier that has defined three things on 64 characters:
  *   uint64_t match(const char *text, char wanted)
- *   void spell(uint64_t low, uint64_t high, const char cells[3], char *text), for codes 0, 1, 3 */
+ *   void spell(uint64_t low, uint64_t high, const char cells[3], char *text), for codes 0, 1, 3
+ *   uint64_t copy_word(const char *text, const uint8_t cells[16], char *copy), giving the foreign
+ */
 #pragma once
 
 #include "kernels/tiers.h"
@@ -18,14 +20,18 @@ pack_word(const char *text, const char cells[3], uint64_t mask, uint64_t *low, u
     return ~(set | match(text, cells[0])) & mask;
 }
 
+static inline bool ends_rightly(const char *text, gb_text_rows shape, size_t end_size) {
+    return (end_size < 1 || text[shape.cols] == shape.line_end[0]) &&
+           (end_size < 2 || text[shape.cols + 1] == shape.line_end[1]);
+}
+
 static inline __attribute__((always_inline)) size_t pack_rows(const char *text, gb_text_rows shape,
                                                               const char cells[3], uint64_t *low,
                                                               uint64_t *high) {
     size_t whole = shape.cols / 64, end_size = strlen(shape.line_end);
     uint64_t tail = (UINT64_C(1) << shape.cols % 64) - 1;
     for (size_t row = 0; row < shape.rows; row++, text += shape.cols + end_size) {
-        if ((end_size > 0 && text[shape.cols] != shape.line_end[0]) ||
-            (end_size > 1 && text[shape.cols + 1] != shape.line_end[1]))
+        if (!ends_rightly(text, shape, end_size))
             return row;
         uint64_t foreign = 0;
         for (size_t word = 0; word < whole; word++)
@@ -67,7 +73,25 @@ static void unpack(const uint64_t *low, const uint64_t *high, size_t rows, size_
         unpack_rows(low, NULL, rows, cols, used, text);
 }
 
+static size_t copy_rows(const char *text, gb_text_rows shape, const uint8_t cells[16], char *rows) {
+    size_t whole = shape.cols / 64, end_size = strlen(shape.line_end);
+    uint8_t table[16]; /* a copy cannot alias the rows */
+    memcpy(table, cells, sizeof table);
+    for (size_t row = 0; row < shape.rows;
+         row++, text += shape.cols + end_size, rows += shape.cols + 1) {
+        uint64_t foreign = !ends_rightly(text, shape, end_size);
+        for (size_t word = 0; word < whole; word++)
+            foreign |= copy_word(text + 64 * word, table, rows + 64 * word);
+        if (foreign | (copy_word(text + 64 * whole, table, rows + 64 * whole) &
+                       ((UINT64_C(1) << shape.cols % 64) - 1)))
+            return row;
+        rows[shape.cols] = '\n';
+    }
+    return shape.rows;
+}
+
 static void fill_text(gb_kernels *kernels) {
+    kernels->copy_rows = copy_rows;
     kernels->pack = pack;
     kernels->pack_codes = pack_codes;
     kernels->unpack = unpack;

@@ -76,7 +76,7 @@ gb_problem gb_builtin_problem(const gb_builtin *builtin) {
                                          gb_planes_write_answer,
                                          gb_judge_cells,
                                          gb_planes_answer_id};
-    return (gb_problem){&type, builtin, builtin ? builtin->format.name : NULL};
+    return (gb_problem){&type, builtin, builtin ? builtin->format.name : NULL, NULL};
 }
 
 bool gb_problem_named(const char *name, gb_problem *problem, gb_error *error) {

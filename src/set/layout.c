@@ -194,6 +194,7 @@ bool gb_layout_has_clue(const gb_layout *file, gb_clue clue) {
     if (file->extension >= GB_EXTENSION_ANS)
         return clue == GB_CLUE_EXTENSION;
     if (clue == GB_CLUE_FOLDER)
-        return file->folder.output && file->mark != GB_MARK_INPUT;
+        return file->folder.output &&
+               (file->mark != GB_MARK_INPUT || file->extension == GB_EXTENSION_TXT);
     return clue == GB_CLUE_WORD && file->word.output;
 }

@@ -73,7 +73,8 @@ static bool join_case(void *context, const char *name, size_t size) {
     return true;
 }
 
-/* in/spiral_out.txt is named both like an input and like the expected file of in/spiral_in.txt. */
+/* in/spiral_out.txt is named both like an input and like the expected file of in/spiral_in.txt, and
+ * so is out/spiral_in.txt. */
 static bool settle_two_names(pairing *state, uint32_t entry, gb_source *source, gb_probe probe,
                              gb_error *error) {
     gb_link *link = &state->links[entry];

@@ -185,6 +185,9 @@ class Replacing(Faults):
         self.assertEqual(list(self.statuses("list", "s")), ["in/spiral_in", "in/spiral_out"])
         self.write("s/in/spiral_out.txt", ISLANDS[1])
         self.assertEqual(self.statuses("verify", "s"), {"in/spiral_in": "ok"})
+        self.write("t/in/spiral_in.txt", ISLANDS[0])
+        self.write("t/out/spiral_in.txt", ISLANDS[1])
+        self.assertEqual(self.statuses("verify", "t"), {"in/spiral_in": "ok"})
         self.write("s/in/spiral_out.txt", "another problem's input")
         self.unchanged_by("run", "s", "--update", "--force", status=1)
 

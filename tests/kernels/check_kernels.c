@@ -348,6 +348,34 @@ static void check_look_up(void) {
     REQUIRE(same_lists(list, due, trial.size));
 }
 
+static void check_copy_rows(void) {
+    static const char *const line_ends[] = {"\n", "\r\n", "\r", ""};
+    gb_text_rows shape = {1 + below(4), trial.size + 1, line_ends[below(4)]};
+    size_t width = shape.cols + strlen(shape.line_end), due = shape.rows;
+    uint8_t table[16] = {0};
+    bool is_cell[256] = {false};
+    char cells[8], *text = guarded(shape.rows * width + GB_KERNEL_SLACK);
+    for (size_t i = 0; i < sizeof cells; i++) {
+        unsigned cell = '!' + below(94);
+        cells[i] = (char)cell;
+        is_cell[cell] = true;
+        table[cell % 16] |= (uint8_t)(1 << cell / 16);
+    }
+    for (size_t i = 0; i < shape.rows * width; i++)
+        text[i] = (char)(i % width < shape.cols ? cells[below(8)]
+                                                : shape.line_end[i % width - shape.cols]);
+    size_t spoiled = below(shape.rows * width);
+    unsigned char other = (unsigned char)(text[spoiled] ^ 1 << below(8));
+    if (by_density() && (spoiled % width >= shape.cols || !is_cell[other])) {
+        text[spoiled] = (char)other;
+        due = spoiled / width;
+    }
+    char *rows = guarded(shape.rows * (shape.cols + 1) + GB_KERNEL_SLACK);
+    REQUIRE(trial.kernels->copy_rows(text, shape, table, rows) == due);
+    for (size_t row = 0; row < due; row++, rows += shape.cols + 1)
+        REQUIRE(memcmp(rows, text + row * width, shape.cols) == 0 && rows[shape.cols] == '\n');
+}
+
 static void run_trials(void (*check)(void)) {
     static const size_t sizes[] = {0,  1,  2,  3,   7,   8,   9,   15,  16,  17,  31,  32,  33,  47,
                                    63, 64, 65, 100, 127, 128, 129, 191, 192, 255, 256, 257, 1025};
@@ -367,8 +395,9 @@ static void run_trials(void (*check)(void)) {
 
 int main(int argc, char **argv) {
     static void (*const checks[])(void) = {
-        check_pack,    check_pack_codes, check_unpack, check_locate, check_differ,  check_deposit,
-        check_extract, check_count,      check_link,   check_unite,  check_flatten, check_look_up};
+        check_pack,    check_pack_codes, check_unpack,   check_locate, check_differ,
+        check_deposit, check_extract,    check_count,    check_link,   check_unite,
+        check_flatten, check_look_up,    check_copy_rows};
     if (!map_buffers()) {
         perror("check_kernels: mmap");
         return 1;

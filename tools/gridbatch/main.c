@@ -1,5 +1,7 @@
 #include "commands/commands.h"
+#include "crash.h"
 #include "kernels/kernels.h"
+#include "plugin.h"
 #include "signals.h"
 #include "terminal/print.h"
 #include "usage/help.h"
@@ -17,12 +19,16 @@ static int (*const handlers[CLI_COMMAND_COUNT])(const cli_arguments *) = {
     [CLI_REPORT] = cli_report, [CLI_COMPARE] = cli_compare,   [CLI_SHOW] = cli_show,
     [CLI_INFO] = cli_info};
 
+static bool dispatched;
+static int early_status = CLI_EXIT_TROUBLE;
+
 static int run_command(cli_command_id command, int argc, char **argv) {
     gb_arena memory = {0};
     cli_arguments arguments;
     gb_error error;
-    int status = command == CLI_CHECK ? CLI_EXIT_CHECKER_FAILED : CLI_EXIT_TROUBLE;
-    if (!cli_parse(command, argc, argv, &memory, &arguments, &error)) {
+    int status = early_status = command == CLI_CHECK ? CLI_EXIT_CHECKER_FAILED : CLI_EXIT_TROUBLE;
+    if (!cli_parse(command, argc, argv, &memory, &arguments, &error) ||
+        !cli_forbid_with(&arguments, "plugin", "problem", &error)) {
         cli_trouble(&error);
         fprintf(stderr, "See 'gridbatch %s --help'.\n", cli_commands[command].name);
     } else if (arguments.help) {
@@ -34,6 +40,8 @@ static int run_command(cli_command_id command, int argc, char **argv) {
     } else {
         status = handlers[command](&arguments);
     }
+    cli_note_case(NULL);
+    cli_drop_plugin_file();
     gb_arena_free(&memory);
     return status;
 }
@@ -75,16 +83,17 @@ static void occupy_closed_streams(void) {
             (void)open("/dev/null", fd == STDIN_FILENO ? O_WRONLY : O_RDONLY);
 }
 
-static bool dispatched;
-
-/* GCC's OpenMP runtime prints its own failures and exits with 1, which would blame a case. */
+/* GCC's OpenMP runtime prints its own failures and exits with 1, which would blame a case. A
+ * plug-in may even exit with 0. */
 static void correct_early_exit(void) {
+    cli_blame_case("called exit");
     if (!dispatched)
-        _exit(CLI_EXIT_TROUBLE);
+        _exit(early_status);
 }
 
 int main(int argc, char **argv) {
     atexit(correct_early_exit);
+    at_quick_exit(correct_early_exit);
     occupy_closed_streams();
     cli_ignore_write_signals();
     setvbuf(stderr, NULL, _IOLBF, 0);

@@ -1,7 +1,8 @@
 #include "operand.h"
 
 #include "commands/commands.h"
-#include "problems/table.h"
+#include "crash.h"
+#include "plugin.h"
 #include "report/report.h"
 #include "terminal/print.h"
 
@@ -23,10 +24,11 @@ int cli_solve_operand(const cli_arguments *arguments, gb_worker **worker) {
     const char *path = arguments->operands.count ? arguments->operands.items[0] : "-";
     gb_error error;
     gb_problem problem;
-    if (!gb_problem_named(arguments->problem, &problem, &error) ||
+    if (!cli_choose_problem(arguments, &problem, &error) ||
         !(*worker = gb_worker_new(&problem, NULL, &error)))
         return cli_trouble(&error);
-    if (!gb_source_open_any((*worker)->sources, path, GB_SOURCE_TEXT, &error) ||
+    cli_note_case(cli_operand_label(path));
+    if (!gb_source_open_any((*worker)->sources, path, gb_input_mode((*worker)->instance), &error) ||
         !gb_worker_read_and_solve(*worker, &error)) {
         gb_error_locate(&error, cli_operand_label(path));
         if (error.kind != GB_ERROR_CONTENT)

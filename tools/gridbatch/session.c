@@ -1,5 +1,8 @@
 #include "session.h"
 
+#include "crash.h"
+#include "io/contents.h"
+#include "plugin.h"
 #include "problems/table.h"
 #include "report/report.h"
 #include "result/outcome.h"
@@ -26,6 +29,7 @@ static bool protect_programs(cli_session *session, gb_error *error) {
                      arguments->solutions.count * sizeof(char *));
     gb_buffer_append(paths, arguments->program.items, arguments->program.count * sizeof(char *));
     gb_buffer_append(paths, &arguments->checker, sizeof(char *));
+    gb_buffer_append(paths, &arguments->plugin, sizeof(char *));
     session->driver.gate.read =
         (gb_strings){(const char *const *)(void *)paths->data, paths->size / sizeof(char *)};
     return !paths->failed || gb_fail_memory(error);
@@ -65,19 +69,23 @@ static bool open_session(cli_session *session, gb_error *error) {
                  .repeat = (unsigned)arguments->repeat,
                  .fail_fast = arguments->fail_fast,
                  .cancel = cli_catch_interrupts(),
-                 .progress_context = &session->progress},
+                 .progress_context = &session->progress,
+                 .on_item = arguments->plugin ? cli_note_record : NULL},
         .pipeline = {.inputs_are_bytes = by_program && !arguments->problem,
                      .verify = arguments->verify || arguments->command == CLI_VERIFY ||
                                arguments->command == CLI_JUDGE,
                      .outputs = arguments->outputs}};
-    const gb_builtin *builtin = NULL;
-    if ((arguments->problem &&
-         !(builtin = gb_builtin_find(arguments->problem, &session->statement, error))))
+    if ((arguments->problem && !gb_builtin_find(arguments->problem, &session->statement, error)) ||
+        !cli_add_reports(arguments, &driver->reports, error) || !protect_programs(session, error) ||
+        !choose_shard(session, error) || !gb_driver_begin(driver, error) ||
+        !cli_choose_problem(arguments, &driver->pipeline.problem, error))
         return false;
-    driver->pipeline.problem = gb_builtin_problem(builtin);
-    driver->pipeline.problem.name = arguments->problem;
-    if (!cli_add_reports(arguments, &driver->reports, error) || !protect_programs(session, error) ||
-        !choose_shard(session, error) || !gb_driver_open(driver, error))
+    /* A variant has a name of its own. */
+    if (arguments->problem)
+        driver->pipeline.problem.name = arguments->problem;
+    if (!gb_driver_find_cases(driver, error) ||
+        (arguments->plugin &&
+         !gb_digest_file(arguments->plugin, &driver->run.checks.programs, error)))
         return false;
     for (size_t i = 0; arguments->verbose && i < driver->set->left_out.count; i++)
         cli_warn("left out: %s", driver->set->left_out.items[i]);
@@ -88,7 +96,7 @@ static bool open_session(cli_session *session, gb_error *error) {
 }
 
 static void note_interrupt(gb_run *run) {
-    if (cli_interrupted())
+    if (gb_cancelled(cli_interrupts()))
         gb_run_add_reason(run, GB_REASON_INTERRUPTED, "the run was interrupted");
 }
 

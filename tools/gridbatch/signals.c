@@ -1,6 +1,7 @@
 #include "signals.h"
 
 #include "base/numbers.h"
+#include "crash.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -11,7 +12,8 @@
 
 enum {
     TICK_MICROSECONDS = 100000,
-    STALL_MILLISECONDS = 300
+    STALL_MILLISECONDS = 300,
+    PLUGIN_TICKS = 20
 };
 
 static const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
@@ -25,9 +27,13 @@ void cli_ignore_write_signals(void) {
 
 /* After an interrupt, a pipe that nobody reads must not keep the process alive. The write that
  * waits on it starts again, and finds /dev/null in its place. */
-static void drop_stalled_streams(int number) {
+static void on_tick(int number) {
     (void)number;
     int saved = errno;
+    /* A plug-in cannot be told to stop, and may never return. */
+    static int ticks;
+    if (++ticks >= PLUGIN_TICKS && cli_any_case_at_work())
+        cli_end_if_interrupted();
     for (int fd = STDOUT_FILENO; fd <= STDERR_FILENO; fd++) {
         if (poll(&(struct pollfd){.fd = fd, .events = POLLOUT}, 1, STALL_MILLISECONDS) != 0)
             continue;
@@ -42,9 +48,7 @@ static void drop_stalled_streams(int number) {
 
 static void on_interrupt(int number) {
     const struct timeval tick = {.tv_usec = TICK_MICROSECONDS};
-    sigaction(SIGALRM,
-              &(struct sigaction){.sa_handler = drop_stalled_streams, .sa_flags = SA_RESTART},
-              NULL);
+    sigaction(SIGALRM, &(struct sigaction){.sa_handler = on_tick, .sa_flags = SA_RESTART}, NULL);
     setitimer(ITIMER_REAL, &(struct itimerval){tick, tick}, NULL);
     __atomic_store_n(&received, number, __ATOMIC_RELAXED);
     gb_cancel_raise(&cancel);
@@ -61,8 +65,8 @@ const gb_cancel *cli_catch_interrupts(void) {
     return &cancel;
 }
 
-bool cli_interrupted(void) {
-    return gb_cancelled(&cancel);
+const gb_cancel *cli_interrupts(void) {
+    return &cancel;
 }
 
 void cli_ignore_further_interrupts(void) {

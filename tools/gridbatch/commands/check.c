@@ -2,9 +2,10 @@
 #include "base/text.h"
 #include "batch/gate.h"
 #include "commands/commands.h"
+#include "crash.h"
 #include "judge/own_checker.h"
 #include "operand.h"
-#include "problems/table.h"
+#include "plugin.h"
 #include "terminal/print.h"
 
 #include <stdlib.h>
@@ -15,6 +16,7 @@ typedef struct call {
     const gb_protocol *protocol;
     gb_check_request request;
     const char *answer; /* which the request may drop */
+    const char *plugin;
     const char *feedback_directory;
     const char *result_file; /* testlib's fourth operand */
     bool result_is_xml;      /* and its fifth, -appes */
@@ -75,6 +77,7 @@ static void print_ruling(const call *self) {
 
 static void rule(call *self) {
     const int *status = self->protocol->checker_status;
+    cli_note_case(self->request.input);
     self->ruling = gb_check_output(&self->request, &self->reason);
     /* Where a failure would pass for a wrong answer, gridbatch's own answer replaces the jury's. */
     if (self->ruling == GB_RULING_FAILED && status[GB_RULING_FAILED] == status[GB_RULING_WRONG]) {
@@ -113,7 +116,7 @@ static bool write_message(gb_sink *sink, const void *subject, gb_error *error) {
 /* A ruling that cannot be delivered is the checker's failure. */
 static void deliver(call *self, const char *path) {
     gb_error error;
-    const char *read[] = {self->request.input, self->request.output, self->answer};
+    const char *read[] = {self->request.input, self->request.output, self->answer, self->plugin};
     const gb_gate gate = {.read = {read, GB_COUNT(read)}};
     if (path ? gb_gate_write_named(&gate, path, (gb_content){write_message, self}, &error)
              : gb_fail_memory(&error))
@@ -141,11 +144,11 @@ static void announce(call *self) {
 }
 
 int cli_check(const cli_arguments *arguments) {
-    call self = {.ruling = GB_RULING_FAILED};
+    call self = {.plugin = arguments->plugin, .ruling = GB_RULING_FAILED};
     self.protocol = gb_protocol_find(arguments->protocol, &self.reason);
     if (self.protocol && take_operands(&self, arguments->operands) &&
         check_files(&self, &self.reason) &&
-        gb_problem_named(arguments->problem, &self.request.problem, &self.reason))
+        cli_choose_problem(arguments, &self.request.problem, &self.reason))
         rule(&self);
     if (!self.protocol) {
         print_ruling(&self);

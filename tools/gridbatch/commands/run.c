@@ -72,6 +72,21 @@ static bool run_programs(cli_session *session, void *unused, gb_error *error) {
     return ran;
 }
 
+static bool check_program_options(const cli_arguments *arguments, gb_error *error) {
+    if (arguments->command != CLI_JUDGE && !arguments->program.count &&
+        !cli_forbid_without(arguments, "solution",
+                            "time-limit memory-limit output-limit compare tolerance checker",
+                            error))
+        return false;
+    if (arguments->command == CLI_RUN && !arguments->update &&
+        !cli_forbid_without(arguments, "verify", "compare tolerance checker", error))
+        return false;
+    if (arguments->plugin && arguments->program.count)
+        return gb_fail(error, GB_ERROR_USAGE, "a command does not go with --plugin");
+    return (arguments->command != CLI_JUDGE && !arguments->program.count) ||
+           cli_check_one_source(arguments, error);
+}
+
 static bool check_options(const cli_arguments *arguments, gb_error *error) {
     return cli_forbid_with(arguments, "update", "output verify gzip resume repeat", error) &&
            cli_forbid_with(arguments, "resume", "repeat", error) &&
@@ -79,10 +94,8 @@ static bool check_options(const cli_arguments *arguments, gb_error *error) {
            cli_forbid_with(arguments, "checker", "compare tolerance", error) &&
            (comparison_of(arguments).mode != GB_COMPARE_EXACT || arguments->tolerance < 0 ||
             gb_fail(error, GB_ERROR_USAGE, "--tolerance does not go with --compare exact")) &&
-           (arguments->command == CLI_JUDGE
-                ? cli_check_one_source(arguments, error)
-                : cli_forbid_without(arguments, "solution", "time-limit memory-limit output-limit",
-                                     error));
+           cli_forbid_with(arguments, "plugin", "solution", error) &&
+           check_program_options(arguments, error);
 }
 
 int cli_run(const cli_arguments *arguments) {

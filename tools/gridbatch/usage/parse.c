@@ -1,10 +1,13 @@
 #include "usage/parse.h"
 
 #include "base/numbers.h"
+#include "set/layout.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 typedef struct parser {
     cli_arguments *arguments;
@@ -110,6 +113,16 @@ static bool parse_letters(parser *p, const char *letters) {
     return true;
 }
 
+/* In `run -- SET`, the dashes only end the options. What follows is a command if it can be one. */
+static bool ends_options_only(const parser *p) {
+    struct stat status;
+    if (!p->arguments->operands.count || p->next == p->end)
+        return true;
+    return stat(*p->next, &status) == 0 &&
+           (S_ISDIR(status.st_mode) || gb_layout_of(*p->next).mark == GB_MARK_INPUT ||
+            (access(*p->next, X_OK) != 0 && !gb_layout_is_source(*p->next)));
+}
+
 static bool parse_word(parser *p) {
     cli_arguments *arguments = p->arguments;
     const char *word = *p->next++;
@@ -121,7 +134,8 @@ static bool parse_word(parser *p) {
         return parse_letters(p, word + 1);
     if (word[2])
         return parse_long(p, word + 2);
-    bool is_program = cli_commands[arguments->command].takes_program;
+    bool is_program = cli_commands[arguments->command].takes_program &&
+                      (arguments->command != CLI_RUN || !ends_options_only(p));
     while (p->next < p->end)
         if (!append(p, is_program ? &arguments->program : &arguments->operands, *p->next++))
             return false;

@@ -7,14 +7,18 @@
 #define NO_SANDBOX "This is no sandbox: the programs run with your rights."
 
 const cli_command cli_commands[CLI_COMMAND_COUNT] = {
-    [CLI_RUN] = {"run", "SET...", 1, ANY, CLI_FILES, false, "Solve every case and write its output",
+    [CLI_RUN] = {"run", "SET... [-- COMMAND...]", 1, ANY, CLI_FILES, true,
+                 "Solve every case and write its output",
                  "Writes DIR/NAME.out for each case, and DIR/report.json. A SET is a directory, "
                  "one case file, or a .zip, .tar or .tar.gz archive; any file in it may be "
-                 "gzip-compressed. An output appears whole or not at all.",
+                 "gzip-compressed. An output appears whole or not at all. With --solution or a "
+                 "COMMAND, that program makes the answers.",
                  "gridbatch run tests -o out\n"
                  "gridbatch run tests.zip --verify --report report.html\n"
                  "gridbatch run tests -o out --resume\n"
-                 "gridbatch run tests --update"},
+                 "gridbatch run tests --update\n"
+                 "gridbatch run tests --plugin life.c --verify\n"
+                 "gridbatch run tests --verify -e 1e-6 -- python3 main.py"},
     [CLI_VERIFY] = {"verify", "SET...", 1, ANY, CLI_FILES, false,
                     "Hold each case's answer against its expected file",
                     "Writes no outputs. Where a problem has many right answers, its checker "
@@ -165,14 +169,14 @@ const cli_option cli_options[] = {
      .help = "A solution's memory (default: the statement's, else 1024)", .min = 1, .max = 1e9},
     {NUMBER("output-limit", "MB", output_limit), PROGRAMS,
      .help = "A solution's output (default: 256)", .min = 1, .max = 1e9},
-    {TEXT("compare", "HOW", compare), JUDGE, .help = "How outputs are compared (default: lines)",
-     .choices = "lines tokens exact"},
-    {REAL("tolerance", "E", tolerance), JUDGE,
+    {TEXT("compare", "HOW", compare), JUDGE | RUN,
+     .help = "How outputs are compared (default: lines)", .choices = "lines tokens exact"},
+    {REAL("tolerance", "E", tolerance), JUDGE | RUN,
      .help = "Accept real numbers within this absolute or relative error", .letter = 'e',
      .max = 1e18},
-    {TEXT("checker", "FILE", checker), JUDGE, .help = "A program that decides instead",
+    {TEXT("checker", "FILE", checker), JUDGE | RUN, .help = "A program that decides instead",
      .completion = CLI_FILES},
-    {TEXT("protocol", "P", protocol), JUDGE | CHECK,
+    {TEXT("protocol", "P", protocol), JUDGE | RUN | CHECK,
      .help = "The checker's protocol (default: testlib)", .choices = "testlib kattis cms boj"},
     {TEXT("protocol", "P", protocol), VALIDATE,
      .help = "Exit as this system's validators do (default without a SET: testlib)",
@@ -189,6 +193,10 @@ const cli_option cli_options[] = {
     {TEXT("problem", "NAME", problem), JUDGE,
      .help = "The problem (default: none, and inputs are just bytes)", .letter = 'p',
      .completion = CLI_PROBLEMS},
+    {TEXT("plugin", "FILE", plugin), RUN | VERIFY | SOLVE | CHECK | LIST,
+     .help =
+         "A problem of your own: a C or C++ source, or a shared object. It runs with your rights",
+     .completion = CLI_FILES},
     {NUMBER("jobs", "N", jobs), SETS | GEN, .help = "Threads (default: all usable CPUs)",
      .letter = 'j', .min = 1, .max = GB_MAX_THREADS},
     {TEXTS("only", "GLOB", only), SETS, .help = "Take only matching names; may be repeated"},
@@ -222,6 +230,6 @@ const cli_topic cli_topics[] = {
                     "OMP_NUM_THREADS\tThe default number of threads\n"
                     "NO_COLOR\tTurns colour off\n"
                     "TMPDIR\tWhere archives are unpacked and solutions built\n"
-                    "CFLAGS, CXXFLAGS\tFurther flags for C and C++ solutions"},
+                    "CFLAGS, CXXFLAGS\tFurther flags for C and C++ solutions and plug-ins"},
     {NULL, NULL},
 };

@@ -1,0 +1,18 @@
+/* A problem that a user has described with a gridbatch_problem. */
+#pragma once
+
+#include "case/problem.h"
+#include "grid/grid.h"
+#include "gridbatch/gridbatch.h"
+
+/* It points into itself, so it stays where it was defined. */
+typedef struct gb_own_problem {
+    gridbatch_problem functions; /* its strings are not kept */
+    char name[64];
+    gb_format format; /* `own` is NULL if inputs are bytes */
+    gb_own_format grid;
+} gb_own_problem;
+
+/* Checks and copies the description. After a failure, both results are as they were. */
+bool gb_define_own_problem(const gridbatch_problem *given, gb_own_problem *own, gb_problem *problem,
+                           gb_error *error);

@@ -1,0 +1,148 @@
+"""--plugin, and what `run` shares with `judge`."""
+
+import gzip
+import os
+import signal
+import subprocess
+import time
+import zipfile
+
+from harness import GRIDBATCH, ROOT, SANITIZED, main
+from judging import Judging
+from writing import Writing
+
+LIFE = ROOT / "examples/life.c"
+BLINKER = ("3 3 1\n...\n###\n...\n", ".#.\n.#.\n.#.\n")
+
+
+class Plugins(Judging, Writing):
+    def setUp(self):
+        super().setUp()
+        self.write_case("set/a", BLINKER)
+
+    def plugin(self, body, name="plugin.c", size="sizeof(gridbatch_problem)"):
+        """Its answer is the header's third number, after `body`, which sees that as n."""
+        self.write(name, f"""#include <gridbatch/gridbatch.h>
+            #include <stdlib.h>
+            #include <unistd.h>
+            int deep(int n) {{ volatile char pad[999]; pad[0] = n; return n ? deep(n + 1) + pad[0] : 0; }}
+            static gridbatch_status solve(gridbatch_task *task, const gridbatch_input *input) {{
+                int n = (int)input->numbers[2];
+                {body};
+                gridbatch_task_printf(task, "%d\\n", n);
+                return GRIDBATCH_OK;
+            }}
+            const gridbatch_problem gridbatch_plugin = {{{size}, "own", "R C N", ".#", solve}};""")
+        return f"--plugin={name}"
+
+    def test_each_command(self):
+        plugin = f"--plugin={LIFE}"
+        self.write("set/unmarked.txt.gz", gzip.compress(BLINKER[0].encode("utf-16")))
+        self.assertEqual(list(self.statuses("list", "set", plugin)), ["a", "unmarked"])
+        self.assertEqual(self.flagged("updated", "set", plugin, "--update"), {"unmarked"})
+        cases = self.cases("run", "set", "-o", "out", plugin, "--verify", "--gzip")
+        self.assertEqual(cases["a"]["input_id"], cases["unmarked"]["input_id"])
+        self.assertEqual((cases["a"]["problem"], cases["a"]["rows"]), ("life", 3))
+        self.gridbatch("verify", "set", plugin, "--outputs=out")
+        self.assertEqual(self.gridbatch("solve", plugin, input=BLINKER[0]).out, BLINKER[1])
+        self.gridbatch("check", plugin, "set/a.in", "out/a.out.gz", "set/a.ans")
+        self.gridbatch("check", plugin, "set/a.in", "-", input="...\n" * 3, status=1)
+
+    def test_a_wrong_grid_in_an_archive_is_pictured(self):
+        with zipfile.ZipFile(self.dir / "set.zip", "w") as archive:
+            archive.writestr("a.in", BLINKER[0])
+            archive.writestr("a.ans", ".#.\n.##\n.#.\n")
+        case = self.cases("verify", "set.zip", "--plugin", LIFE, status=1)["a"]
+        self.assertIn("set.zip/a.ans:2:3: row 2, column 3: expected '#', got '.'", case["message"])
+        self.assertEqual([case["diff"][side][1] for side in ("input", "expected", "actual")], ["###", ".##", ".#."])
+
+    def test_a_shared_object_and_cxx(self):
+        subprocess.run(["cc", "-shared", "-fPIC", f"-I{ROOT}/include", ROOT / "examples/count_islands.c",
+                        "-o", self.dir / "count.so"], check=True)
+        self.assertEqual(self.gridbatch("solve", "--plugin=count.so", input="2 2\n#.\n.#\n").out, "2\n")
+        plugin = self.plugin("n = [&] { return n + 1; }()", "plugin.cpp")
+        self.assertEqual(self.gridbatch("solve", plugin, "set/a.in").out, "2\n")
+
+    def test_resuming_and_merging_notice_a_changed_plugin(self):
+        self.write_case("set/b", BLINKER)
+        for body, reused in ("", set()), ("", {"a", "b"}), ("n++", set()):
+            self.assertEqual(self.flagged("reused", "set", self.plugin(body), "--resume"), reused)
+        for shard in 1, 2:
+            self.gridbatch("run", "set", self.plugin(f"n += {shard}"), f"--shard={shard}/2", f"--report={shard}.json")
+        self.gridbatch("report", "1.json", "2.json", status=1)
+
+    def test_an_empty_answer_needs_force(self):
+        self.gridbatch("run", "set", self.plugin("return GRIDBATCH_OK"), "--update", status=1)
+        self.assertEqual(self.read("set/a.ans"), BLINKER[1])
+
+    def test_what_is_no_plugin(self):
+        self.write("notes.md", "words " * 20)
+        self.write("other.c", "int x;")
+        self.write("script.py", "")
+        for plugin, cause in [
+            ("--plugin=gone.so", "No such file"), ("--plugin=notes.md", "notes.md: no plug-in"),
+            ("--plugin=other.c", "does not define gridbatch_plugin"), ("--plugin=script.py", "C or C++"),
+            (self.plugin("undeclared++", "broken.c"), "broken.c:7:"),
+            (self.plugin("", "larger.c", size="999"), "newer interface"),
+            (self.plugin("void gridbatch_task_new(void); gridbatch_task_new()", "later.c"), "newer interface"),
+        ]:
+            self.gridbatch("verify", "set", "--plugin", LIFE, "--report=r.xml")
+            self.assertIn(cause, self.gridbatch("verify", "set", plugin, "--report=r.xml", status=2).err)
+            self.assertFalse((self.dir / "r.xml").exists())
+
+    def test_a_crash_names_its_case_and_the_rest_can_be_finished(self):
+        self.write("set/bad.in", "1 1 7\n.\n")
+        self.write("set/c.in", "1 1 2\n.\n")
+        crashes = [("abort()", -signal.SIGABRT), ("exit(0)", 2), ("*(volatile int *)8 = 0", -signal.SIGSEGV)]
+        for crash, status in crashes + [("n = deep(1)", -signal.SIGSEGV)] * (not SANITIZED):
+            for threads in "-j1", "-j3":
+                run = ["run", "set", "-o", "out", threads, self.plugin(f"if (n == 7) {crash}")]
+                done = subprocess.run([GRIDBATCH, *run], cwd=self.dir, capture_output=True, text=True, check=False)
+                self.assertEqual(done.returncode, status)
+                self.assertRegex(done.stderr, "the plug-in .* on case bad")
+                self.assertFalse((self.dir / "out/report.json").exists())
+                self.gridbatch(*run, "--resume", "--exclude=bad")
+                self.assertEqual(self.outputs(), {"a.out": b"1\n", "c.out": b"2\n"})
+
+    def test_a_plugin_that_never_returns_can_be_interrupted(self):
+        plugin = self.plugin('n = write(1, "x", 1); for (n = 60; n--;) sleep(1)')
+        with subprocess.Popen([GRIDBATCH, "verify", "set", plugin], cwd=self.dir, stdout=subprocess.PIPE) as process:
+            process.stdout.read(1)
+            began = time.monotonic()
+            process.terminate()
+            self.assertEqual(process.wait(), -signal.SIGTERM)
+        self.assertLess(time.monotonic() - began, 5.5)
+
+
+class RunWithPrograms(Judging, Writing):
+    def setUp(self):
+        super().setUp()
+        self.write_case("set/a", ("0.5001\n", "0.5\n"))
+
+    def test_a_command_and_each_way_to_compare(self):
+        self.script("yes", "true")
+        for options, status in [([], 1), (["-e0.01"], 0), (["--compare=tokens"], 1), (["--checker=yes"], 0)]:
+            for again in [], ["--resume"]:
+                self.gridbatch("run", "set", "-o", "out", "--verify", *options, *again, "--", "cat", status=status)
+        self.assertEqual(self.outputs(), {"a.out": b"0.5001\n"})
+        self.assertIn("needs --verify", self.gridbatch("run", "set", "-e1", "--", "cat", status=2).err)
+
+    def test_update_keeps_what_the_comparison_accepts(self):
+        self.assertEqual(self.flagged("updated", "set", "--update", "-e0.01", "--", "cat"), set())
+        self.assertEqual(self.flagged("updated", "set", "--update", "--", "cat"), {"a"})
+
+    def test_resuming_notices_a_changed_command_or_script(self):
+        for body, word, reused in ("cat", "x", set()), ("cat", "x", {"a"}), ("cat", "y", set()), ("rev", "y", set()):
+            self.script("main.sh", body)
+            self.assertEqual(self.flagged("reused", "set", "--resume", "--", "sh", "main.sh", word), reused)
+
+    def test_dashes_before_a_set_still_only_end_the_options(self):
+        self.write_case("-odd/1")
+        self.write_case("-more/2")
+        self.assertEqual(list(self.statuses("run", "--", "-odd")), ["1"])
+        os.rename(self.dir / "-odd", self.dir / "odd")
+        self.assertEqual(len(self.statuses("run", "odd", "--", "-more")), 2)
+
+
+if __name__ == "__main__":
+    main()

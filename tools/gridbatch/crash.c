@@ -1,0 +1,80 @@
+#include "crash.h"
+
+#include "base/numbers.h"
+#include "base/text.h"
+
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/uio.h>
+#include <unistd.h>
+
+enum {
+    HANDLER_STACK_BYTES = 64 * 1024
+};
+
+static bool watching;
+static int at_work; /* atomic */
+static _Thread_local char case_name[1024];
+static _Thread_local bool has_handler_stack;
+
+void cli_blame_case(const char *what) {
+    const char *words[] = {"gridbatch: the plug-in ", what, " on case ", case_name, "\n"};
+    struct iovec parts[GB_COUNT(words)];
+    for (size_t i = 0; i < GB_COUNT(words); i++)
+        parts[i] = (struct iovec){(char *)words[i], strlen(words[i])};
+    ssize_t written = case_name[0] ? writev(STDERR_FILENO, parts, GB_COUNT(parts)) : 0;
+    (void)written;
+}
+
+static void on_crash(int number) {
+    cli_blame_case(number == SIGABRT   ? "aborted"
+                   : number == SIGFPE  ? "crashed (SIGFPE: division by zero?)"
+                   : number == SIGSEGV ? "crashed (SIGSEGV: a bad address, or recursion too deep)"
+                                       : "crashed");
+    raise(number);
+}
+
+void cli_watch_for_crashes(void) {
+    static const int numbers[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT};
+    watching = true;
+    for (size_t i = 0; i < GB_COUNT(numbers); i++)
+        sigaction(
+            numbers[i],
+            &(struct sigaction){.sa_handler = on_crash, .sa_flags = SA_ONSTACK | SA_RESETHAND},
+            NULL);
+}
+
+/* The thread's own stack may be what has overflowed. */
+static void give_handler_a_stack(void) {
+    stack_t stack;
+    has_handler_stack = true;
+    if (sigaltstack(NULL, &stack) != 0 || !(stack.ss_flags & SS_DISABLE))
+        return;
+    stack = (stack_t){.ss_size = HANDLER_STACK_BYTES};
+    stack.ss_sp =
+        mmap(NULL, stack.ss_size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (stack.ss_sp != MAP_FAILED)
+        sigaltstack(&stack, NULL);
+}
+
+void cli_note_case(const char *name) {
+    if (!watching)
+        return;
+    if (!has_handler_stack)
+        give_handler_a_stack();
+    __atomic_add_fetch(&at_work, (name != NULL) - (case_name[0] != '\0'), __ATOMIC_RELAXED);
+    gb_buffer printable = {0};
+    bool made = name && *name && gb_append_printable(&printable, name, strlen(name));
+    snprintf(case_name, sizeof case_name, "%s", made ? printable.data : name ? "?" : "");
+    gb_buffer_free(&printable);
+}
+
+void cli_note_record(const gb_record *record) {
+    cli_note_case(record ? record->name : NULL);
+}
+
+bool cli_any_case_at_work(void) {
+    return __atomic_load_n(&at_work, __ATOMIC_RELAXED) > 0;
+}

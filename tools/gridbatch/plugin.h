@@ -1,0 +1,11 @@
+/* --plugin: loading a problem. */
+#pragma once
+
+#include "case/problem.h"
+#include "usage/tables.h"
+
+/* The problem of --plugin or --problem, or else any built-in one. A plug-in stays loaded for good.
+ */
+bool cli_choose_problem(const cli_arguments *arguments, gb_problem *problem, gb_error *error);
+/* Removes what a source was compiled to. */
+void cli_drop_plugin_file(void);
