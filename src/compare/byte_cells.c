@@ -108,7 +108,7 @@ bool gb_judge_byte_cells(const gb_byte_grid *input, const gb_byte_grid *own, gb_
                          gb_role role, gb_verdict *verdict, gb_error *error) {
     comparison self = {gb_scan_begin(source, error), input, own, role, verdict, "", 0};
     bool fine = true;
-    for (uint32_t row = 0; fine && self.outside < MOST_EXCESS &&
+    for (uint32_t row = 0; fine && (self.outside < MOST_EXCESS || !verdict->diff) &&
                            (row < own->rows || gb_scan_peek(&self.scanner) != GB_SCAN_END);
          row++)
         fine = (row < own->rows && skip_equal_row(&self, row)) || compare_line(&self, row);
