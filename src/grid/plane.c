@@ -61,6 +61,11 @@ bool gb_plane_copy(gb_plane *plane, const gb_plane *original, gb_error *error) {
     return true;
 }
 
+void gb_plane_view(gb_plane *plane, const gb_plane *original) {
+    gb_plane_shape(plane, original->rows, original->cols);
+    plane->words = original->words;
+}
+
 /* Swaps the two off-diagonal quarters of ever smaller squares. */
 static void transpose_block(uint64_t block[64]) {
     uint64_t mask = UINT32_MAX;

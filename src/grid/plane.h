@@ -28,6 +28,8 @@ bool gb_plane_resize(gb_plane *plane, uint32_t rows, uint32_t cols, gb_error *er
 void gb_plane_clear_spare_bits(gb_plane *plane);
 void gb_plane_fill(gb_plane *plane, bool value);
 bool gb_plane_copy(gb_plane *plane, const gb_plane *original, gb_error *error);
+/* Makes `plane` show the original's cells without a copy, until either is shaped again. */
+void gb_plane_view(gb_plane *plane, const gb_plane *original);
 /* Makes `plane` the original with rows and columns swapped. */
 bool gb_plane_transpose(gb_plane *plane, const gb_plane *original, gb_error *error);
 uint64_t gb_plane_count(const gb_plane *plane);

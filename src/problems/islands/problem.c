@@ -71,7 +71,8 @@ static bool solve(const gb_grid *grid, gb_answer *answer, gb_scratch *scratch, g
     bool narrow = land->cols < 256 && land->rows > 4 * land->cols;
     if (has_room && !(narrow ? find_danger_transposed : find_danger)(land, answer, scratch, error))
         return false;
-    return gb_plane_copy(&answer->low, land, error);
+    gb_plane_view(&answer->low, land);
+    return true;
 }
 
 const gb_builtin gb_islands = {
