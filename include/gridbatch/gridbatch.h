@@ -85,6 +85,9 @@ typedef struct gridbatch_problem {
     gridbatch_status (*check)(gridbatch_task *task, const gridbatch_input *input,
                               const char *answer, const char *reference);
     void *context;
+    /* May be NULL. Resuming starts over when the file that holds `solve` changes, or this text. So
+     * put here whatever else the answers depend on, such as the settings in `context`. */
+    const char *version;
 } gridbatch_problem;
 
 /* A plug-in for the command is a source or shared object that defines this. */
@@ -96,8 +99,9 @@ extern GRIDBATCH_API const gridbatch_problem gridbatch_plugin;
 /* At least `size` bytes, aligned for any type. They keep their content from call to call and from
  * case to case, but may move when they grow. Bytes that are new are 0. */
 GRIDBATCH_API void *gridbatch_task_scratch(gridbatch_task *task, size_t size);
-/* Makes the answer a grid, with a stride of cols + 1 and a frame like the input's. Set every cell
- * to a printable character. Its sides are at most 1,000,000, and it has 1 to 2^31 cells. */
+/* Makes the answer a grid, with a stride of cols + 1 and a frame like the input's. Every cell
+ * starts as '?'; set it to a printable character. Its sides are at most 1,000,000, and it has 1 to
+ * 2^31 cells. */
 GRIDBATCH_API char *gridbatch_task_grid(gridbatch_task *task, ptrdiff_t rows, ptrdiff_t cols);
 /* These append to an answer that is text. It is an ERROR to give both a grid and text. */
 GRIDBATCH_API void gridbatch_task_write(gridbatch_task *task, const void *bytes, size_t size);

@@ -143,3 +143,36 @@ bool gb_step_compare(const gb_step *at, const gb_file *expected, const gb_file *
         at->record->phase_ns[GB_PHASE_CHECK] += gb_lap_ns(&mark);
     return at->record->status == GB_STATUS_OK;
 }
+
+const gb_file *gb_step_output(const gb_step *at) {
+    return at->pipeline->program ? at->pipeline->program->output(at->worker->runner) : NULL;
+}
+
+bool gb_step_write(const gb_step *at, const gb_file *file) {
+    const gb_file_copy output = {at->worker->sources, file, GB_SOURCE_STORED};
+    return gb_destination_write(at->pipeline->destination, at->item, at->worker,
+                                output.file ? gb_file_content(&output)
+                                            : gb_answer_content(at->worker->instance),
+                                at->record);
+}
+
+bool gb_step_miss_expected(const gb_step *at) {
+    gb_record_set(at->record, GB_STATUS_MISSING, "%s: no expected file", at->item->input.label);
+    if (at->item->own_output)
+        gb_record_note(at->record, "%s is gridbatch's own output (--update writes expected files)",
+                       at->item->own_output);
+    return false;
+}
+
+bool gb_step_prepare_reference(const gb_step *at) {
+    const gb_file *expected = &at->item->expected;
+    if (at->pipeline->inputs_are_bytes)
+        return expected->path || at->pipeline->program->check || gb_step_miss_expected(at);
+    if (gb_step_solve(at, GB_PHASE_CHECK) &&
+        (at->pipeline->update || !expected->path ||
+         gb_step_judge(at->worker, expected, GB_ROLE_EXPECTED, at->record)))
+        return true;
+    if (at->record->status == GB_STATUS_WRONG)
+        gb_record_set(at->record, GB_STATUS_ERROR, "the expected file is wrong");
+    return false;
+}

@@ -22,3 +22,12 @@ bool gb_step_judge(gb_worker *worker, const gb_file *file, gb_role role, gb_reco
 /* Holds a program's output against the expected file, by the checker or the comparison. Without an
  * expected file, the problem's own answer stands in. */
 bool gb_step_compare(const gb_step *at, const gb_file *expected, const gb_file *output);
+/* The program's standard output, until anything else is run. NULL if the problem answers. */
+const gb_file *gb_step_output(const gb_step *at);
+/* Writes that file to the destination, or for NULL the problem's own answer. */
+bool gb_step_write(const gb_step *at, const gb_file *file);
+bool gb_step_miss_expected(const gb_step *at);
+/* Makes sure that there is something right to hold a program's output against. */
+bool gb_step_prepare_reference(const gb_step *at);
+/* Makes the answer the expected file, unless that is right already. */
+void gb_step_update(const gb_step *at);

@@ -19,7 +19,7 @@ __attribute__((visibility("hidden"))) extern const char gb_public_header[];
 
 /* The command carries its own header, so that no installed one is needed or can be of another
  * version. */
-static bool add_plugin_flags(gb_build *build, gb_error *error) {
+static bool add_plugin_flags(const gb_language *language, gb_build *build, gb_error *error) {
     const gb_buffer header = {.data = (char *)gb_public_header, .size = strlen(gb_public_header)};
     char *path = gb_sprintf("%s/gridbatch/gridbatch.h", build->directory);
     gb_sink sink = {0};
@@ -28,7 +28,12 @@ static bool add_plugin_flags(gb_build *build, gb_error *error) {
              : gb_fail_memory(error);
     gb_sink_free(&sink);
     free(path);
-    gb_add_words(&build->compile, "-O3 -march=native -shared -fPIC -fno-semantic-interposition -I");
+    if (strcmp(language->dialect, "c") == 0)
+        gb_add_word(&build->compile, "-Werror=implicit-function-declaration");
+    /* Without -Bsymbolic, a function of its own called `step` would be the C library's. */
+    gb_add_words(
+        &build->compile,
+        "-O3 -march=native -shared -fPIC -fno-semantic-interposition -Wl,-Bsymbolic -MMD -I");
     gb_add_word(&build->compile, build->directory);
     return written;
 }
@@ -37,7 +42,7 @@ static bool plan_c(const gb_language *language, gb_build *build, gb_error *error
     gb_buffer *compile = &build->compile;
     if (!gb_add_executable(compile, language->compiler, error))
         return false;
-    if (build->is_plugin && !add_plugin_flags(build, error))
+    if (build->is_plugin && !add_plugin_flags(language, build, error))
         return false;
     gb_add_words(compile, build->is_plugin ? "-o" : "-O2 -DONLINE_JUDGE -o");
     gb_add_word(compile, build->binary);

@@ -73,7 +73,7 @@ static uint64_t identify(const void *definition) {
     Dl_info unused;
     struct link_map *object = NULL;
     dladdr1(code, &unused, (void **)&object, RTLD_DL_LINKMAP);
-    uint64_t id = gb_digest(own->name, strlen(own->name), 0);
+    uint64_t id = gb_digest(own->name, strlen(own->name), own->version);
     gb_error error;
     return gb_digest_file(object && *object->l_name ? object->l_name : "/proc/self/exe", &id,
                           &error)
@@ -88,10 +88,11 @@ bool gb_define_own_problem(const gridbatch_problem *given, gb_own_problem *own, 
         (given->header &&
          !(read_header(given->header, &grid, error) && read_cells(given->cells, &grid, error))))
         return false;
-    *own =
-        (gb_own_problem){.functions = *given,
-                         .grid = grid,
-                         .format = {.name = own->name, .own = given->header ? &own->grid : NULL}};
+    *own = (gb_own_problem){
+        .functions = *given,
+        .version = given->version ? gb_digest(given->version, strlen(given->version), 0) : 0,
+        .grid = grid,
+        .format = {.name = own->name, .own = given->header ? &own->grid : NULL}};
     snprintf(own->name, sizeof own->name, "%s", given->name);
     *problem = (gb_problem){&gb_own_problem_type, own, own->name, identify};
     return true;

@@ -9,6 +9,7 @@
 typedef struct gb_own_problem {
     gridbatch_problem functions; /* its strings are not kept */
     char name[64];
+    uint64_t version; /* a digest */
     gb_format format; /* `own` is NULL if inputs are bytes */
     gb_own_format grid;
 } gb_own_problem;

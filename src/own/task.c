@@ -50,6 +50,8 @@ char *gridbatch_task_grid(gridbatch_task *task, ptrdiff_t rows, ptrdiff_t cols) 
     if (!gb_byte_grid_reserve_rows(grid, (uint32_t)rows, &error))
         return lack_memory(task);
     grid->rows = (uint32_t)rows;
+    /* Or a cell that is left unset would show the answer to the thread's last case. */
+    memset(gb_byte_row(grid, 0), '?', gb_byte_grid_size(grid));
     gb_byte_grid_frame(grid);
     gb_byte_grid_end_rows(grid);
     return gb_byte_row(grid, 0);

@@ -16,8 +16,11 @@ static bool has_any_suffix(const char *path, const char *const *suffixes) {
     return *suffixes;
 }
 
+bool gb_is_named_like_archive(const char *path) {
+    return has_any_suffix(path, (const char *const[]){".zip", ".tar", ".tar.gz", ".tgz", NULL});
+}
+
 static bool read_kind(gb_operand *operand, gb_error *error) {
-    static const char *const archives[] = {".zip", ".tar", ".tar.gz", ".tgz", NULL};
     static const char *const foreign[] = {".7z", ".rar", ".tar.xz", ".tar.bz2", ".tar.zst", NULL};
     const char *path = operand->path;
     if (gb_entry_examine(&operand->entry, AT_FDCWD, path))
@@ -28,7 +31,7 @@ static bool read_kind(gb_operand *operand, gb_error *error) {
         return gb_fail(error, GB_ERROR_USAGE,
                        "%s: only .zip, .tar and .tar.gz archives are read; unpack it first", path);
     else
-        operand->kind = has_any_suffix(path, archives) ? GB_OPERAND_ARCHIVE : GB_OPERAND_FILE;
+        operand->kind = gb_is_named_like_archive(path) ? GB_OPERAND_ARCHIVE : GB_OPERAND_FILE;
     return true;
 }
 

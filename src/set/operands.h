@@ -25,3 +25,4 @@ typedef struct gb_operand {
 gb_operand *gb_read_operands(gb_strings paths, gb_arena *arena, size_t *count, gb_error *error);
 
 bool gb_operands_share_root(const gb_operand *left, const gb_operand *right);
+bool gb_is_named_like_archive(const char *path);

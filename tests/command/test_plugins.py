@@ -71,6 +71,38 @@ class Plugins(Judging, Writing):
             self.gridbatch("run", "set", self.plugin(f"n += {shard}"), f"--shard={shard}/2", f"--report={shard}.json")
         self.gridbatch("report", "1.json", "2.json", status=1)
 
+    def test_merging_notices_a_changed_header(self):
+        self.write_case("set/b", BLINKER)
+        plugin = self.plugin('\n#include "my step$.h"\n')
+        for steps, status in ("11", 0), ("12", 1):
+            for shard, step in enumerate(steps, 1):
+                self.write("my step$.h", f"n += {step};")
+                self.gridbatch("run", "set", plugin, f"--shard={shard}/2", f"--report={shard}.json")
+            self.gridbatch("report", "1.json", "2.json", status=status)
+
+    def test_unset_cells_do_not_show_the_last_answer(self):
+        self.write("set/b.in", "1 1 0\n.\n")
+        plugin = self.plugin("char *cell = gridbatch_task_grid(task, 1, 1); if (n) *cell = '#'; return GRIDBATCH_OK")
+        self.gridbatch("run", "set", "-j1", "-o", "out", plugin)
+        self.assertEqual(self.outputs(), {"a.out": b"#\n", "b.out": b"?\n"})
+
+    def test_check_shows_a_solver_that_is_worse_than_the_jury(self):
+        self.write("most.c", """#include <gridbatch/gridbatch.h>
+            #include <stdlib.h>
+            int step(void) { return 5; }
+            gridbatch_status solve(gridbatch_task *task, const gridbatch_input *input) {
+                int (*volatile own)(void) = step;
+                gridbatch_task_printf(task, "%d", own());
+                return GRIDBATCH_OK;
+            }
+            gridbatch_status check(gridbatch_task *task, const gridbatch_input *input, const char *a, const char *b) {
+                return atoi(a) >= atoi(b) ? GRIDBATCH_OK : GRIDBATCH_WRONG;
+            }
+            const gridbatch_problem gridbatch_plugin = {sizeof gridbatch_plugin, "most", 0, 0, solve, check};""")
+        for jury, status in ("5", 0), ("7", 3):
+            self.write("jury", jury)
+            self.gridbatch("check", "--plugin=most.c", "set/a.in", "-", "jury", input="5", status=status)
+
     def test_an_empty_answer_needs_force(self):
         self.gridbatch("run", "set", self.plugin("return GRIDBATCH_OK"), "--update", status=1)
         self.assertEqual(self.read("set/a.ans"), BLINKER[1])
@@ -93,7 +125,8 @@ class Plugins(Judging, Writing):
     def test_a_crash_names_its_case_and_the_rest_can_be_finished(self):
         self.write("set/bad.in", "1 1 7\n.\n")
         self.write("set/c.in", "1 1 2\n.\n")
-        crashes = [("abort()", -signal.SIGABRT), ("exit(0)", 2), ("*(volatile int *)8 = 0", -signal.SIGSEGV)]
+        crashes = [("abort()", -signal.SIGABRT), ("exit(0)", 2), ("_exit(0)", 2), ("_Exit(0)", 2),
+                    ("*(volatile int *)8 = 0", -signal.SIGSEGV)]
         for crash, status in crashes + [("n = deep(1)", -signal.SIGSEGV)] * (not SANITIZED):
             for threads in "-j1", "-j3":
                 run = ["run", "set", "-o", "out", threads, self.plugin(f"if (n == 7) {crash}")]
@@ -130,6 +163,22 @@ class RunWithPrograms(Judging, Writing):
     def test_update_keeps_what_the_comparison_accepts(self):
         self.assertEqual(self.flagged("updated", "set", "--update", "-e0.01", "--", "cat"), set())
         self.assertEqual(self.flagged("updated", "set", "--update", "--", "cat"), {"a"})
+
+    def test_update_writes_the_answer_and_not_what_the_checker_prints(self):
+        self.script("same", 'echo verdict; cmp -s "$2" "$3"')
+        for updated in {"a"}, set():
+            self.assertEqual(self.flagged("updated", "set", "--update", "--checker=same", "--", "cat"), updated)
+            self.assertEqual(self.read("set/a.ans"), "0.5001\n")
+
+    def test_update_does_not_answer_a_git_lfs_pointer(self):
+        self.write("set/a.in", "version https://git-lfs.github.com/spec/v1\n")
+        self.assertIn("LFS", self.gridbatch("run", "set", "--update", "--", "cat", status=1).out)
+        self.assertEqual(self.read("set/a.ans"), "0.5\n")
+
+    def test_a_folder_named_like_the_command_is_no_set(self):
+        self.script("sh/main.sh", "cat")
+        self.gridbatch("run", "set", "-o", "out", "--", "sh", "sh/main.sh")
+        self.assertEqual(self.outputs(), {"a.out": b"0.5001\n"})
 
     def test_resuming_notices_a_changed_command_or_script(self):
         for body, word, reused in ("cat", "x", set()), ("cat", "x", {"a"}), ("cat", "y", set()), ("rev", "y", set()):

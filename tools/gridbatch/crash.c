@@ -2,11 +2,14 @@
 
 #include "base/numbers.h"
 #include "base/text.h"
+#include "commands/commands.h"
 
 #include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/syscall.h>
 #include <sys/uio.h>
 #include <unistd.h>
 
@@ -14,17 +17,20 @@ enum {
     HANDLER_STACK_BYTES = 64 * 1024
 };
 
-static bool watching;
+static pid_t watching;
+static bool loading;
+int cli_early_status = CLI_EXIT_TROUBLE;
 static int at_work; /* atomic */
 static _Thread_local char case_name[1024];
 static _Thread_local bool has_handler_stack;
 
 void cli_blame_case(const char *what) {
-    const char *words[] = {"gridbatch: the plug-in ", what, " on case ", case_name, "\n"};
+    const char *words[] = {"gridbatch: the plug-in ", what,
+                           loading ? " while it was loaded" : " on case ", case_name, "\n"};
     struct iovec parts[GB_COUNT(words)];
     for (size_t i = 0; i < GB_COUNT(words); i++)
         parts[i] = (struct iovec){(char *)words[i], strlen(words[i])};
-    ssize_t written = case_name[0] ? writev(STDERR_FILENO, parts, GB_COUNT(parts)) : 0;
+    ssize_t written = loading || case_name[0] ? writev(STDERR_FILENO, parts, GB_COUNT(parts)) : 0;
     (void)written;
 }
 
@@ -38,7 +44,7 @@ static void on_crash(int number) {
 
 void cli_watch_for_crashes(void) {
     static const int numbers[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT};
-    watching = true;
+    watching = getpid();
     for (size_t i = 0; i < GB_COUNT(numbers); i++)
         sigaction(
             numbers[i],
@@ -69,6 +75,24 @@ void cli_note_case(const char *name) {
     bool made = name && *name && gb_append_printable(&printable, name, strlen(name));
     snprintf(case_name, sizeof case_name, "%s", made ? printable.data : name ? "?" : "");
     gb_buffer_free(&printable);
+}
+
+void cli_note_loading(bool is_loading) {
+    loading = is_loading;
+}
+
+/* These stand in for the C library's, which would let a plug-in end a run with status 0. */
+__attribute__((visibility("default"))) void _exit(int status) {
+    if (!status && watching == getpid() && (loading || cli_any_case_at_work())) {
+        cli_blame_case("called _exit");
+        status = cli_early_status;
+    }
+    for (;;)
+        syscall(SYS_exit_group, status);
+}
+
+__attribute__((visibility("default"))) void _Exit(int status) {
+    _exit(status);
 }
 
 void cli_note_record(const gb_record *record) {

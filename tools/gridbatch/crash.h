@@ -13,3 +13,7 @@ void cli_note_record(const gb_record *record);
 bool cli_any_case_at_work(void);
 /* Says that the plug-in did `what`, if this thread is at a case. */
 void cli_blame_case(const char *what);
+void cli_note_loading(bool is_loading);
+
+/* The status if a library or a plug-in ends the process. */
+extern int cli_early_status;

@@ -20,13 +20,13 @@ static int (*const handlers[CLI_COMMAND_COUNT])(const cli_arguments *) = {
     [CLI_INFO] = cli_info};
 
 static bool dispatched;
-static int early_status = CLI_EXIT_TROUBLE;
 
 static int run_command(cli_command_id command, int argc, char **argv) {
     gb_arena memory = {0};
     cli_arguments arguments;
     gb_error error;
-    int status = early_status = command == CLI_CHECK ? CLI_EXIT_CHECKER_FAILED : CLI_EXIT_TROUBLE;
+    int status = cli_early_status =
+        command == CLI_CHECK ? CLI_EXIT_CHECKER_FAILED : CLI_EXIT_TROUBLE;
     if (!cli_parse(command, argc, argv, &memory, &arguments, &error) ||
         !cli_forbid_with(&arguments, "plugin", "problem", &error)) {
         cli_trouble(&error);
@@ -88,7 +88,7 @@ static void occupy_closed_streams(void) {
 static void correct_early_exit(void) {
     cli_blame_case("called exit");
     if (!dispatched)
-        _exit(early_status);
+        _exit(cli_early_status);
 }
 
 int main(int argc, char **argv) {

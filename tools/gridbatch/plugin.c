@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "crash.h"
+#include "io/contents.h"
 #include "judge/build.h"
 #include "judge/checker.h"
 #include "judge/languages.h"
@@ -64,10 +65,41 @@ bool cli_choose_problem(const cli_arguments *arguments, gb_problem *problem, gb_
     if (gb_language_of(path) && !compile(path, error))
         return false;
     cli_watch_for_crashes();
+    cli_note_loading(true);
     const gridbatch_problem *given =
         load(compiled.count ? compiled.items->words.data : path, error);
+    cli_note_loading(false);
     return (given && gb_define_own_problem(given, &loaded, problem, error)) ||
            gb_fail_in(error, path);
+}
+
+/* The compiler leaves a make rule beside the object: "OBJECT: SOURCE HEADER...". */
+static bool digest_sources(const char *object, uint64_t *id, gb_error *error) {
+    char *path = gb_sprintf("%s.d", object);
+    gb_source source = {0};
+    gb_buffer rule = {0};
+    bool fine = (path || gb_fail_memory(error)) &&
+                gb_source_open(&source, path, GB_SOURCE_STORED, error) &&
+                gb_read_rest(&source, &rule, error);
+    char *at = fine ? strstr(rule.data, ": ") : NULL;
+    for (char *name = at, *end = name; fine && at && *++at;) {
+        bool escape = (*at == '\\' && at[1] && strchr(" #", at[1])) || gb_has_prefix(at, "$$");
+        if (escape || !(strchr(" \n", *at) || gb_has_prefix(at, "\\\n"))) {
+            *end++ = *(at += escape);
+        } else if (end > name) {
+            *end = '\0';
+            fine = gb_digest_file(end = name, id, error);
+        }
+    }
+    gb_buffer_free(&rule);
+    gb_source_free(&source);
+    free(path);
+    return fine;
+}
+
+bool cli_identify_plugin(const char *path, uint64_t *id, gb_error *error) {
+    return compiled.count ? digest_sources(compiled.items->words.data, id, error)
+                          : gb_digest_file(path, id, error);
 }
 
 void cli_drop_plugin_file(void) {

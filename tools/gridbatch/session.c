@@ -1,7 +1,6 @@
 #include "session.h"
 
 #include "crash.h"
-#include "io/contents.h"
 #include "plugin.h"
 #include "problems/table.h"
 #include "report/report.h"
@@ -85,7 +84,7 @@ static bool open_session(cli_session *session, gb_error *error) {
         driver->pipeline.problem.name = arguments->problem;
     if (!gb_driver_find_cases(driver, error) ||
         (arguments->plugin &&
-         !gb_digest_file(arguments->plugin, &driver->run.checks.programs, error)))
+         !cli_identify_plugin(arguments->plugin, &driver->run.checks.programs, error)))
         return false;
     for (size_t i = 0; arguments->verbose && i < driver->set->left_out.count; i++)
         cli_warn("left out: %s", driver->set->left_out.items[i]);

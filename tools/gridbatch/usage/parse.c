@@ -2,6 +2,7 @@
 
 #include "base/numbers.h"
 #include "set/layout.h"
+#include "set/operands.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -113,14 +114,20 @@ static bool parse_letters(parser *p, const char *letters) {
     return true;
 }
 
-/* In `run -- SET`, the dashes only end the options. What follows is a command if it can be one. */
-static bool ends_options_only(const parser *p) {
+static bool can_be_set(const char *word) {
     struct stat status;
-    if (!p->arguments->operands.count || p->next == p->end)
-        return true;
-    return stat(*p->next, &status) == 0 &&
-           (S_ISDIR(status.st_mode) || gb_layout_of(*p->next).mark == GB_MARK_INPUT ||
-            (access(*p->next, X_OK) != 0 && !gb_layout_is_source(*p->next)));
+    return stat(word, &status) == 0 &&
+           (S_ISDIR(status.st_mode) || gb_layout_of(word).mark == GB_MARK_INPUT ||
+            gb_is_named_like_archive(word) ||
+            (access(word, X_OK) != 0 && !gb_layout_is_source(word)));
+}
+
+/* In `run -- SET`, the dashes only end the options. A command has some word that is no set. */
+static bool ends_options_only(const parser *p) {
+    char **word = p->next;
+    while (word < p->end && can_be_set(*word))
+        word++;
+    return word == p->end || !p->arguments->operands.count;
 }
 
 static bool parse_word(parser *p) {
