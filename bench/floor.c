@@ -1,9 +1,10 @@
 /* The floor: what it costs to read a set and write files of its answers' size, computing nothing.
  *
- *   floor THREADS SET OUTPUT_DIRECTORY ANSWER_BYTES [isal|libdeflate|zlib]
+ *   floor THREADS SET [OUTPUT_DIRECTORY ANSWER_BYTES [isal|libdeflate|zlib]]
  *
  * It reads each SET/NAME.in[.gz] through a reused buffer, inflating with the named library, writes
- * ANSWER_BYTES to a new file, and renames that to NAME.out. It shares no code with gridbatch. */
+ * ANSWER_BYTES to a new file, and renames that to NAME.out. With only a SET, it reads
+ * every file there. It shares no code with gridbatch. */
 #include <dirent.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -127,14 +128,21 @@ static int is_input(const struct dirent *entry) {
     return strstr(entry->d_name, ".in") != NULL;
 }
 
+static int is_visible(const struct dirent *entry) {
+    return entry->d_name[0] != '.';
+}
+
 int main(int argc, char **argv) {
-    require(argc == 5 || argc == 6, "usage: floor THREADS SET OUTPUT ANSWER_BYTES [LIBRARY]");
-    size_t answer_bytes = strtoull(argv[4], NULL, 10);
+    bool writes = argc == 5 || argc == 6;
+    require(writes || argc == 3, "usage: floor THREADS SET [OUTPUT ANSWER_BYTES [LIBRARY]]");
+    size_t answer_bytes = writes ? strtoull(argv[4], NULL, 10) : 0;
     inflater *inflate_all = argc == 6 ? find_inflater(argv[5]) : NULL;
-    mkdir(argv[3], 0777);
-    int set = open(argv[2], O_RDONLY | O_DIRECTORY), output = open(argv[3], O_RDONLY | O_DIRECTORY);
+    if (writes)
+        mkdir(argv[3], 0777);
+    int set = open(argv[2], O_RDONLY | O_DIRECTORY),
+        output = writes ? open(argv[3], O_RDONLY | O_DIRECTORY) : 0;
     struct dirent **inputs;
-    int count = scandir(argv[2], &inputs, is_input, NULL);
+    int count = scandir(argv[2], &inputs, writes ? is_input : is_visible, NULL);
     require(set >= 0 && output >= 0 && count > 0, "opening the directories");
 
 #pragma omp parallel num_threads((int)strtol(argv[1], NULL, 10))
@@ -144,7 +152,8 @@ int main(int argc, char **argv) {
 #pragma omp for schedule(dynamic)
         for (int i = 0; i < count; i++) {
             read_input(set, inputs[i]->d_name, memory, inflate_all);
-            write_output(output, inputs[i]->d_name, memory.text, answer_bytes);
+            if (writes)
+                write_output(output, inputs[i]->d_name, memory.text, answer_bytes);
         }
         free(memory.text);
         free(memory.packed);

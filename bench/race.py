@@ -66,6 +66,10 @@ class CaseSet:
     def out(self) -> Path:
         return self.directory / "out"
 
+    def empty_out(self) -> None:
+        shutil.rmtree(self.out, ignore_errors=True)
+        self.out.mkdir()
+
     def answer(self, case: Path) -> Path:
         return case.with_name(case.name.replace(".in", ".ans"))
 
@@ -90,12 +94,12 @@ class Contender:
     check: Callable[[], None]
     environment: dict[str, str] = field(default_factory=dict)
     stdin: bytes = b""
+    prepare: Callable[[], None] | None = None  # untimed, in place of emptying the directory
     seconds: list[float] = field(default_factory=list)  # per case, in each round
     reports: list[dict[str, float]] = field(default_factory=list)  # gridbatch's, in each round
 
     def run(self) -> None:
-        shutil.rmtree(self.cases.out, ignore_errors=True)
-        self.cases.out.mkdir()
+        (self.prepare or self.cases.empty_out)()
         environment = {**os.environ, **self.environment}
         began = time.perf_counter()
         subprocess.run(self.command, input=self.stdin, env=environment, check=True)
@@ -126,9 +130,9 @@ def gridbatch(cases: CaseSet, threads: int, *options: str, kernel: str = "") -> 
     )
 
 
-def verifier(cases: CaseSet, threads: int) -> Contender:
+def verifier(cases: CaseSet, threads: int, name: str = "set") -> Contender:
     """Its exit status is its check."""
-    command = [GRIDBATCH, "verify", str(cases.directory / "set"), "-q", f"-j{threads}"]
+    command = [GRIDBATCH, "verify", str(cases.directory / name), "-q", f"-j{threads}"]
     return Contender(cases, command, len(cases.inputs), lambda: None)
 
 

@@ -2,81 +2,16 @@
 
 import argparse
 import shutil
-import statistics
 import subprocess
 import sys
 import tempfile
-from dataclasses import dataclass
 from pathlib import Path
 
 import race
+from baseline import baseline_section, build_baseline
+from everyday import everyday_section, memory_section
 from race import CaseSet, Contender, milliseconds, ratio
-
-BOMBERMAN = "bomberman --kind random --density 0.1 --steps 5"
-WHITEN = "whiten --kind random"
-TERRAIN = "islands --kind terrain"
-WORST = "islands --kind lattice"
-DENSITIES = (10, 30, 50, 55, 60, 70, 90)
-MEGABYTE = 1 << 20
-
-
-def land(percent: int) -> str:
-    return f"islands --kind random --density {percent / 100}"
-
-
-def title(recipe: str) -> str:
-    problem, _, kind, *rest = recipe.split()
-    if problem != "islands":
-        return problem
-    return f"islands, {float(rest[1]):.0%} land" if kind == "random" else f"islands, {kind}"
-
-
-def row(*cells: object) -> None:
-    print("|", " | ".join(map(str, cells)), "|", flush=True)
-
-
-def table(heading: str, *columns: str) -> None:
-    print(f"\n### {heading}\n")
-    row(*columns)
-    print("|---" * len(columns) + "|")
-
-
-@dataclass
-class Bench:
-    directory: Path
-    disk: Path
-    rounds: int
-    info: dict[str, str]
-
-    @property
-    def threads(self) -> list[int]:
-        return sorted({1, int(self.info["threads"])})
-
-    @property
-    def kernels(self) -> list[str]:
-        """The best, and AVX2 since most CPUs have no better."""
-        available = self.info["kernels"].split()
-        return [kernel for kernel in reversed(available) if kernel in (available[-1], "avx2")]
-
-    def cases(self, recipe: str, count: int, size: str = "2000x2000") -> CaseSet:
-        return CaseSet.generate(self.directory / "a", recipe, count, size)
-
-    def by_threads(self) -> list[str]:
-        return [f"{threads} thread{'s' * (threads > 1)}" for threads in self.threads]
-
-    def floor_table(self, heading: str) -> None:
-        columns = [f"{kernel}, {each}" for kernel in self.kernels for each in self.by_threads()]
-        table(heading, "work", "target", "floor, ms", *columns, "peak MB, 1 thread")
-
-    def against_floor(self, name: str, target: str, cases: CaseSet, *libraries: str) -> None:
-        options = [[library] for library in libraries] or [[]]
-        floors = {j: [race.floor(cases, j, *each) for each in options] for j in self.threads}
-        ours = [(j, race.gridbatch(cases, j, kernel=k)) for k in self.kernels for j in self.threads]
-        race.race([*sum(floors.values(), []), *(each for _, each in ours)], self.rounds)
-        best = {j: min((f.seconds for f in floors[j]), key=statistics.median) for j in floors}
-        ratios = [ratio(each.seconds, best[j]) for j, each in ours]
-        peak = max(ours[0][1].figure("peak")) / MEGABYTE
-        row(name, target, milliseconds(best[1]), *ratios, f"{peak:.0f}")
+from tables import BOMBERMAN, DENSITIES, MEGABYTE, TERRAIN, WHITEN, WORST, Bench, land, row, table, title
 
 
 def gzip_libraries(cases: CaseSet) -> list[str]:
@@ -263,6 +198,9 @@ SECTIONS = {
     "plugin": plugin_section,
     "scale": scale_section,
     "disk": disk_section,
+    "everyday": everyday_section,
+    "memory": memory_section,
+    "baseline": baseline_section,
 }
 
 
@@ -278,18 +216,23 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--directory", default="/dev/shm", help="memory-backed, with 3 GB free")
     parser.add_argument("--disk", type=Path, default=race.BUILD, help="a directory on a disk")
+    parser.add_argument("--baseline", metavar="REVISION", help="build this commit, and race it")
     arguments = parser.parse_args()
     if unknown := set(arguments.sections) - set(SECTIONS):
         parser.error(f"no such section: {', '.join(unknown)}")
     if arguments.rounds < 1:
         parser.error("--rounds must be 1 or more")
 
+    if "baseline" in arguments.sections and not arguments.baseline:
+        parser.error("the section baseline needs --baseline")
+
+    baseline = build_baseline(arguments.baseline) if arguments.baseline else ""
     info = read_info()
     print(f"{info['cpu']}, {info['threads']} threads, {info['gzip']}. Times are per case.")
     print(f"A ratio is the median of {arguments.rounds} rounds, then the least and the greatest.")
     with (race.keep_free_memory_warm(2500),
           tempfile.TemporaryDirectory(prefix="gridbatch-bench-", dir=arguments.directory) as path):
-        bench = Bench(Path(path), arguments.disk, arguments.rounds, info)
+        bench = Bench(Path(path), arguments.disk, arguments.rounds, info, baseline)
         for name in arguments.sections or SECTIONS:
             SECTIONS[name](bench)
 

@@ -14,7 +14,8 @@ target_include_directories(gridbatch_core PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}
                            ${PROJECT_SOURCE_DIR}/include)
 target_compile_definitions(gridbatch_core PUBLIC GB_VERSION="${PROJECT_VERSION}")
 target_link_libraries(gridbatch_core
-  PRIVATE OpenMP::OpenMP_C ZLIB::ZLIB LibArchive::LibArchive PkgConfig::XXHASH ${UNISTRING}
+  PRIVATE OpenMP::OpenMP_C ZLIB::ZLIB LibArchive::LibArchive PkgConfig::LIBZIP
+          PkgConfig::XXHASH ${UNISTRING}
   PUBLIC m ${CMAKE_DL_LIBS})
 if(GRIDBATCH_ISAL AND ISAL_FOUND)
   target_compile_definitions(gridbatch_core PUBLIC GB_HAVE_ISAL

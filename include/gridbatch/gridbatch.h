@@ -97,7 +97,8 @@ extern GRIDBATCH_API const gridbatch_problem gridbatch_plugin;
  * returned. */
 
 /* At least `size` bytes, aligned for any type. They keep their content from call to call and from
- * case to case, but may move when they grow. Bytes that are new are 0. */
+ * case to case, but may move when they grow, and start afresh when memory is short. Bytes that are
+ * new are 0. */
 GRIDBATCH_API void *gridbatch_task_scratch(gridbatch_task *task, size_t size);
 /* Makes the answer a grid, with a stride of cols + 1 and a frame like the input's. Every cell
  * starts as '?'; set it to a printable character. Its sides are at most 1,000,000, and it has 1 to

@@ -19,7 +19,7 @@ add_custom_target(gridbatch_object DEPENDS ${library_object})
 # finds it, else by path. Clang's OpenMP lies where only Clang looks.
 set(private_libraries "")
 foreach(library IN LISTS LibArchive_LIBRARIES ZLIB_LIBRARIES XXHASH_LINK_LIBRARIES UNISTRING
-                         isal_libraries OpenMP_C_LIBRARIES)
+                         LIBZIP_LINK_LIBRARIES isal_libraries OpenMP_C_LIBRARIES)
   cmake_path(GET library PARENT_PATH folder)
   cmake_path(GET library STEM name)
   if(folder IN_LIST CMAKE_C_IMPLICIT_LINK_DIRECTORIES AND NOT name STREQUAL libomp)

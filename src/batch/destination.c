@@ -213,7 +213,8 @@ static bool write_output(gb_destination *self, const gb_case *item, gb_worker *w
     gb_file_options options = {.compression = self->options.gzip ? GB_GZIP_FAST : GB_PLAIN,
                                .sync = self->options.sync,
                                .owner = self->claim.share,
-                               .stamp = true};
+                               .stamp = true,
+                               .keep_if_same = !self->claim.empty};
     bool fine = path ? gb_gate_write(self->gate, &target, sink, options, answer, error)
                      : gb_fail_memory(error);
     free(path);

@@ -124,7 +124,8 @@ static bool check_names_around(const existing *file) {
 
 static bool check_content(const existing *file, const char *path) {
     const gb_target *target = file->target;
-    if (gb_layout_is_source(path) || gb_peek_is_program(path))
+    const gb_file content = {.path = path};
+    if (gb_layout_is_source(path) || gb_peek_is_program(&content))
         return refuse(file, "is a program", "");
     if (target->purpose == GB_FOR_PAIR || (target->is_own_output && target->by_program))
         return true;
@@ -132,9 +133,10 @@ static bool check_content(const existing *file, const char *path) {
     gb_source source = {0};
     bool is_case;
     gb_probe own = file->gate->set ? file->gate->set->probe : builtin;
-    bool peeked = gb_peek_starts_like_case(&source, builtin, path, false, &is_case, file->error) &&
-                  (is_case || own.look == builtin.look ||
-                   gb_peek_starts_like_case(&source, own, path, false, &is_case, file->error));
+    bool peeked =
+        gb_peek_starts_like_case(&source, builtin, &content, false, &is_case, file->error) &&
+        (is_case || own.look == builtin.look ||
+         gb_peek_starts_like_case(&source, own, &content, false, &is_case, file->error));
     gb_source_free(&source);
     return peeked && (!is_case || refuse(file, "reads as a case", ""));
 }

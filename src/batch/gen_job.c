@@ -94,5 +94,5 @@ static void *open_worker(void *context, const gb_cancel *cancel, gb_error *error
 }
 
 gb_job gb_gen_job(gb_gen_plan *plan) {
-    return (gb_job){plan, open_worker, gb_worker_free, generate_case, NULL};
+    return (gb_job){plan, open_worker, gb_worker_free, generate_case, .set = NULL};
 }

@@ -2,23 +2,26 @@
 
 #include "base/clock.h"
 #include "base/numbers.h"
+#include "batch/budget.h"
+#include "batch/read_ahead.h"
 #include "batch/repeat.h"
 #include "batch/threads.h"
 
 #include <pthread.h>
 #include <stdlib.h>
 
-typedef struct entry {
-    uint64_t weight;
-    size_t item;
-} entry;
+enum {
+    WORKER_BYTES = 2 << 20 /* its windows, buffers and stack */
+};
 
 typedef struct loop {
     const gb_job *job;
     const gb_loop_options *options;
     gb_run *run;
-    entry *queue;
+    gb_turn *queue;
     size_t next; /* taken atomically */
+    gb_read_ahead ahead;
+    gb_budget budget;
     gb_cancel stop;
     pthread_mutex_t progress_lock;
     gb_progress progress;
@@ -26,12 +29,12 @@ typedef struct loop {
 } loop;
 
 static int heaviest_first(const void *left, const void *right) {
-    const entry *a = left, *b = right;
+    const gb_turn *a = left, *b = right;
     return a->weight != b->weight ? GB_ORDER(b->weight, a->weight) : GB_ORDER(a->item, b->item);
 }
 
 /* Even an empty file takes about as long as this many bytes. */
-static double effort(const entry *each) {
+static double effort(const gb_turn *each) {
     return (double)each->weight + 16384;
 }
 
@@ -43,8 +46,8 @@ static bool fill_queue(loop *self) {
     for (size_t item = 0; item < self->run->record_count; item++) {
         if (self->run->records[item].decided)
             continue;
-        entry *added = &self->queue[self->progress.total++];
-        *added = (entry){job->set ? job->set->cases[item % job->set->count].weight : 0, item};
+        gb_turn *added = &self->queue[self->progress.total++];
+        *added = (gb_turn){job->set ? job->set->cases[item % job->set->count].weight : 0, item};
         self->total_weight += effort(added);
     }
     qsort(self->queue, self->progress.total, sizeof *self->queue, heaviest_first);
@@ -75,7 +78,7 @@ static void run_repeatedly(const loop *self, void *worker, size_t item, gb_recor
     gb_samples_end(&samples, record);
 }
 
-static void announce(loop *self, const entry *done, const gb_record *record) {
+static void announce(loop *self, const gb_turn *done, const gb_record *record) {
     pthread_mutex_lock(&self->progress_lock);
     self->progress.record = record;
     self->progress.done++;
@@ -85,18 +88,38 @@ static void announce(loop *self, const entry *done, const gb_record *record) {
     pthread_mutex_unlock(&self->progress_lock);
 }
 
+static void close_worker(loop *self, void **worker, uint64_t *share, uint64_t next_need) {
+    if (*worker)
+        self->job->close_worker(*worker);
+    *worker = NULL;
+    gb_budget_exchange(&self->budget, share, next_need);
+}
+
+static bool may_go_on(const loop *self, gb_error *error) {
+    return !gb_cancelled(self->options->cancel) && !gb_cancelled(&self->stop) &&
+           (!self->job->set || gb_set_is_sound(self->job->set, error));
+}
+
 static void work(void *context, unsigned thread) {
     loop *self = context;
     const gb_loop_options *options = self->options;
     void *worker = NULL;
-    while (!gb_cancelled(options->cancel) && !gb_cancelled(&self->stop)) {
+    uint64_t share = 0, disk_reads = 0;
+    for (gb_error error; may_go_on(self, &error);) {
         size_t turn = __atomic_fetch_add(&self->next, 1, __ATOMIC_RELAXED);
         if (turn >= self->progress.total)
             break;
-        const entry *taken = &self->queue[turn];
+        const gb_turn *taken = &self->queue[turn];
         gb_record *record = &self->run->records[taken->item];
+        uint64_t need = WORKER_BYTES + (uint64_t)(self->job->memory_per_weight *
+                                                  (double)GB_MIN(taken->weight, UINT64_C(1) << 40));
+        if (!gb_budget_cover(&self->budget, &share, need)) {
+            close_worker(self, &worker, &share, need);
+            if (!may_go_on(self, &error))
+                break;
+        }
+        gb_read_ahead_note(&self->ahead, turn, &disk_reads);
         uint64_t start_ns = gb_now_ns() - self->run->began_ns;
-        gb_error error;
         if (!worker)
             worker = self->job->open_worker(self->job->context, options->cancel, &error);
         if (options->on_item)
@@ -120,8 +143,7 @@ static void work(void *context, unsigned thread) {
         if (options->on_progress)
             announce(self, taken, record);
     }
-    if (worker)
-        self->job->close_worker(worker);
+    close_worker(self, &worker, &share, 0);
 }
 
 bool gb_loop_run(const gb_job *job, const gb_loop_options *options, gb_run *run, gb_error *error) {
@@ -130,10 +152,16 @@ bool gb_loop_run(const gb_job *job, const gb_loop_options *options, gb_run *run,
     if (!fill_queue(&self))
         return gb_fail_memory(error);
     unsigned wanted = (unsigned)GB_MIN(options->threads, self.progress.total);
+    gb_budget_init(&self.budget, wanted > 1 ? options->memory_budget : UINT64_MAX);
+    self.ahead = (gb_read_ahead){job->set, self.queue, self.progress.total,
+                                 .with_expected = job->reads_expected};
+    gb_read_ahead_begin(&self.ahead);
     unsigned threads = gb_run_threads(wanted, work, &self);
+    gb_read_ahead_end(&self.ahead);
     if (threads < wanted)
         run->machine.threads = threads;
     free(self.queue);
     pthread_mutex_destroy(&self.progress_lock);
-    return true;
+    gb_budget_destroy(&self.budget);
+    return !job->set || gb_set_is_sound(job->set, error);
 }

@@ -14,6 +14,8 @@ typedef struct gb_job {
     /* Item i is a case of this set, i modulo its count, and heavier ones start first. May be NULL.
      */
     const gb_set *set;
+    double memory_per_weight; /* the most bytes that a worker holds, for each of a case's weight */
+    bool reads_expected;
 } gb_job;
 
 typedef struct gb_progress {
@@ -24,7 +26,8 @@ typedef struct gb_progress {
 
 typedef struct gb_loop_options {
     unsigned threads;
-    unsigned repeat; /* if not 0: a warm-up, then this many timed passes over each item */
+    unsigned repeat;        /* if not 0: a warm-up, then this many timed passes over each item */
+    uint64_t memory_budget; /* bytes; 0 for most of what is free */
     bool fail_fast;
     const gb_cancel *cancel;
     /* Called on the workers' threads, never two at once. May be NULL. */
@@ -35,5 +38,6 @@ typedef struct gb_loop_options {
 } gb_loop_options;
 
 /* Runs the job for each of the run's records that is not `decided`; the item is its index. Those
- * that are not reached stay `skipped`. False only if the loop could not start. */
+ * that are not reached stay `skipped`. False if the loop could not start, or the set proved
+ * damaged. */
 bool gb_loop_run(const gb_job *job, const gb_loop_options *options, gb_run *run, gb_error *error);

@@ -105,7 +105,13 @@ static void run_case(void *context, void *worker, size_t index, gb_record *recor
 }
 
 gb_job gb_pipeline_job(gb_pipeline *pipeline) {
-    return (gb_job){pipeline, open_worker, gb_worker_free, run_case, pipeline->set};
+    return (gb_job){pipeline,
+                    open_worker,
+                    gb_worker_free,
+                    run_case,
+                    pipeline->set,
+                    pipeline->problem.type->memory_per_byte,
+                    pipeline->verify || pipeline->update};
 }
 
 gb_checks gb_pipeline_checks(const gb_pipeline *pipeline) {

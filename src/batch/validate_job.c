@@ -48,13 +48,13 @@ static size_t most_bytes_to_read(void) {
 }
 
 /* The bytes are gone over twice, and standard input cannot be read twice. */
-static bool load(validator *self, const char *path, gb_case_text *text, gb_record *record,
+static bool load(validator *self, const gb_file *file, gb_case_text *text, gb_record *record,
                  gb_error *error) {
     gb_source *source = self->worker->sources;
     size_t most = most_bytes_to_read();
     gb_buffer_clear(&self->text);
-    bool fine = path ? gb_source_open(source, path, GB_SOURCE_BYTES, error)
-                     : gb_source_open_fd(source, STDIN_FILENO, GB_SOURCE_BYTES, error);
+    bool fine = file->path ? gb_source_open_file(source, file, GB_SOURCE_BYTES, error)
+                           : gb_source_open_fd(source, STDIN_FILENO, GB_SOURCE_BYTES, error);
     while (fine && gb_source_available(source) && self->text.size < most) {
         size_t size = GB_MIN(gb_source_available(source), most - self->text.size);
         fine = gb_buffer_append(&self->text, source->next, size) || gb_fail_memory(error);
@@ -112,7 +112,7 @@ static void validate_case(void *context, void *worker, size_t item, gb_record *r
     gb_error error;
     gb_case_text text;
     uint64_t mark = gb_now_ns();
-    bool fine = load(self, input.path, &text, record, &error);
+    bool fine = load(self, &input, &text, record, &error);
     record->phase_ns[GB_PHASE_READ] = gb_lap_ns(&mark);
     gb_buffer_clear(&self->message);
     fine = fine && inspect(plan, self, text, record, &error) &&
@@ -125,7 +125,8 @@ static void validate_case(void *context, void *worker, size_t item, gb_record *r
 }
 
 gb_job gb_validate_job(gb_validate_plan *plan) {
-    return (gb_job){plan, open_validator, close_validator, validate_case, plan->set};
+    return (gb_job){plan,          open_validator, close_validator,
+                    validate_case, plan->set,      .memory_per_weight = 4};
 }
 
 typedef struct fingerprint {

@@ -50,6 +50,7 @@ typedef struct gb_problem_type {
     /* May be NULL. A digest that is quicker than that of the text: of the own answer, or with a
      * source, of the answer there. False unless that is, byte for byte, as it would be written. */
     bool (*answer_id)(gb_instance *instance, gb_source *source, uint64_t *id);
+    double memory_per_byte; /* the most that an instance holds, for each byte of its input */
 } gb_problem_type;
 
 typedef struct gb_problem {

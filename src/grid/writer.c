@@ -1,6 +1,7 @@
 #include "grid/writer.h"
 
 #include "base/numbers.h"
+#include "grid/plane_gzip.h"
 
 #include <inttypes.h>
 
@@ -27,6 +28,8 @@ void gb_write_case(gb_sink *sink, const gb_kernels *kernels, const gb_grid *grid
 
 void gb_write_answer(gb_sink *sink, const gb_kernels *kernels, const gb_format *format,
                      const gb_answer *answer) {
+    if (gb_write_answer_as_gzip(sink, kernels, format, answer))
+        return;
     if (format->answer_header)
         gb_sink_printf(sink, "%s\n", format->answer_header);
     write_rows(sink, kernels, &answer->low, answer->has_high ? &answer->high : NULL,

@@ -5,6 +5,9 @@
 
 #include <stddef.h>
 
+/* Of a member without a name or a date. */
+#define GB_GZIP_HEADER "\x1f\x8b\x08\0\0\0\0\0\0\xff"
+
 /* A step consumes from the front of `in` and fills the front of `out`. */
 typedef struct gb_gzip_window {
     const unsigned char *in;
@@ -40,3 +43,5 @@ extern const gb_gzip_codec gb_isal_inflater, gb_isal_deflater;
 
 /* The name and version of the library behind the fast codecs. */
 const char *gb_gzip_library(void);
+/* gzip's checksum, which starts at 0. */
+uint32_t gb_crc32(uint32_t crc, const void *bytes, size_t size);

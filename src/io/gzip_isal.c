@@ -1,5 +1,6 @@
 #include "io/gzip.h"
 
+#include <isa-l/crc.h>
 #include <isa-l/igzip_lib.h>
 #include <stdlib.h>
 
@@ -96,4 +97,8 @@ const gb_gzip_codec gb_isal_deflater = {open_deflater, restart_deflater, step_de
 
 const char *gb_gzip_library(void) {
     return "ISA-L " GB_ISAL_VERSION;
+}
+
+uint32_t gb_crc32(uint32_t crc, const void *bytes, size_t size) {
+    return crc32_gzip_refl(crc, bytes, size);
 }

@@ -76,6 +76,10 @@ const gb_gzip_codec gb_zlib_deflater = {open_deflater, restart_deflater, step_de
                                         close_deflater};
 
 #ifndef GB_HAVE_ISAL
+uint32_t gb_crc32(uint32_t crc, const void *bytes, size_t size) {
+    return (uint32_t)crc32_z(crc, bytes, size);
+}
+
 const char *gb_gzip_library(void) {
     return "zlib " ZLIB_VERSION;
 }

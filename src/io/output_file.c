@@ -109,9 +109,28 @@ static bool write_and_rename(gb_sink *sink, const char *path, const gb_file_opti
     return fine && (!options->sync || gb_sync_parent_directory(path, error));
 }
 
+/* Replacing a file frees its blocks, and makes ext4 write the new one out at once. A file with
+ * further names, as in a backup made of hard links, is replaced, so that those keep their date. */
+static bool keep_if_same(gb_sink *sink, const char *path, const gb_file_options *options,
+                         gb_content content) {
+    int fd = open(path, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
+    if (fd < 0)
+        return false;
+    struct stat old;
+    gb_error unused;
+    bool kept = fstat(fd, &old) == 0 && S_ISREG(old.st_mode) && old.st_nlink == 1 &&
+                gb_sink_open_comparison(sink, fd, options->compression, &unused) &&
+                gb_write_content(sink, content, &unused) &&
+                sink->stored_bytes == (uint64_t)old.st_size && stamp(fd, sink->stored_bytes) &&
+                (!options->sync || (fsync(fd) == 0 && gb_sync_parent_directory(path, &unused)));
+    close(fd);
+    return kept;
+}
+
 bool gb_write_file(gb_sink *sink, const char *path, const gb_file_options *options,
                    gb_content content, gb_error *error) {
-    return write_and_rename(sink, path, options, content, error) || gb_fail_in(error, path);
+    return (options->keep_if_same && keep_if_same(sink, path, options, content)) ||
+           write_and_rename(sink, path, options, content, error) || gb_fail_in(error, path);
 }
 
 /* /dev/stdout leads to /proc/self/fd/1, and that to whatever the shell opened, such as a log. */

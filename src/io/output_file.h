@@ -9,10 +9,11 @@
 
 typedef struct gb_file_options {
     gb_compression compression;
-    bool sync;               /* flush the file before its rename, and the directory after */
-    bool replace;            /* else an existing name is an error. Only batch/gate.c sets it */
-    bool stamp;              /* see gb_is_stamped */
-    const char *owner;       /* see gb_temporary_name */
+    bool sync;         /* flush the file before its rename, and the directory after */
+    bool replace;      /* else an existing name is an error. Only batch/gate.c sets it */
+    bool stamp;        /* see gb_is_stamped */
+    bool keep_if_same; /* with `replace`: a file that holds these very bytes is only stamped anew */
+    const char *owner; /* see gb_temporary_name */
     const char *permissions; /* a file to take them from, if it exists; or NULL */
 } gb_file_options;
 

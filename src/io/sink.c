@@ -21,7 +21,8 @@ struct gb_sink_state {
     int fd;
     gb_buffer *memory;
     int failure; /* an errno value */
-    gb_buffer text, packed;
+    bool compares;
+    gb_buffer text, packed, theirs;
     gb_digester *digester;
     gb_compression compression;
     void *deflaters[GB_GZIP_REPEATABLE + 1];
@@ -55,6 +56,7 @@ static bool start(gb_sink *sink, int fd, gb_buffer *memory, gb_compression compr
     state->fd = fd;
     state->memory = memory;
     state->failure = 0;
+    state->compares = false;
     state->compression = compression;
     sink->stored_bytes = 0;
     rewind_buffer(sink);
@@ -68,6 +70,40 @@ bool gb_sink_open_fd(gb_sink *sink, int fd, gb_compression compression, gb_error
 bool gb_sink_open_memory(gb_sink *sink, gb_buffer *memory, gb_compression compression,
                          gb_error *error) {
     return start(sink, -1, memory, compression, error);
+}
+
+bool gb_sink_open_comparison(gb_sink *sink, int fd, gb_compression compression, gb_error *error) {
+    return start(sink, fd, NULL, compression, error) &&
+           ((sink->state->compares = gb_buffer_reserve(&sink->state->theirs, BUFFER_BYTES)) ||
+            gb_fail_memory(error));
+}
+
+bool gb_sink_takes_gzip(const gb_sink *sink) {
+    return sink->state->compression == GB_GZIP_FAST && !sink->stored_bytes &&
+           sink->next == sink->state->text.data;
+}
+
+size_t gb_sink_try_gzip(gb_sink *sink, const char *text, size_t size) {
+    struct gb_sink_state *state = sink->state;
+    gb_gzip_window window = {(const unsigned char *)text, (unsigned char *)state->packed.data,
+                             (uint32_t)size, BUFFER_BYTES};
+    bool whole =
+        gb_fast_deflater.step(state->deflaters[GB_GZIP_FAST], &window, true) == GB_GZIP_END;
+    gb_fast_deflater.restart(state->deflaters[GB_GZIP_FAST]);
+    return whole ? BUFFER_BYTES - window.out_size : 0;
+}
+
+void gb_sink_leave_gzip_to_writer(gb_sink *sink) {
+    sink->state->compression = GB_PLAIN;
+}
+
+static bool comes_next(const struct gb_sink_state *state, const char *bytes, size_t size) {
+    for (ssize_t got; size; bytes += got, size -= (size_t)got) {
+        got = read(state->fd, state->theirs.data, GB_MIN(size, BUFFER_BYTES));
+        if (got <= 0 || memcmp(bytes, state->theirs.data, (size_t)got) != 0)
+            return false;
+    }
+    return true;
 }
 
 /* Returns an errno value, or 0. */
@@ -95,6 +131,8 @@ static void store(gb_sink *sink, const char *bytes, size_t size) {
     sink->stored_bytes += size;
     if (state->memory)
         state->failure = gb_buffer_append(state->memory, bytes, size) ? 0 : ENOMEM;
+    else if (state->compares)
+        state->failure = comes_next(state, bytes, size) ? 0 : EEXIST;
     else
         state->failure = write_all(state->fd, bytes, size);
 }
@@ -197,6 +235,7 @@ void gb_sink_free(gb_sink *sink) {
         gb_digester_free(state->digester);
         gb_buffer_free(&state->text);
         gb_buffer_free(&state->packed);
+        gb_buffer_free(&state->theirs);
         free(state);
     }
     *sink = (gb_sink){0};

@@ -26,6 +26,16 @@ bool gb_sink_open_fd(gb_sink *sink, int fd, gb_compression compression, gb_error
 bool gb_sink_open_memory(gb_sink *sink, gb_buffer *memory, gb_compression compression,
                          gb_error *error);
 
+/* Writes nothing, but fails unless the descriptor's next bytes are the same. */
+bool gb_sink_open_comparison(gb_sink *sink, int fd, gb_compression compression, gb_error *error);
+
+/* For a writer that can make gzip itself: whether the sink is GB_GZIP_FAST and still empty. */
+bool gb_sink_takes_gzip(const gb_sink *sink);
+/* If so: the size that the library would give a short text. */
+size_t gb_sink_try_gzip(gb_sink *sink, const char *text, size_t size);
+/* If so: what is written from now on is the gzip stream itself. */
+void gb_sink_leave_gzip_to_writer(gb_sink *sink);
+
 /* Room for `size` bytes at sink->next, which the writer then advances. GB_KERNEL_SLACK more may be
  * overwritten. NULL after a failure. */
 char *gb_sink_reserve(gb_sink *sink, size_t size);

@@ -1,8 +1,7 @@
 #include "io/source.h"
 
 #include "base/numbers.h"
-#include "io/gzip.h"
-#include "io/stage.h"
+#include "io/zip.h"
 #include "kernels/kernels.h"
 
 #include <errno.h>
@@ -19,6 +18,7 @@ struct gb_source_state {
     gb_file_stage file;
     gb_gunzip_stage gunzip;
     gb_utf16_stage utf16;
+    gb_zip_reader zip;
 };
 
 static bool grow_window(gb_buffer *window, size_t capacity) {
@@ -93,13 +93,8 @@ static bool add_stage(gb_source *source, gb_stage *stage, gb_error *error) {
 
 static bool add_gunzip(gb_source *source, gb_error *error) {
     gb_gunzip_stage *gunzip = &source->state->gunzip;
-    if (!gunzip->inflater && !(gunzip->inflater = gb_fast_inflater.open()))
-        return gb_fail_memory(error);
-    gunzip->stage.pull = gb_pull_gunzip;
-    gunzip->in_member = false;
-    gunzip->padding = 0;
     source->compressed = true;
-    return add_stage(source, &gunzip->stage, error);
+    return gb_gunzip_begin(gunzip, error) && add_stage(source, &gunzip->stage, error);
 }
 
 static bool skip_byte_order_mark(gb_source *source, gb_error *error) {
@@ -121,13 +116,17 @@ static bool skip_byte_order_mark(gb_source *source, gb_error *error) {
     return gb_source_fill(source, 1, error);
 }
 
+static bool prepare(gb_source *source, gb_error *error) {
+    gb_source_close(source);
+    return source->state || (source->state = gb_allocate(1, sizeof *source->state, error));
+}
+
 static bool start(gb_source *source, gb_file_stage file, bool owns_fd, gb_source_mode mode,
                   gb_error *error) {
-    gb_source_close(source);
-    if (!source->state && !(source->state = calloc(1, sizeof *source->state))) {
+    if (!file.zip && !prepare(source, error)) {
         if (owns_fd)
             close(file.fd);
-        return gb_fail_memory(error);
+        return false;
     }
     struct gb_source_state *state = source->state;
     *source = (gb_source){.cancel = source->cancel, .state = state};
@@ -160,6 +159,13 @@ bool gb_source_open_file(gb_source *source, const gb_file *file, gb_source_mode 
                          gb_error *error) {
     if (file->never_gzip && mode == GB_SOURCE_BYTES)
         mode = GB_SOURCE_STORED;
+    if (file->member)
+        return prepare(source, error) &&
+               gb_zip_open_member(&source->state->zip, file->member, error) &&
+               start(source,
+                     (gb_file_stage){
+                         .fd = -1, .size = file->member->size, .zip = &source->state->zip},
+                     false, mode, error);
     return file->memory
                ? gb_source_open_memory(source, file->memory->data, file->memory->size, mode, error)
                : gb_source_open(source, file->path, mode, error);
@@ -202,7 +208,25 @@ void gb_source_blame_gzip(gb_source *source, gb_error *error) {
     }
 }
 
+/* What was concluded from a member's start holds only if its checksum does, which comes last. */
+static void finish_member(gb_source *source) {
+    struct gb_source_state *state = source->state;
+    char skipped[32 * 1024];
+    gb_error noted_in_the_archive;
+    while (state->zip.file && !state->file.stage.ended && !gb_cancelled(source->cancel))
+        gb_pull_file(&state->file.stage, &(gb_buffer){.data = skipped, .capacity = sizeof skipped},
+                     &noted_in_the_archive);
+}
+
 void gb_source_close(gb_source *source) {
+    if (source->state && source->state->zip.file)
+        finish_member(source);
+    gb_source_abandon(source);
+}
+
+void gb_source_abandon(gb_source *source) {
+    if (source->state)
+        gb_zip_close_member(&source->state->zip);
     if (source->state && source->state->utf16.decoder) {
         iconv_close(source->state->utf16.decoder);
         source->state->utf16.decoder = NULL;
@@ -219,9 +243,8 @@ void gb_source_free(gb_source *source) {
     struct gb_source_state *state = source->state;
     gb_source_close(source);
     if (state) {
-        if (state->gunzip.inflater)
-            gb_fast_inflater.close(state->gunzip.inflater);
-        gb_buffer_free(&state->gunzip.stage.pending);
+        gb_gunzip_free(&state->gunzip);
+        gb_zip_reader_free(&state->zip);
         gb_buffer_free(&state->utf16.stage.pending);
         gb_buffer_free(&state->window);
         free(state);

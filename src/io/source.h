@@ -13,10 +13,11 @@ typedef enum gb_source_mode {
 
 typedef struct gb_file {
     const char *path;           /* to open; NULL if there is no such file */
-    const char *label;          /* to show: the path, or "ARCHIVE/MEMBER" for an unpacked file */
+    const char *label;          /* to show: the path, or "ARCHIVE/MEMBER" for an archive's */
     const struct gb_file *next; /* a further expected file with the same content, or NULL */
     bool never_gzip;            /* its bytes are its content, as with a program's output */
     const gb_buffer *memory;    /* if not NULL, the content lies here instead */
+    const struct gb_zip_member *member; /* or here; the path then only tells it from others */
 } gb_file;
 
 /* All zero is a closed source. It may be opened again and again, and keeps its memory. */
@@ -62,5 +63,8 @@ uint64_t gb_source_stored_size(const gb_source *source);
  * for a while, and replaces `error` if the damage shows. */
 void gb_source_blame_gzip(gb_source *source, gb_error *error);
 
+/* Reads a zip's member to its end first, so that damage shows in the archive's gb_zip. */
 void gb_source_close(gb_source *source);
+/* Closes without that, for a file that will be read again before anything rests on it. */
+void gb_source_abandon(gb_source *source);
 void gb_source_free(gb_source *source);

@@ -2,6 +2,7 @@
 
 #include "base/numbers.h"
 #include "io/gzip.h"
+#include "io/zip.h"
 
 #include <errno.h>
 #include <string.h>
@@ -29,6 +30,11 @@ bool gb_stage_refill(gb_stage *stage, gb_error *error) {
 bool gb_pull_file(gb_stage *stage, gb_buffer *out, gb_error *error) {
     gb_file_stage *file = (gb_file_stage *)stage;
     size_t room = out->capacity - out->size;
+    if (file->zip) {
+        bool pulled = gb_zip_pull(file->zip, out, &stage->ended, error);
+        file->taken = file->zip->given;
+        return pulled;
+    }
     ssize_t got;
     if (file->fd < 0) {
         got = (ssize_t)GB_MIN(room, file->size - file->taken);
@@ -66,7 +72,7 @@ static bool seek_member(gb_gunzip_stage *gunzip, gb_error *error) {
     return true;
 }
 
-bool gb_pull_gunzip(gb_stage *stage, gb_buffer *out, gb_error *error) {
+static bool pull_gunzip(gb_stage *stage, gb_buffer *out, gb_error *error) {
     gb_gunzip_stage *gunzip = (gb_gunzip_stage *)stage;
     if (stage->used == stage->pending.size && !gb_stage_refill(stage, error))
         return false;
@@ -91,6 +97,20 @@ bool gb_pull_gunzip(gb_stage *stage, gb_buffer *out, gb_error *error) {
     out->size += out_size - window.out_size;
     gunzip->in_member = result == GB_GZIP_MORE;
     return true;
+}
+
+bool gb_gunzip_begin(gb_gunzip_stage *gunzip, gb_error *error) {
+    gunzip->stage.pull = pull_gunzip;
+    gunzip->in_member = false;
+    gunzip->padding = 0;
+    return gunzip->inflater || (gunzip->inflater = gb_fast_inflater.open()) ||
+           gb_fail_memory(error);
+}
+
+void gb_gunzip_free(gb_gunzip_stage *gunzip) {
+    if (gunzip->inflater)
+        gb_fast_inflater.close(gunzip->inflater);
+    gb_buffer_free(&gunzip->stage.pending);
 }
 
 bool gb_pull_utf16(gb_stage *stage, gb_buffer *out, gb_error *error) {

@@ -32,6 +32,7 @@ typedef struct gb_file_stage {
     const char *memory;
     uint64_t size; /* where known beforehand, else 0 */
     uint64_t taken;
+    struct gb_zip_reader *zip; /* if not NULL, the bytes come from here */
 } gb_file_stage;
 
 bool gb_pull_file(gb_stage *stage, gb_buffer *out, gb_error *error);
@@ -43,7 +44,9 @@ typedef struct gb_gunzip_stage {
     uint64_t padding;
 } gb_gunzip_stage;
 
-bool gb_pull_gunzip(gb_stage *stage, gb_buffer *out, gb_error *error);
+/* Comes before gb_stage_attach. */
+bool gb_gunzip_begin(gb_gunzip_stage *gunzip, gb_error *error);
+void gb_gunzip_free(gb_gunzip_stage *gunzip);
 
 typedef struct gb_utf16_stage {
     gb_stage stage;

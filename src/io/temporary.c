@@ -33,11 +33,29 @@ static uint64_t this_machine(void) {
     return machine;
 }
 
+static pid_t own_process;
+
+static void note_process(void) {
+    own_process = getpid();
+}
+
+static void follow_process(void) {
+    note_process();
+    pthread_atfork(NULL, NULL, note_process);
+}
+
+/* Among tiny cases, a system call for each would show. */
+static pid_t this_process(void) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, follow_process);
+    return own_process;
+}
+
 bool gb_temporary_name(const char *path, const char *owner, char name[PATH_MAX]) {
     const char *slash = strrchr(path, '/');
     return snprintf(name, PATH_MAX, "%.*s" GB_TEMPORARY_PREFIX "%s.%" PRIx64 ".%ld.%" PRIx64,
                     slash ? (int)(slash - path) + 1 : 0, path, owner ? owner : "file",
-                    this_machine(), (long)getpid(), gb_now_ns()) < PATH_MAX;
+                    this_machine(), (long)this_process(), gb_now_ns()) < PATH_MAX;
 }
 
 /* A process that nobody has waited for yet is dead too. */

@@ -112,6 +112,6 @@ static bool write_answer(gb_sink *sink, const void *instance, gb_error *error) {
     return true;
 }
 
-const gb_problem_type gb_own_problem_type = {open_task,     close_task, look,        read_case,
-                                             input_id,      solve,      write_input, write_answer,
-                                             gb_task_judge, NULL};
+const gb_problem_type gb_own_problem_type = {
+    open_task,   close_task,   look,          read_case, input_id, solve,
+    write_input, write_answer, gb_task_judge, NULL,      6};

@@ -75,7 +75,8 @@ gb_problem gb_builtin_problem(const gb_builtin *builtin) {
                                          gb_planes_write_input,
                                          gb_planes_write_answer,
                                          gb_judge_cells,
-                                         gb_planes_answer_id};
+                                         gb_planes_answer_id,
+                                         3};
     return (gb_problem){&type, builtin, builtin ? builtin->format.name : NULL, NULL};
 }
 

@@ -29,7 +29,8 @@ static bool is_wanted(const collector *self, uint32_t index) {
 }
 
 static bool is_program(const gb_entry *entry) {
-    return entry->kind == GB_ENTRY_FILE && entry->executable && gb_peek_is_program(entry->path);
+    const gb_file file = gb_entry_file(entry);
+    return entry->kind == GB_ENTRY_FILE && entry->executable && gb_peek_is_program(&file);
 }
 
 static gb_file use_file(collector *self, uint32_t index) {
@@ -39,7 +40,7 @@ static gb_file use_file(collector *self, uint32_t index) {
     if (entry->identity && !self->used[index])
         gb_id_set_add(&self->state->held, entry->identity);
     self->used[index] = true;
-    return (gb_file){.path = entry->path, .label = entry->label};
+    return gb_entry_file(entry);
 }
 
 /* The state's text holds the name, unless the case is of a file that was given outright. */
@@ -146,8 +147,14 @@ static bool add_input(collector *self, uint32_t first, uint32_t index) {
     if (!find_expected(self, first, &input, &item) ||
         (entry->kind != GB_ENTRY_FILE && !describe_fault(self, entry, &item)))
         return false;
-    item.weight = 1 + (item.naming.input_gzip ? gb_peek_inflated_size(entry->path, entry->size)
-                                              : entry->size);
+    /* A member's end is far to reach. Only shards, which must agree, need better than a guess. */
+    enum {
+        USUAL_INFLATION = 8
+    };
+    item.weight = 1 + (!item.naming.input_gzip ? entry->size
+                       : entry->member && !options->shard.count
+                           ? USUAL_INFLATION * entry->size
+                           : gb_peek_inflated_size(&item.input, entry->size));
     begin_name(self);
     gb_buffer_append(&self->state->text, input.path, input.name_end);
     return add_case(self, index, &item);
@@ -159,9 +166,10 @@ static bool is_input_by_itself(collector *self, uint32_t index, bool *answer) {
     if (*answer || entry->kind != GB_ENTRY_FILE ||
         gb_layout_of(path_of(self, index)).extension == GB_EXTENSION_FOREIGN)
         return true;
+    const gb_file file = gb_entry_file(entry);
     /* A file that cannot be read counts, so that it fails in the open. */
-    return gb_peek_starts_like_case(self->state->sources, self->source->options->probe, entry->path,
-                                    true, answer, self->error);
+    return gb_peek_starts_like_case(self->state->sources, self->source->options->probe, &file, true,
+                                    answer, self->error);
 }
 
 /* Beside x.in, x.txt may be a note and x a program. If nothing else does, an expected file vouches

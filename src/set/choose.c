@@ -111,7 +111,7 @@ static uint64_t identity_of(const gb_set *set) {
             continue;
         identity = gb_digest(item->name, strlen(item->name), identity + item->weight);
         if (seen++ % stride == 0)
-            identity = gb_peek_sample(item->input.path, identity);
+            identity = gb_peek_sample(&item->input, identity);
     }
     return identity;
 }

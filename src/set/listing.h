@@ -2,8 +2,7 @@
 #pragma once
 
 #include "base/arena.h"
-#include "base/buffer.h"
-#include "base/cancel.h"
+#include "io/source.h"
 
 #include <sys/stat.h>
 
@@ -17,6 +16,7 @@ typedef enum gb_entry_kind {
 
 typedef struct gb_entry {
     const char *path, *label; /* as in gb_file */
+    const struct gb_zip_member *member;
     uint64_t size;
     uint64_t identity; /* gb_file_identity, or 0 */
     int failure;       /* errno, if broken or inaccessible */
@@ -41,6 +41,10 @@ static inline size_t gb_listing_count(const gb_listing *listing) {
 
 static inline gb_entry *gb_listing_at(const gb_listing *listing, size_t index) {
     return (gb_entry *)(void *)listing->entries.data + index;
+}
+
+static inline gb_file gb_entry_file(const gb_entry *entry) {
+    return (gb_file){.path = entry->path, .label = entry->label, .member = entry->member};
 }
 
 /* Copies the label, which is also the path if the entry has none. */

@@ -78,10 +78,10 @@ static bool join_case(void *context, const char *name, size_t size) {
 static bool settle_two_names(pairing *state, uint32_t entry, gb_source *source, gb_probe probe,
                              gb_error *error) {
     gb_link *link = &state->links[entry];
+    const gb_file file = gb_entry_file(gb_listing_at(state->listing, entry - 1));
     bool is_case = false;
     if (link->mark == GB_MARK_INPUT && link->clues &&
-        !gb_peek_starts_like_case(source, probe, gb_listing_at(state->listing, entry - 1)->path,
-                                  true, &is_case, error))
+        !gb_peek_starts_like_case(source, probe, &file, true, &is_case, error))
         return false;
     if (is_case)
         link->clues = 0;

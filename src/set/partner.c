@@ -28,7 +28,8 @@ static uint64_t identify(const char *name, size_t size, const char *ending, char
     for (int gzip = 0; gzip < 2; gzip++)
         if (snprintf(path, PATH_MAX, "%.*s%s%s", (int)size, name, ending, gzip ? ".gz" : "") <
                 PATH_MAX &&
-            stat(path, &status) == 0 && S_ISREG(status.st_mode) && !gb_peek_is_program(path))
+            stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
+            !gb_peek_is_program(&(gb_file){.path = path}))
             return gb_file_identity(&status);
     return 0;
 }

@@ -3,6 +3,7 @@
 #include "base/digest.h"
 #include "base/numbers.h"
 #include "compare/texts.h"
+#include "io/zip.h"
 
 #include <fcntl.h>
 #include <inttypes.h>
@@ -20,18 +21,36 @@ static bool ends_the_scan(const gb_error *error) {
     return error->kind == GB_ERROR_CANCELLED || error->kind == GB_ERROR_MEMORY;
 }
 
-bool gb_peek_starts_like_case(gb_source *source, gb_probe probe, const char *path,
+bool gb_peek_starts_like_case(gb_source *source, gb_probe probe, const gb_file *file,
                               bool if_unreadable, bool *answer, gb_error *error) {
     *answer = false;
-    bool read = gb_source_open(source, path, GB_SOURCE_TEXT, error) &&
+    bool read = gb_source_open_file(source, file, GB_SOURCE_TEXT, error) &&
                 (!probe.look || probe.look(probe.context, source, answer, error));
-    gb_source_close(source);
+    (*answer ? gb_source_abandon : gb_source_close)(source);
     *answer |= !read && if_unreadable;
     return read || !ends_the_scan(error);
 }
 
-static bool read_bytes(const char *path, uint64_t offset, void *bytes, size_t size) {
-    int fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+static bool read_member_bytes(const gb_file *file, uint64_t offset, void *bytes, size_t size) {
+    gb_source source = {0};
+    gb_error error;
+    bool read = gb_source_open_file(&source, file, GB_SOURCE_STORED, &error);
+    for (size_t part; read && (part = GB_MIN(offset, gb_source_available(&source)));
+         offset -= part) {
+        source.next += part;
+        read = gb_source_fill(&source, 1, &error);
+    }
+    read = read && gb_source_fill(&source, size, &error) && gb_source_available(&source) >= size;
+    if (read)
+        memcpy(bytes, source.next, size);
+    gb_source_free(&source);
+    return read;
+}
+
+static bool read_bytes(const gb_file *file, uint64_t offset, void *bytes, size_t size) {
+    if (file->member)
+        return read_member_bytes(file, offset, bytes, size);
+    int fd = open(file->path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
     if (fd < 0)
         return false;
     bool read = pread(fd, bytes, size, (off_t)offset) == (ssize_t)size;
@@ -39,26 +58,28 @@ static bool read_bytes(const char *path, uint64_t offset, void *bytes, size_t si
     return read;
 }
 
-uint64_t gb_peek_sample(const char *path, uint64_t seed) {
+uint64_t gb_peek_sample(const gb_file *file, uint64_t seed) {
     char bytes[CONTENT_SAMPLE];
     struct stat status;
-    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+    if (!file->member && (stat(file->path, &status) != 0 || !S_ISREG(status.st_mode)))
         return seed;
-    uint64_t whole = (uint64_t)status.st_size, size = GB_MIN(whole, sizeof bytes);
-    return read_bytes(path, (whole - size) / 2, bytes, size) ? gb_digest(bytes, size, seed) : seed;
+    uint64_t whole = file->member ? file->member->size : (uint64_t)status.st_size,
+             size = GB_MIN(whole, sizeof bytes);
+    return read_bytes(file, (whole - size) / 2, bytes, size) ? gb_digest(bytes, size, seed) : seed;
 }
 
-bool gb_peek_is_program(const char *path) {
+bool gb_peek_is_program(const gb_file *file) {
     unsigned char bytes[4];
     struct stat status;
-    return read_bytes(path, 0, bytes, 4) &&
+    return read_bytes(file, 0, bytes, 4) &&
            (memcmp(bytes, "\177ELF", 4) == 0 ||
-            (memcmp(bytes, "#!", 2) == 0 && stat(path, &status) == 0 && status.st_mode & S_IXUSR));
+            (memcmp(bytes, "#!", 2) == 0 && stat(file->path, &status) == 0 &&
+             status.st_mode & S_IXUSR));
 }
 
-uint64_t gb_peek_inflated_size(const char *path, uint64_t size) {
+uint64_t gb_peek_inflated_size(const gb_file *file, uint64_t size) {
     unsigned char bytes[4];
-    if (size < 18 || !read_bytes(path, size - 4, bytes, 4))
+    if (size < 18 || !read_bytes(file, size - 4, bytes, 4))
         return size;
     uint64_t claimed = bytes[0] | bytes[1] << 8 | bytes[2] << 16 | (uint64_t)bytes[3] << 24;
     return claimed > size && claimed / MOST_INFLATION <= size ? claimed : size;

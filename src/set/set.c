@@ -3,6 +3,7 @@
 #include "set/set.h"
 
 #include "base/directory.h"
+#include "io/zip.h"
 #include "set/cases.h"
 #include "set/choose.h"
 #include "set/gather.h"
@@ -10,6 +11,7 @@
 #include "set/naming.h"
 #include "set/order.h"
 #include "set/peek.h"
+#include "set/zip_listing.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -52,7 +54,7 @@ static bool arrange(gb_set *set, gb_error *error) {
     gb_set_state *state = set->state;
     set->cases = (gb_case *)(void *)state->cases.data;
     set->count = set->found_count = state->cases.size / sizeof(gb_case);
-    set->has_archive = state->scratch != NULL;
+    set->has_archive = state->scratch || state->zips;
     if (set->count)
         qsort(set->cases, set->count, sizeof *set->cases, order_cases);
     if (set->count && !merge_namesakes(set, error))
@@ -119,7 +121,7 @@ gb_set *gb_set_open(const gb_set_options *options, gb_error *error) {
     gb_id_set_sort(&state->held);
     gb_source_free(&state->sources[0]);
     gb_source_free(&state->sources[1]);
-    if (opened)
+    if (gb_set_is_sound(set, error) && opened)
         return set;
     gb_set_close(set);
     return NULL;
@@ -132,6 +134,7 @@ void gb_set_close(gb_set *set) {
     if (state->scratch)
         gb_remove_tree(state->scratch);
     free(state->scratch);
+    gb_close_zips(state);
     gb_buffer_free(&state->cases);
     gb_buffer_free(&state->left_out);
     gb_buffer_free(&state->held.ids);
@@ -140,6 +143,15 @@ void gb_set_close(gb_set *set) {
     gb_buffer_free(&state->text);
     gb_arena_free(&state->arena);
     free(set);
+}
+
+bool gb_set_is_sound(const gb_set *set, gb_error *error) {
+    for (const gb_zip *zip = set->state->zips; zip; zip = zip->next)
+        if (__atomic_load_n(&zip->damaged, __ATOMIC_ACQUIRE)) {
+            *error = zip->damage;
+            return false;
+        }
+    return true;
 }
 
 bool gb_set_reads_file(const gb_set *set, const struct stat *status) {

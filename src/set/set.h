@@ -61,6 +61,9 @@ gb_set *gb_set_open(const gb_set_options *options, gb_error *error);
 /* Also clears away unpacked archives. */
 void gb_set_close(gb_set *set);
 
+/* False once a member of a zip archive has proved damaged, on any thread. */
+bool gb_set_is_sound(const gb_set *set, gb_error *error);
+
 /* Whether `path` leads to an input, an expected file or an archive of the set, selected or not.
  * Threads may call this at once. */
 bool gb_set_holds_file(const gb_set *set, const char *path);

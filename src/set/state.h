@@ -15,6 +15,7 @@ typedef struct gb_set_state {
     gb_own_outputs own_outputs;
     char *scratch; /* where archives are unpacked; NULL until one is */
     uint64_t unpacked_files, unpacked_bytes;
+    struct gb_zip *zips; /* those that are read in place */
     gb_source sources[2];
     gb_buffer text;
 } gb_set_state;

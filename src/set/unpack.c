@@ -3,6 +3,7 @@
 #include "base/directory.h"
 #include "set/archive_reader.h"
 #include "set/members.h"
+#include "set/zip_listing.h"
 
 #include <archive_entry.h>
 #include <errno.h>
@@ -126,6 +127,10 @@ static bool read_member(unpacker *self, struct archive_entry *header) {
 }
 
 static bool read_members(unpacker *self) {
+    gb_set_state *state = self->state;
+    if (!(state->scratch || (state->scratch = gb_make_scratch_directory(self->error))) ||
+        !(gb_buffer_reserve(&self->chunk, CHUNK_BYTES) || gb_fail_memory(self->error)))
+        return false;
     for (size_t count = 0; count <= GB_MAX_MEMBERS; count++) {
         struct archive_entry *header;
         if (gb_cancelled(self->cancel))
@@ -143,12 +148,10 @@ static bool read_members(unpacker *self) {
 
 bool gb_unpack_archive(gb_set_state *state, gb_listing *listing, const char *path,
                        gb_error *error) {
-    if (!state->scratch && !(state->scratch = gb_make_scratch_directory(error)))
-        return false;
     unpacker self = {.state = state, .cancel = listing->cancel, .error = error};
     bool unpacked = gb_archive_open(&self.reader, path, state->sources, error) &&
-                    (gb_buffer_reserve(&self.chunk, CHUNK_BYTES) || gb_fail_memory(error)) &&
-                    read_members(&self);
+                    gb_list_zip(state, &self.reader, path, &self.members) &&
+                    (self.members.size || read_members(&self));
     gb_archive_close(&self.reader);
     unpacked = unpacked && gb_list_members(listing, path, (gb_member *)(void *)self.members.data,
                                            self.members.size / sizeof(gb_member), error);

@@ -1,5 +1,6 @@
-/* Unpacking an archive into the set's scratch directory. Files there are numbered and all regular,
- * so no member's name or link has a say in where anything is written. */
+/* Unpacking an archive into the set's scratch directory, unless it can be read in place. Files
+ * there are numbered and all regular, so no member's name or link has a say in where anything is
+ * written. */
 #pragma once
 
 #include "set/listing.h"

@@ -5,10 +5,13 @@ import io
 import os
 import resource
 import subprocess
+import subprocess
 import tarfile
+import unicodedata
 import zipfile
+import zlib
 
-from harness import BOMBERMAN, Scenario, flipped, main
+from harness import BOMBERMAN, GRIDBATCH, Scenario, flipped, main
 
 INPUT, ANSWER = (text.encode() for text in BOMBERMAN)
 MEMBERS = {
@@ -176,6 +179,39 @@ class Archives(Scenario):
             with self.subTest(name):
                 self.assert_refused(name, content, "damaged")
 
+    def test_a_zip_needs_no_scratch_directory(self):
+        self.write("s.zip", zip_of(MEMBERS))
+        self.assertEqual(Scenario.gridbatch(self, "verify", "s.zip", "-q", env={"TMPDIR": "/gone"}).err, "")
+
+    def test_a_member_is_checked_if_it_is_read_at_all(self):
+        """Even where its start settles the matter: a wrong answer, or a file that is no case."""
+        tail = b"\n" * 400000
+        members = {"1.in": INPUT, "1.ans": ANSWER, "2.in": INPUT, "2.ans": b"?" + ANSWER + tail}
+        for method in zipfile.ZIP_DEFLATED, zipfile.ZIP_STORED:
+            for name, content in ("2.ans", members["2.ans"]), ("2.in", INPUT + tail), ("3.txt", b"note" + tail):
+                crc = zlib.crc32(content).to_bytes(4, "little")
+                self.assert_refused("s.zip", zip_of({**members, name: content}, method).replace(crc, b"bad!"),
+                                    f"damaged.*{name}")
+                if name != "3.txt":
+                    self.gridbatch("list", "s.zip")
+                    self.gridbatch("verify", "s.zip", "--only=1")
+
+    def test_no_flipped_bit_in_a_zip_passes_with_other_cases(self):
+        content = zip_of({"1.in": INPUT, "1.ans": ANSWER, "2.in": INPUT, "2.ans": b"wrong"})
+        for at in range(0, len(content), 3):
+            self.write("s.zip", flipped(content, at, 1 << at % 8))
+            done = subprocess.run([GRIDBATCH, "verify", self.dir / "s.zip"], capture_output=True, check=False)
+            self.assertIn(done.returncode, (1, 2), at)
+
+    def test_a_zip_has_the_same_cases_in_place_and_unpacked(self):
+        members = {**MEMBERS, unicodedata.normalize("NFD", "é섬/x.in"): INPUT, "./a//b/../c.in": INPUT, "d.in/": b"",
+                   "win\\e.in": INPUT, "empty.in": b"", "unmarked.txt": INPUT}
+        seen = []
+        for method in zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2:
+            self.write("s.zip", zip_of(members, method))
+            seen.append([self.gridbatch("list", "s.zip", *share).out for share in ([], ["--shard=1/2"])])
+        self.assertEqual(seen[0], seen[1])
+
     def test_encrypted(self):
         content = zip_of({"1.in": INPUT})
         flags = content.index(b"PK\1\2") + 8
@@ -190,10 +226,10 @@ class Archives(Scenario):
         self.assert_refused("s.tar", header.tobuf(tarfile.GNU_FORMAT) + bytes(4096), "16 GiB")
 
     def test_no_room_to_unpack(self):
-        self.write("s.zip", zip_of({"1.in": INPUT + b"\n" * 100000}))
+        self.write("s.tar", tar_of({"1.in": INPUT + b"\n" * 100000}))
         result = self.gridbatch(
             "verify",
-            "s.zip",
+            "s.tar",
             status=2,
             preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (4096, 4096)),
         )

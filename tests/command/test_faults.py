@@ -94,6 +94,7 @@ class Resume(Faults):
             self.gridbatch(*RUN, *shard)
             older = self.read(f"out/{report}")
             killed = raising(signal.SIGKILL, "rename *.out")
+            (self.dir / "out/a.out").unlink()
             self.gridbatch(*RUN, *shard, status=-signal.SIGKILL, env=killed)
             self.assertFalse((self.dir / "out" / report).exists())
             kept = self.dir.glob("out/.gridbatch-old-report-*")

@@ -241,6 +241,8 @@ class Replacing(Faults):
     @needs_shim
     def test_a_shard_spares_a_live_ones_files_where_locks_are_local(self):
         self.gridbatch(*RUN)
+        for path in self.dir.glob("out/*.out"):
+            path.unlink()
         other = self.frozen("rename *.out", *RUN, "--shard=1/2")
         (self.dir / "out/.gridbatch-lock").unlink()
         elsewhere = self.write("out/.gridbatch-tmp.1-of-2.1234.1.0", "of another machine")

@@ -1,6 +1,7 @@
 /* The command from end to end, and two parts that no ordinary run reaches in full. */
 extern "C" {
 #include "base/cpu.h"
+#include "base/memory.h"
 #include "grid/plane.h"
 }
 
@@ -155,6 +156,21 @@ TEST_F(Cgroup, Version1InAContainerHasItsQuotaAtTheTop) {
     EXPECT_EQ(cpus(membership), 0U);
     write("root/cpu,cpuacct/cpu.cfs_quota_us", "400000\n");
     EXPECT_EQ(cpus(membership), 4U);
+}
+
+TEST_F(Cgroup, FreeMemoryIsTheTightestLimitLessWhatCannotBeEvicted) {
+    auto room = [&](const char *membership) {
+        write("membership", membership);
+        return gb_cgroup_free_memory(path("membership").c_str(), path("root").c_str());
+    };
+    write("root/job/step/memory.max", "max\n");
+    EXPECT_EQ(room("0::/job/step\n"), 0U);
+    write("root/job/memory.max", "9000\n");
+    write("root/job/memory.stat", "anon 1000\nfile 7000\nshmem 500\nanon_thp 64\n");
+    EXPECT_EQ(room("0::/job/step\n"), 7500U);
+    write("root/memory/memory.limit_in_bytes", "800\n");
+    write("root/memory/memory.stat", "rss 1\ntotal_rss 900\n");
+    EXPECT_EQ(room("5:memory:/box\n"), 1U);
 }
 
 TEST_F(Cgroup, NonsenseIsNoQuota) {

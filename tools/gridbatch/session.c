@@ -66,6 +66,7 @@ static bool open_session(cli_session *session, gb_error *error) {
                     .by_program = by_program},
         .loop = {.threads = (unsigned)arguments->jobs,
                  .repeat = (unsigned)arguments->repeat,
+                 .memory_budget = arguments->memory_budget << 20,
                  .fail_fast = arguments->fail_fast,
                  .cancel = cli_catch_interrupts(),
                  .progress_context = &session->progress,

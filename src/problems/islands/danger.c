@@ -93,6 +93,10 @@ static inline bool mark_danger(gb_survey *survey, const gb_plane *land, gb_answe
     for (size_t strip = 1; strip + 1 < survey->strips; strip++) {
         if (gb_cancelled(survey->cancel))
             return false;
+        gb_prefetch_rows(land, 2 * strip + 2, 2);
+        gb_prefetch_rows(survey->map, 2 * strip + 4, 2);
+        gb_prefetch_rows(survey->sea.starts, strip + 2, 1);
+        gb_prefetch_rows(survey->land.starts, strip + 2, 1);
         bool has_inner = paint(survey, &survey->sea, strip, false, gb_survey_row(survey, INNER));
         /* An island has a piece in every strip from its first to its last. */
         if ((has_inner && condemn_islands(survey, strip)) || danger_above)

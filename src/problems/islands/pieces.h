@@ -30,6 +30,13 @@ static inline void gb_prefetch_next_strip(const uint32_t *parents, size_t count)
         __builtin_prefetch(parents + i, 1, 2);
 }
 
+/* A stage walks up to five planes at once, in steps too short for the CPU to see streams in them.
+ */
+static inline void gb_prefetch_rows(const gb_plane *plane, size_t first, size_t count) {
+    for (size_t i = 0; first + count <= plane->rows && i < count * plane->stride; i += 8)
+        __builtin_prefetch(gb_plane_row(plane, first) + i);
+}
+
 /* Numbers a strip's pieces, once its starts are known. Each is a set of its own. */
 static inline bool gb_add_pieces(const gb_survey *survey, gb_pieces *pieces, size_t strip,
                                  gb_error *error) {

@@ -117,6 +117,9 @@ static inline void join_sea(gb_survey *survey, size_t strip) {
 
 static inline bool label_sea(gb_survey *survey, gb_error *error) {
     for (size_t strip = 1; strip < survey->strips; strip++) {
+        gb_prefetch_rows(survey->map, 2 * strip + 4, 2);
+        gb_prefetch_rows(survey->sea.starts, strip + 2, 1);
+        gb_prefetch_rows(survey->land.starts, strip + 2, 1);
         gb_flatten_strip(survey, &survey->land, strip);
         const uint64_t *open = open_within(survey, strip);
         find_pieces(gb_plane_row(survey->map, 2 * strip), survey->words,

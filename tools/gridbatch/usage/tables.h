@@ -49,7 +49,7 @@ typedef struct cli_arguments {
     gb_strings reports, only, exclude, solutions;
     const char *output, *outputs, *problem, *shard, *color, *protocol;
     const char *kind, *size, *compare, *checker, *expect, *plugin;
-    uint64_t jobs, repeat, count, seed, steps, memory_limit, output_limit;
+    uint64_t jobs, repeat, count, seed, steps, memory_budget, memory_limit, output_limit;
     double density, time_limit, tolerance, seconds, fail_slower;
     bool verify, gzip, resume, force, sync, update, fail_fast, quiet, verbose, help;
     uint64_t given; /* a bit for each row of cli_options */

@@ -1,0 +1,43 @@
+#include "base/memory.h"
+
+#include "base/cgroup.h"
+#include "base/system_file.h"
+
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* What cannot be evicted. Version 2 calls it anon and shmem, version 1 total_rss and shmem. */
+static uint64_t group_use(const char *group) {
+    char path[PATH_MAX + 32], key[64], value[32];
+    snprintf(path, sizeof path, "%s/memory.stat", group);
+    FILE *file = fopen(path, "re");
+    uint64_t used = 0;
+    while (file && fscanf(file, "%63s %31s", key, value) == 2)
+        if (!strcmp(key, "anon") || !strcmp(key, "shmem") || !strcmp(key, "total_rss"))
+            used += strtoull(value, NULL, 10);
+    if (file)
+        fclose(file);
+    return used;
+}
+
+static uint64_t group_room(const char *group) {
+    char text[64];
+    if (!gb_cgroup_setting(group, "memory.max", text, sizeof text) &&
+        !gb_cgroup_setting(group, "memory.limit_in_bytes", text, sizeof text))
+        return 0;
+    uint64_t limit = strtoull(text, NULL, 10), used = limit ? group_use(group) : 0;
+    return limit > used ? limit - used : limit != 0;
+}
+
+uint64_t gb_cgroup_free_memory(const char *membership, const char *root) {
+    return gb_cgroup_tightest(membership, root, "memory", group_room);
+}
+
+uint64_t gb_free_memory(void) {
+    char kilobytes[64] = "";
+    gb_system_field("/proc/meminfo", "MemAvailable", kilobytes, sizeof kilobytes);
+    return gb_tighter(1024 * strtoull(kilobytes, NULL, 10),
+                      gb_cgroup_free_memory("/proc/self/cgroup", "/sys/fs/cgroup"));
+}

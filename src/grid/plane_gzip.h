@@ -1,0 +1,12 @@
+/* gzip straight from an answer's bits. In noise, no match is worth its length, and a Huffman code
+ * of single characters is both smaller and several times as fast as what a library finds. */
+#pragma once
+
+#include "grid/grid.h"
+#include "io/sink.h"
+#include "kernels/kernels.h"
+
+/* Writes the whole stream if the sink is for gzip and a sample shows that this is smaller. Else it
+ * writes nothing, and returns false. */
+bool gb_write_answer_as_gzip(gb_sink *sink, const gb_kernels *kernels, const gb_format *format,
+                             const gb_answer *answer);
