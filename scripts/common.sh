@@ -11,7 +11,7 @@ declare -A package_groups=(
     [bench]="python3 python3-opencv libdeflate-dev pigz"
     [ci]="clang libomp-dev libclang-rt-dev llvm clang-format clang-tidy shellcheck mypy git
           gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user chromium chromium-driver
-          openmpi-bin parallel default-jdk-headless rustc dpkg-dev file groff libdeflate-dev"
+          firefox-esr openmpi-bin parallel default-jdk-headless rustc dpkg-dev file groff libdeflate-dev"
 )
 
 # Usage: install_packages GROUP...

@@ -1,5 +1,7 @@
 #include "base/numbers.h"
 
+#include <stdlib.h>
+
 bool gb_parse_number(const char *text, uint64_t *value) {
     uint64_t sum = 0;
     if (!*text)
@@ -15,4 +17,17 @@ bool gb_parse_number(const char *text, uint64_t *value) {
 
 int gb_order_u64(const void *left, const void *right) {
     return GB_ORDER(*(const uint64_t *)left, *(const uint64_t *)right);
+}
+
+static int order_doubles(const void *left, const void *right) {
+    return GB_ORDER(*(const double *)left, *(const double *)right);
+}
+
+double gb_quantile(double *values, size_t count, double share) {
+    if (!count)
+        return 0;
+    qsort(values, count, sizeof *values, order_doubles);
+    double place = share * (double)(count - 1);
+    size_t below = (size_t)place, above = GB_MIN(below + 1, count - 1);
+    return values[below] + (values[above] - values[below]) * (place - (double)below);
 }

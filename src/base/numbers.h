@@ -14,3 +14,5 @@ bool gb_parse_number(const char *text, uint64_t *value);
 
 /* For qsort and bsearch. */
 int gb_order_u64(const void *left, const void *right);
+/* The value at this share of the way from the least to the greatest; 0 of none. Sorts them. */
+double gb_quantile(double *values, size_t count, double share);

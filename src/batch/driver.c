@@ -31,8 +31,10 @@ bool gb_driver_begin(gb_driver *driver, gb_error *error) {
     bool opened = !driver->outputs.directory || open_destination(driver, error);
     if ((!opened && error->kind == GB_ERROR_USAGE) ||
         !gb_reports_set_aside(&driver->reports, &driver->gate, error) || !opened ||
-        !gb_run_begin(&driver->run, driver->command, driver->loop.threads, error))
+        !gb_run_begin(&driver->run, driver->command, driver->loop.threads, error) ||
+        !gb_run_name_sets(&driver->run, driver->cases.paths, error))
         return false;
+    driver->run.label = driver->label;
     driver->run.shard = driver->cases.shard;
     driver->run.repeat = driver->loop.repeat;
     driver->loop.threads = driver->run.machine.threads;

@@ -6,7 +6,7 @@
 
 /* The caller fills the settings and the named reports, and leaves the rest zero. */
 typedef struct gb_driver {
-    const char *command;
+    const char *command, *label;
     gb_set_options cases;
     gb_destination_options outputs; /* nothing is written without `directory` */
     gb_loop_options loop;           /* 0 threads is the default */

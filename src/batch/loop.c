@@ -59,7 +59,8 @@ static void run_once(const loop *self, void *worker, size_t item, gb_record *rec
     record->status = GB_STATUS_OK;
     uint64_t began = gb_now_ns();
     self->job->run(self->job->context, worker, item, record);
-    record->total_ns = record->status == GB_STATUS_SKIPPED ? 0 : gb_now_ns() - began;
+    record->total_ns =
+        record->status == GB_STATUS_SKIPPED ? 0 : gb_now_ns() - began - record->idle_ns;
 }
 
 /* A pass that fails is the result: a flaky case must not hide behind a later good pass. */
@@ -134,7 +135,7 @@ static void work(void *context, unsigned thread) {
             options->on_item(NULL);
         if (record->status == GB_STATUS_SKIPPED)
             continue;
-        record->start_ns = start_ns;
+        record->start_ns = start_ns + (options->repeat ? 0 : record->idle_ns);
         if (options->repeat)
             record->elapsed_ns = gb_now_ns() - self->run->began_ns - start_ns;
         record->thread = thread;

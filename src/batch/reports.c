@@ -26,6 +26,9 @@ static const char *const report_starts[] = {"{*\"format\":*\"version\":*\"comman
                                             "<!DOCTYPE html>*<title>gridbatch*",
                                             "name,problem,rows,cols,status,*",
                                             "solution,status,cases,ok,*",
+                                            "threads,kernel,wall_ns,*",
+                                            "run,report,label,*",
+                                            "## gridbatch *",
                                             NULL};
 
 bool gb_file_starts_like(int directory, const char *name, const char *const *patterns) {

@@ -23,6 +23,8 @@ static uint32_t window_start(uint32_t centre, uint32_t size, uint32_t limit) {
 }
 
 gb_diff *gb_diff_around(uint32_t row, uint32_t col, uint32_t rows, uint32_t cols) {
+    rows = GB_MAX(rows, row);
+    cols = GB_MAX(cols, col);
     /* Three windows of this width fit an 80-column terminal. */
     gb_diff *diff = gb_diff_new(GB_MIN(rows, 11), GB_MIN(cols, 21));
     if (!diff)

@@ -15,11 +15,12 @@ typedef struct gb_diff {
     uint32_t height, width;
     bool by_checker; /* many answers are right, so a cell that differs need not be wrong */
     /* height * width printable ASCII characters each, row by row. '?' is a foreign character or an
-     * absent cell. */
+     * absent cell, and a blank lies outside the grid. */
     char *input, *expected, *actual;
 } gb_diff;
 
 /* One block with the three windows, released by free(). NULL when memory runs out. */
 gb_diff *gb_diff_new(uint32_t height, uint32_t width);
-/* The same, placed around the first wrong cell of an answer of that shape. */
+/* The same, placed around the first wrong cell of an answer of that shape. It holds that cell even
+ * if it lies outside. */
 gb_diff *gb_diff_around(uint32_t row, uint32_t col, uint32_t rows, uint32_t cols);

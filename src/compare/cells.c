@@ -1,5 +1,6 @@
 #include "compare/cells.h"
 
+#include "base/numbers.h"
 #include "grid/answer_reader.h"
 
 #include <assert.h>
@@ -73,10 +74,14 @@ static bool find_wrong_cells(gb_plane_case *planes, const gb_answer *answer, tes
     return true;
 }
 
-static gb_diff *cut_window(const gb_plane_case *planes, gb_role role, wrong_cells wrong) {
+/* `beyond` is what the judged text has from the first wrong cell on, if that is outside the grid.
+ */
+static gb_diff *cut_window(const gb_plane_case *planes, gb_role role, wrong_cells wrong,
+                           const char *beyond) {
     const gb_plane *cells = &planes->grid.cells;
     const gb_format *format = planes->grid.format;
-    gb_diff *diff = gb_diff_around(wrong.row, wrong.col, cells->rows, cells->cols);
+    uint32_t end = wrong.col - 1 + (uint32_t)strlen(beyond);
+    gb_diff *diff = gb_diff_around(wrong.row, wrong.col, cells->rows, GB_MAX(cells->cols, end));
     if (!diff)
         return NULL;
     diff->count = wrong.count;
@@ -85,6 +90,12 @@ static gb_diff *cut_window(const gb_plane_case *planes, gb_role role, wrong_cell
     char *own = role == GB_ROLE_EXPECTED ? diff->actual : diff->expected;
     for (uint32_t i = 0; i < diff->height * diff->width; i++) {
         uint32_t row = diff->top - 1 + i / diff->width, col = diff->left - 1 + i % diff->width;
+        if (row >= cells->rows || col >= cells->cols) {
+            diff->input[i] = own[i] = judged[i] = ' ';
+            if (row + 1 == wrong.row && col + 1 >= wrong.col && col < end)
+                judged[i] = beyond[col + 1 - wrong.col];
+            continue;
+        }
         diff->input[i] = format->cells[gb_plane_get(cells, row, col)];
         own[i] = format->answer_cells[gb_answer_code(&planes->answer, row, col)];
         judged[i] = format->answer_cells[gb_answer_code(&planes->candidate, row, col)];
@@ -176,7 +187,7 @@ bool gb_judge_cells(gb_instance *instance, gb_source *source, gb_role role, gb_v
     if (verdict->right)
         return true;
     explain(planes, role, which, wrong, flaw_first ? flaw.what : NULL, &verdict->reason);
-    verdict->diff = cut_window(planes, role, wrong);
+    verdict->diff = cut_window(planes, role, wrong, flaw_first ? flaw.beyond : "");
     return verdict->diff || gb_fail_memory(error);
 }
 

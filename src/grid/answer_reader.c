@@ -43,11 +43,16 @@ static int peek(reader *r) {
 static void skip_excess(reader *r, uint32_t row, uint32_t col, bool to_end) {
     bool ends_in_lf = peek(r) == '\n' && *r->scanner.source->next == '\n';
     r->flaw->untidy |= to_end ? gb_source_available(r->scanner.source) > 0 : !ends_in_lf;
+    size_t kept = r->flaw->found ? SIZE_MAX : 0;
     for (int next; (next = peek(r)) != GB_SCAN_END; r->spare--) {
         if (next != ' ' && next != '\n') {
             note_flaw(r, row, col, NULL);
             r->flaw->excess++;
         }
+        if (r->flaw->found && next == '\n')
+            kept = SIZE_MAX;
+        if (r->flaw->found && kept < sizeof r->flaw->beyond - 1)
+            r->flaw->beyond[kept++] = (char)(next >= ' ' && next <= '~' ? next : '?');
         gb_scan_take(&r->scanner, next);
         if (next == '\n' && !to_end)
             return;

@@ -62,14 +62,9 @@ static uint64_t compared_time(const gb_record *record, bool judged, bool repeate
     return judged ? record->cpu_ns : repeated && record->min_ns ? record->min_ns : record->total_ns;
 }
 
-static void add_pair(gb_changes *comparison, const entry *key, const gb_record *before,
-                     const gb_record *after, bool judged) {
-    gb_match *pair = &comparison->pairs[comparison->pair_count++];
-    *pair = (gb_match){.before = before,
-                       .after = after,
-                       .name = key->record->name,
-                       .solution = key->solution,
-                       .change = classify(before, after)};
+static void weigh_pair(gb_changes *comparison, gb_match *pair, bool judged) {
+    const gb_record *before = pair->before, *after = pair->after;
+    pair->change = classify(before, after);
     comparison->changes[pair->change]++;
     if (!before || !after)
         return;
@@ -83,18 +78,68 @@ static void add_pair(gb_changes *comparison, const entry *key, const gb_record *
 }
 
 /* Both lists end in an entry without a record. */
-static void match(gb_changes *comparison, const entry *before, const entry *after, bool judged) {
+static void match(gb_changes *comparison, const entry *before, const entry *after) {
     while (before->record || after->record) {
         int order = !after->record ? -1 : !before->record ? 1 : order_keys(before, after);
-        add_pair(comparison, order <= 0 ? before : after, order <= 0 ? before->record : NULL,
-                 order >= 0 ? after->record : NULL, judged);
+        const entry *key = order <= 0 ? before : after;
+        comparison->pairs[comparison->pair_count++] =
+            (gb_match){.before = order <= 0 ? before->record : NULL,
+                       .after = order >= 0 ? after->record : NULL,
+                       .name = key->record->name,
+                       .solution = key->solution};
         before += order <= 0;
         after += order >= 0;
     }
 }
 
-bool gb_compare_runs(const gb_run *before, const gb_run *after, gb_changes *comparison,
-                     gb_error *error) {
+static uint64_t input_of(const gb_match *pair) {
+    return (pair->before ? pair->before : pair->after)->input_id;
+}
+
+static int order_inputs(const gb_match *one, const gb_match *other) {
+    int order = one->solution ? strcmp(one->solution, other->solution) : 0;
+    return order ? order : GB_ORDER(input_of(one), input_of(other));
+}
+
+/* Of one input, the names that are gone come first, and then the new ones. */
+static int order_singles(const void *left, const void *right) {
+    const gb_match *one = *(gb_match *const *)left, *other = *(gb_match *const *)right;
+    int order = order_inputs(one, other);
+    return order                            ? order
+           : !one->before != !other->before ? (one->before ? -1 : 1)
+                                            : GB_ORDER(one, other);
+}
+
+/* A name that is gone and a new one are one case if their inputs are the same. */
+static bool join_renamed(gb_changes *comparison) {
+    gb_match **singles = calloc(comparison->pair_count + 1, sizeof(gb_match *));
+    if (!singles)
+        return false;
+    size_t count = 0, kept = 0;
+    for (gb_match *pair = comparison->pairs; pair < comparison->pairs + comparison->pair_count;
+         pair++)
+        if (!(pair->before && pair->after) && input_of(pair))
+            singles[count++] = pair;
+    qsort(singles, count, sizeof(gb_match *), order_singles);
+    for (size_t i = 0, gone = 0; i < count; i++) {
+        if (gone < i && order_inputs(singles[gone], singles[i]) != 0)
+            gone = i;
+        if (singles[i]->after && gone < i && !singles[gone]->after) {
+            singles[i]->before = singles[gone]->before;
+            singles[gone++]->name = NULL;
+            comparison->renamed++;
+        }
+    }
+    free(singles);
+    for (size_t i = 0; i < comparison->pair_count; i++)
+        if (comparison->pairs[i].name)
+            comparison->pairs[kept++] = comparison->pairs[i];
+    comparison->pair_count = kept;
+    return true;
+}
+
+bool gb_match_runs(const gb_run *before, const gb_run *after, gb_changes *comparison,
+                   gb_error *error) {
     /* One solution against another is a fair question, whatever their files are called. */
     bool by_solution = before->solution_count > 1 || after->solution_count > 1;
     entry *old_entries = sorted_entries(before, by_solution);
@@ -104,11 +149,20 @@ bool gb_compare_runs(const gb_run *before, const gb_run *after, gb_changes *comp
         .repeated = before->repeat > 1 && after->repeat > 1};
     bool ready = old_entries && new_entries && comparison->pairs;
     if (ready)
-        match(comparison, old_entries, new_entries,
-              before->solution_count && after->solution_count);
+        match(comparison, old_entries, new_entries);
+    ready = ready && join_renamed(comparison);
+    for (size_t i = 0; ready && i < comparison->pair_count; i++)
+        weigh_pair(comparison, &comparison->pairs[i],
+                   before->solution_count && after->solution_count);
     free(old_entries);
     free(new_entries);
-    return ready ? gb_compare_speeds(comparison, error) : gb_fail_memory(error);
+    return ready || gb_fail_memory(error);
+}
+
+const char *gb_change_name(gb_change change) {
+    static const char *const names[GB_CHANGE_COUNT] = {"unchanged", "newly failing", "gone",
+                                                       "fixed",     "changed",       "added"};
+    return names[change];
 }
 
 void gb_changes_free(gb_changes *comparison) {

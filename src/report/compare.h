@@ -3,6 +3,9 @@
 
 #include "result/run.h"
 
+/* Whole runs drift by about this share, however steady their cases are. */
+#define GB_DRIFT 0.05
+
 typedef enum gb_change {
     GB_UNCHANGED,
     GB_NEWLY_FAILS, /* also a case that is added and fails */
@@ -18,9 +21,11 @@ typedef struct gb_match {
     const char *name;
     const char *solution; /* NULL unless a run has several */
     gb_change change;
+    size_t group; /* if timed */
     bool input_changed;
     bool timed; /* ok in both, on the same input: the rest is set */
     uint64_t old_ns, new_ns;
+    size_t failing_since;   /* in a trend, the run from which `after` has kept failing */
     double beyond_noise_ns; /* negative if faster; 0 if within noise */
 } gb_match;
 
@@ -37,13 +42,14 @@ typedef struct gb_changes {
     size_t pair_count;
     gb_speed_group *groups;
     size_t group_count;
-    size_t changes[GB_CHANGE_COUNT], changed_inputs;
+    size_t changes[GB_CHANGE_COUNT], changed_inputs, renamed;
     bool repeated; /* both runs measured their spread */
 } gb_changes;
 
-/* Borrows from both runs. The caller frees the comparison, even after a failure. */
-bool gb_compare_runs(const gb_run *before, const gb_run *after, gb_changes *comparison,
-                     gb_error *error);
+/* Pairs the cases, and leaves the speeds unweighed. Borrows from both runs. The caller frees the
+ * comparison, even after a failure. */
+bool gb_match_runs(const gb_run *before, const gb_run *after, gb_changes *comparison,
+                   gb_error *error);
 void gb_changes_free(gb_changes *comparison);
 
 /* Sets `beyond_noise_ns` in the timed pairs, and makes the groups. */
@@ -57,3 +63,10 @@ static inline bool gb_over_limit(const gb_speed_group *group, double percent) {
 static inline bool gb_too_slow(const gb_speed_group *group, double percent) {
     return group->real && gb_over_limit(group, percent);
 }
+
+const char *gb_change_name(gb_change change);
+/* "too slow", "slower", "faster" or "within noise". */
+const char *gb_group_verdict(const gb_speed_group *group, double percent);
+/* The timed pairs that moved beyond noise, or all, by how far; it ends in NULL. The caller frees
+ * it. */
+const gb_match **gb_pairs_by_move(const gb_changes *comparison, bool all, gb_error *error);

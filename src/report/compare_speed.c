@@ -24,7 +24,8 @@ static double change_ns(const gb_match *pair) {
 }
 
 static double beyond_noise_ns(const gb_match *pair, const noise_model *model) {
-    double spread_ns = (double)pair->before->spread_ns + (double)pair->after->spread_ns;
+    double spread_ns =
+        (pair->before ? (double)pair->before->spread_ns : 0) + (double)pair->after->spread_ns;
     double noise =
         model->case_share * (double)GB_MIN(pair->old_ns, pair->new_ns) + model->case_ns + spread_ns;
     return fabs(change_ns(pair)) > noise ? change_ns(pair) - copysign(noise, change_ns(pair)) : 0;
@@ -108,7 +109,8 @@ bool gb_compare_speeds(gb_changes *comparison, gb_error *error) {
     gb_buffer groups = {0};
     for (size_t first = 0, end = 0; first < count; first = end) {
         while (end < count && order_groups(timed[first], timed[end]) == 0)
-            end++;
+            comparison->pairs[timed[end++] - comparison->pairs].group =
+                groups.size / sizeof(gb_speed_group);
         gb_speed_group group = weigh_group(timed + first, end - first, model);
         gb_buffer_append(&groups, &group, sizeof group);
     }
@@ -116,4 +118,30 @@ bool gb_compare_speeds(gb_changes *comparison, gb_error *error) {
     comparison->groups = (gb_speed_group *)(void *)groups.data;
     comparison->group_count = groups.size / sizeof(gb_speed_group);
     return !groups.failed || gb_fail_memory(error);
+}
+
+const char *gb_group_verdict(const gb_speed_group *group, double percent) {
+    return gb_too_slow(group, percent)                                          ? "too slow"
+           : !group->real || fabs(group->new_ns / group->old_ns - 1) < GB_DRIFT ? "within noise"
+           : group->new_ns > group->old_ns                                      ? "slower"
+                                                                                : "faster";
+}
+
+static int order_by_size_of_change(const void *left, const void *right) {
+    const gb_match *one = *(const gb_match *const *)left;
+    const gb_match *other = *(const gb_match *const *)right;
+    int order = GB_ORDER(fabs(other->beyond_noise_ns), fabs(one->beyond_noise_ns));
+    return order ? order : GB_ORDER(one, other);
+}
+
+const gb_match **gb_pairs_by_move(const gb_changes *comparison, bool all, gb_error *error) {
+    const gb_match **pairs =
+        gb_allocate(comparison->pair_count + 1, sizeof(const gb_match *), error);
+    size_t count = 0;
+    for (size_t i = 0; pairs && i < comparison->pair_count; i++)
+        if (comparison->pairs[i].timed && (all || comparison->pairs[i].beyond_noise_ns != 0))
+            pairs[count++] = &comparison->pairs[i];
+    if (count)
+        qsort(pairs, count, sizeof(const gb_match *), order_by_size_of_change);
+    return pairs;
 }

@@ -94,5 +94,9 @@ bool gb_append_diff(gb_buffer *text, const gb_diff *diff, const char *mark, cons
     for (uint32_t row = 0; row < diff->height; row++)
         append_row(text, &at, row);
     append_caret(text, &at);
+    size_t cells = (size_t)diff->height * diff->width;
+    if (memchr(diff->expected, '?', cells) || memchr(diff->actual, '?', cells))
+        gb_buffer_printf(text, "%*s? is an absent cell, or a character that is no cell\n",
+                         at.digits + 5, "");
     return !text->failed;
 }

@@ -15,7 +15,7 @@ typedef struct report_reader {
     gb_json_stream stream;
     gb_fields fields;
     gb_run *run;
-    gb_buffer records, solutions, parts; /* arrays */
+    gb_buffer records, solutions, parts, sets; /* arrays */
     size_t last_solution, cases_without_solution;
     uint64_t format;
     bool has_cases;
@@ -67,11 +67,16 @@ static const char *kept_text(gb_fields *fields, const json_t *object, const char
     return gb_field_keep(fields, gb_field_text(fields, object, key));
 }
 
+static const char *text_or_null(gb_fields *fields, const json_t *object, const char *key) {
+    return *gb_field_text(fields, object, key) ? kept_text(fields, object, key) : NULL;
+}
+
 static void read_machine(gb_fields *fields, const json_t *object, gb_machine *machine) {
     machine->cpu = kept_text(fields, object, "cpu");
     machine->kernel = kept_text(fields, object, "kernel");
     machine->gzip = kept_text(fields, object, "gzip");
     machine->threads = gb_field_u32(fields, object, "threads");
+    machine->host = text_or_null(fields, object, "host");
 }
 
 static void read_shard(gb_fields *fields, const json_t *object, gb_shard *shard, uint64_t *set) {
@@ -107,10 +112,6 @@ static void read_limits(gb_fields *fields, const json_t *object, gb_limits *limi
     limits->time_ns = gb_field_u64(fields, object, "time_ns");
     limits->memory_bytes = gb_field_u64(fields, object, "memory_bytes");
     limits->output_bytes = gb_field_u64(fields, object, "output_bytes");
-}
-
-static const char *text_or_null(gb_fields *fields, const json_t *object, const char *key) {
-    return *gb_field_text(fields, object, key) ? kept_text(fields, object, key) : NULL;
 }
 
 static void read_checks(gb_fields *fields, const json_t *object, gb_checks *checks) {
@@ -154,6 +155,8 @@ static void read_small_member(report_reader *reader, const char *key, const json
         run->version = gb_field_keep(fields, gb_value_text(fields, value, key));
     else if (strcmp(key, "command") == 0)
         run->command = gb_field_keep(fields, gb_value_text(fields, value, key));
+    else if (strcmp(key, "label") == 0 && json_is_string(value))
+        run->label = gb_field_keep(fields, json_string_value(value));
     else if (strcmp(key, "started") == 0)
         snprintf(run->started, sizeof run->started, "%s", gb_value_text(fields, value, key));
     else if (strcmp(key, "repeat") == 0)
@@ -170,14 +173,25 @@ static void read_small_member(report_reader *reader, const char *key, const json
         read_shard(fields, value, &run->shard, &run->set_identity);
 }
 
+static void read_set(report_reader *reader, const json_t *value) {
+    const char *path =
+        gb_field_keep(&reader->fields, gb_value_text(&reader->fields, value, "sets"));
+    append(reader, &reader->sets, &path, sizeof path);
+}
+
 typedef void element_reader(report_reader *reader, const json_t *object);
 
 static element_reader *reader_of_elements(const char *key) {
     return strcmp(key, "cases") == 0       ? read_case
            : strcmp(key, "solutions") == 0 ? read_solution
            : strcmp(key, "reasons") == 0   ? read_reason
+           : strcmp(key, "sets") == 0      ? read_set
            : strcmp(key, "parts") == 0     ? read_part
                                            : NULL;
+}
+
+static bool is_study(const gb_run *run) {
+    return strcmp(run->command, "bench") == 0 || strcmp(run->command, "compare") == 0;
 }
 
 /* With no `read_element`, the array is one that we don't know, and is passed over. */
@@ -185,6 +199,8 @@ static bool read_array(report_reader *reader, const char *key, element_reader *r
                        gb_error *error) {
     if (!gb_json_expect(&reader->stream, '[', error))
         return false;
+    if (is_study(reader->run))
+        read_element = NULL;
     reader->has_cases |= read_element == read_case;
     for (bool more = false; gb_json_step(&reader->stream, ']', &more, error);) {
         if (!more)
@@ -192,7 +208,7 @@ static bool read_array(report_reader *reader, const char *key, element_reader *r
         const json_t *element = gb_json_take(&reader->stream, error);
         if (!element)
             return false;
-        if (read_element && !json_is_object(element))
+        if (read_element && read_element != read_set && !json_is_object(element))
             gb_field_refuse(&reader->fields, key, "must hold objects");
         if (read_element && !reader->fields.failed)
             read_element(reader, element);
@@ -267,12 +283,16 @@ static bool complete(report_reader *reader, gb_error *error) {
                        "not a gridbatch report: it has no \"format\" number");
     run->solutions = keep_array(reader, &reader->solutions);
     run->parts = keep_array(reader, &reader->parts);
+    run->sets = (gb_strings){keep_array(reader, &reader->sets), reader->sets.size / sizeof(char *)};
     if (reader->fields.failed) {
         *error = reader->fields.fault;
         return false;
     }
     run->solution_count = reader->solutions.size / sizeof *run->solutions;
     run->part_count = reader->parts.size / sizeof *run->parts;
+    if (is_study(run))
+        return gb_fail(error, GB_ERROR_CONTENT, "a report of '%s', which holds no run",
+                       run->command);
     if (!reader->has_cases)
         return gb_fail(error, GB_ERROR_CONTENT, "damaged report: it has no \"cases\"");
     if (run->solution_count && reader->cases_without_solution)
@@ -288,7 +308,7 @@ static bool complete(report_reader *reader, gb_error *error) {
 }
 
 bool gb_read_report(gb_source *source, gb_run *run, gb_error *error) {
-    *run = (gb_run){.version = "", .command = "", .machine = {"", "", "", 0}};
+    *run = (gb_run){.version = "", .command = "", .machine = {"", "", "", 0, NULL}};
     report_reader reader = {.stream = {.source = source, .place = {1, 1}}, .run = run};
     reader.fields = (gb_fields){.stream = &reader.stream, .arena = &run->arena};
     /* Reserved, so that even a run without cases has an array of them. */
@@ -299,6 +319,7 @@ bool gb_read_report(gb_source *source, gb_run *run, gb_error *error) {
     done = done && complete(&reader, error);
     gb_buffer_free(&reader.solutions);
     gb_buffer_free(&reader.parts);
+    gb_buffer_free(&reader.sets);
     gb_json_stream_free(&reader.stream);
     return done;
 }

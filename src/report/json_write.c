@@ -7,12 +7,14 @@
 
 #include <stdlib.h>
 
-static void write_machine(gb_sink *sink, const char *prefix, const gb_machine *machine) {
+void gb_json_write_machine(gb_sink *sink, const char *prefix, const gb_machine *machine) {
     gb_sink_puts(sink, prefix);
     gb_json_string(sink, "{\"cpu\": ", machine->cpu);
     gb_json_number(sink, ", \"threads\": ", machine->threads);
     gb_json_string(sink, ", \"kernel\": ", machine->kernel);
     gb_json_string(sink, ", \"gzip\": ", machine->gzip);
+    if (machine->host)
+        gb_json_string(sink, ", \"host\": ", machine->host);
     gb_sink_puts(sink, "}");
 }
 
@@ -59,7 +61,7 @@ static void write_parts(gb_sink *sink, const gb_run *run) {
         gb_sink_puts(sink, i ? ",\n    " : "\n    ");
         gb_json_string(sink, "{\"started\": ", part->started);
         write_shard(sink, ", \"shard\": ", part->shard, part->set_identity);
-        write_machine(sink, ", \"machine\": ", &part->machine);
+        gb_json_write_machine(sink, ", \"machine\": ", &part->machine);
         write_usage(sink, part->wall_ns, part->cpu_ns, part->peak_memory_bytes);
         gb_sink_puts(sink, "}");
     }
@@ -81,6 +83,8 @@ static void write_solution(gb_sink *sink, const gb_solution *solution,
     write_tally(sink, &standing->tally);
     gb_json_string(sink, ", \"slowest_case\": ", slowest ? slowest->name : NULL);
     gb_json_number(sink, ", \"slowest_cpu_ns\": ", slowest ? slowest->cpu_ns : 0);
+    if (slowest && standing->slowest_ns != slowest->cpu_ns)
+        gb_json_number(sink, ", \"slowest_wall_ns\": ", standing->slowest_ns);
     gb_json_number(sink, ", \"peak_memory_bytes\": ", standing->peak_memory_bytes);
     gb_sink_puts(sink, "}");
 }
@@ -128,9 +132,9 @@ static void write_checks(gb_sink *sink, const gb_checks *checks) {
     gb_sink_puts(sink, checks->expected ? "]}" : "}");
 }
 
-static void write_outcome(gb_sink *sink, const gb_outcome *outcome) {
+static void write_outcome(gb_sink *sink, const gb_outcome *outcome, const char *headline) {
     gb_sink_printf(sink, ",\n  \"passed\": %s", outcome->passed ? "true" : "false");
-    gb_json_string(sink, ", \"headline\": ", outcome->headline);
+    gb_json_string(sink, ", \"headline\": ", headline);
     gb_sink_puts(sink, ", \"reasons\": [");
     for (const gb_reason *reason = outcome->reasons; reason; reason = reason->next) {
         gb_json_string(sink, "\n    {\"kind\": ", gb_reason_kind_name(reason->kind));
@@ -140,16 +144,25 @@ static void write_outcome(gb_sink *sink, const gb_outcome *outcome) {
     gb_sink_puts(sink, "]");
 }
 
-bool gb_json_write_head(gb_sink *sink, const gb_run *run, const gb_statistics *statistics,
-                        gb_error *error) {
+void gb_json_write_opening(gb_sink *sink, const gb_run *run, const char *headline) {
     gb_json_number(sink, "{\n  \"format\": ", GB_REPORT_FORMAT);
     gb_json_string(sink, ", \"version\": ", run->version);
     gb_json_string(sink, ", \"command\": ", run->command);
     gb_json_string(sink, ", \"started\": ", run->started);
-    write_outcome(sink, &run->outcome);
+    write_outcome(sink, &run->outcome, headline);
+    if (run->label)
+        gb_json_string(sink, ",\n  \"label\": ", run->label);
+    for (size_t i = 0; i < run->sets.count; i++)
+        gb_json_string(sink, i ? ", " : ",\n  \"sets\": [", run->sets.items[i]);
+    gb_sink_puts(sink, run->sets.count ? "]" : "");
+}
+
+bool gb_json_write_head(gb_sink *sink, const gb_run *run, const gb_statistics *statistics,
+                        gb_error *error) {
+    gb_json_write_opening(sink, run, run->outcome.headline);
     if (run->checks.stated)
         write_checks(sink, &run->checks);
-    write_machine(sink, ",\n  \"machine\": ", &run->machine);
+    gb_json_write_machine(sink, ",\n  \"machine\": ", &run->machine);
     if (run->repeat)
         gb_json_number(sink, ",\n  \"repeat\": ", run->repeat);
     write_shard(sink, ",\n  \"shard\": ", run->shard, run->set_identity);

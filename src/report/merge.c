@@ -36,6 +36,8 @@ static void add_part(gb_run *merged, gb_part part) {
     merged->machine.cpu = common_text(merged->machine.cpu, part.machine.cpu);
     merged->machine.kernel = common_text(merged->machine.kernel, part.machine.kernel);
     merged->machine.gzip = common_text(merged->machine.gzip, part.machine.gzip);
+    if (part.machine.host)
+        merged->machine.host = common_text(merged->machine.host, part.machine.host);
     merged->machine.threads += part.machine.threads;
     merged->wall_ns = GB_MAX(merged->wall_ns, part.wall_ns);
     merged->cpu_ns += part.cpu_ns;
@@ -70,6 +72,10 @@ static void add_run(gb_run *merged, gb_run *run, uint32_t *renumbered) {
 
     merged->version = common_text(merged->version, run->version);
     merged->command = common_text(merged->command, run->command);
+    if (run->label)
+        merged->label = common_text(merged->label, run->label);
+    if (!merged->sets.count)
+        merged->sets = run->sets;
     merged->repeat = merged->part_count ? GB_MIN(merged->repeat, run->repeat) : run->repeat;
     /* Each shard looks at the whole set, and so counts the same files. */
     merged->left_out =

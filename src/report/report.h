@@ -10,10 +10,11 @@ gb_content gb_json_report(const gb_run *run);
 gb_content gb_csv_report(const gb_run *run);
 gb_content gb_junit_report(const gb_run *run);
 gb_content gb_html_report(const gb_run *run);
+gb_content gb_markdown_report(const gb_run *run);
 
 typedef gb_content gb_report_format(const gb_run *run);
 /* The one that the path's extension names; "-" is JSON. An unknown extension is a usage error. */
-gb_report_format *gb_report_format_of(const char *path, gb_error *error);
+gb_report_format *gb_report_format_of(const char *path, bool for_study, gb_error *error);
 
 /* Reads a JSON report from a source that is open as text. Errors do not name the file. The caller
  * frees the run, even after a failure. */

@@ -12,8 +12,8 @@ typedef struct words {
 
 const char *gb_reason_kind_name(gb_reason_kind kind) {
     static const char *const names[GB_REASON_KIND_COUNT] = {
-        "trouble",       "interrupted", "odd-shard", "unlike-checks",
-        "missing-shard", "expectation", "unfinished"};
+        "trouble",       "interrupted", "odd-shard",  "unlike-checks",
+        "missing-shard", "expectation", "unfinished", "finding"};
     return names[kind];
 }
 

@@ -8,6 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
+#include <unistd.h>
 
 bool gb_run_begin(gb_run *run, const char *command, unsigned threads, gb_error *error) {
     *run = (gb_run){.version = GB_VERSION,
@@ -22,13 +23,25 @@ bool gb_run_begin(gb_run *run, const char *command, unsigned threads, gb_error *
     const gb_kernels *kernels = gb_kernels_choose(error);
     if (!kernels)
         return false;
-    char cpu[128];
+    char cpu[128], host[256] = "";
+    gethostname(host, sizeof host - 1);
     gb_cpu_name(cpu, sizeof cpu);
     run->machine = (gb_machine){.cpu = gb_arena_copy(&run->arena, cpu, strlen(cpu)),
                                 .kernel = kernels->name,
                                 .gzip = gb_gzip_library(),
-                                .threads = threads ? threads : gb_default_threads()};
-    return run->machine.cpu || gb_fail_memory(error);
+                                .threads = threads ? threads : gb_default_threads(),
+                                .host = gb_arena_copy(&run->arena, host, strlen(host))};
+    return (run->machine.cpu && run->machine.host) || gb_fail_memory(error);
+}
+
+bool gb_run_name_sets(gb_run *run, gb_strings paths, gb_error *error) {
+    const char **copies = gb_arena_allocate(&run->arena, (paths.count + 1) * sizeof *copies);
+    for (size_t i = 0; i < paths.count; i++)
+        if (!copies ||
+            !(copies[i] = gb_arena_copy(&run->arena, paths.items[i], strlen(paths.items[i]))))
+            return gb_fail_memory(error);
+    run->sets = (gb_strings){copies, paths.count};
+    return true;
 }
 
 bool gb_run_add_cases(gb_run *run, const gb_set *set, size_t copies, gb_error *error) {

@@ -8,6 +8,7 @@
 typedef struct gb_machine {
     const char *cpu, *kernel, *gzip;
     uint32_t threads;
+    const char *host; /* NULL if unknown */
 } gb_machine;
 
 typedef struct gb_limits {
@@ -51,6 +52,7 @@ typedef enum gb_reason_kind {
     GB_REASON_MISSING_SHARD,
     GB_REASON_EXPECTATION,
     GB_REASON_UNFINISHED,
+    GB_REASON_FINDING, /* of a bench or a comparison */
     GB_REASON_KIND_COUNT
 } gb_reason_kind;
 
@@ -72,7 +74,9 @@ typedef struct gb_outcome {
 /* Strings are static, the set's, or in the arena. */
 typedef struct gb_run {
     const char *version, *command;
-    char started[32]; /* as 2026-12-25T09:30:00Z */
+    const char *label; /* the user's name for it, or NULL */
+    gb_strings sets;   /* their paths as given */
+    char started[32];  /* as 2026-12-25T09:30:00Z */
     gb_machine machine;
     uint64_t began_ns; /* gb_now_ns at the start; not stored */
     uint64_t wall_ns, cpu_ns, peak_memory_bytes;
@@ -97,6 +101,8 @@ typedef struct gb_run {
 
 /* Starts the clock and describes this machine. `threads` 0 is the default. */
 bool gb_run_begin(gb_run *run, const char *command, unsigned threads, gb_error *error);
+/* Keeps copies. */
+bool gb_run_name_sets(gb_run *run, gb_strings paths, gb_error *error);
 /* Makes `copies` skipped records for each case, one per solution. The set must outlive the run. */
 bool gb_run_add_cases(gb_run *run, const gb_set *set, size_t copies, gb_error *error);
 /* Stops the clock. */

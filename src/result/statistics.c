@@ -72,23 +72,27 @@ bool gb_run_statistics(const gb_run *run, gb_statistics *statistics, gb_error *e
     return true;
 }
 
-static void add_to_standing(gb_standing *standing, const gb_record *record) {
+static void add_to_standing(gb_standing *standing, const gb_record *record,
+                            const gb_limits *limits) {
     if (!standing->tally.failed && record->status != GB_STATUS_OK)
         standing->status = record->status;
     gb_tally_add(&standing->tally, record->status);
     standing->peak_memory_bytes = GB_MAX(standing->peak_memory_bytes, record->peak_memory_bytes);
-    if (gb_record_timed(record) &&
-        (!standing->slowest || record->cpu_ns > standing->slowest->cpu_ns))
+    bool hung = record->status == GB_STATUS_TIMEOUT && record->cpu_ns < limits->time_ns;
+    uint64_t took_ns = hung ? record->phase_ns[GB_PHASE_SOLVE] : record->cpu_ns;
+    if (gb_record_timed(record) && (!standing->slowest || took_ns > standing->slowest_ns)) {
         standing->slowest = record;
+        standing->slowest_ns = took_ns;
+    }
 }
 
 gb_standing *gb_run_standings(const gb_run *run, gb_error *error) {
     gb_standing *standings = gb_allocate(run->solution_count + 1, sizeof *standings, error);
     for (size_t i = 0; standings && i < run->record_count; i++)
-        add_to_standing(&standings[run->records[i].solution], &run->records[i]);
+        add_to_standing(&standings[run->records[i].solution], &run->records[i], &run->limits);
     return standings;
 }
 
 double gb_standing_margin(const gb_standing *standing, const gb_limits *limits) {
-    return limits->time_ns ? 1 - (double)standing->slowest->cpu_ns / (double)limits->time_ns : 1;
+    return limits->time_ns ? 1 - (double)standing->slowest_ns / (double)limits->time_ns : 1;
 }

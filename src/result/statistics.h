@@ -29,7 +29,8 @@ typedef struct gb_statistics {
 typedef struct gb_standing {
     gb_tally tally;
     gb_status status;         /* of its first failure, else skipped if any case is, else ok */
-    const gb_record *slowest; /* by CPU time; NULL if none was timed */
+    const gb_record *slowest; /* NULL if none was timed */
+    uint64_t slowest_ns;      /* CPU time, or the wall time of a program that hung */
     uint64_t peak_memory_bytes;
 } gb_standing;
 

@@ -118,6 +118,8 @@ class Compare(Scenario):
     def test_names_that_are_spelled_alike_stay_apart(self):
         new = stored("verify")
         del new["cases"][1]["name_hex"]
+        self.assertIn("1 renamed", self.compare(stored("verify"), new).out)
+        new["cases"][1]["input_id"] = "other"
         self.assertIn("1 gone, 1 added", self.compare(stored("verify"), new, status=1).out)
 
 

@@ -8,7 +8,7 @@ from browser import BACKSPACE, CHROMEDRIVER, CHROMIUM, ENTER, TAB, Browser
 from harness import SANITIZED, Scenario, main
 from reporting import HOSTILE_NAMES, STORED, report_of_times, spelled, stored, write_hostile_set
 
-NAMES = "#case-table .name span"
+NAMES = "#case-table .name > span, #case-table .link span"
 
 
 @unittest.skipIf(SANITIZED, "the page is the same in every build")

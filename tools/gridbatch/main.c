@@ -17,7 +17,7 @@ static int (*const handlers[CLI_COMMAND_COUNT])(const cli_arguments *) = {
     [CLI_LIST] = cli_list,     [CLI_VALIDATE] = cli_validate, [CLI_GEN] = cli_gen,
     [CLI_CHECK] = cli_check,   [CLI_JUDGE] = cli_run,         [CLI_STRESS] = cli_stress,
     [CLI_REPORT] = cli_report, [CLI_COMPARE] = cli_compare,   [CLI_SHOW] = cli_show,
-    [CLI_INFO] = cli_info};
+    [CLI_BENCH] = cli_bench,   [CLI_INFO] = cli_info};
 
 static bool dispatched;
 

@@ -11,10 +11,14 @@
 
 #include <string.h>
 
+static bool makes_study(const cli_arguments *arguments) {
+    return arguments->command == CLI_BENCH || arguments->command == CLI_COMPARE;
+}
+
 bool cli_add_reports(const cli_arguments *arguments, gb_reports *reports, gb_error *error) {
     for (size_t i = 0; i < arguments->reports.count; i++) {
         const char *path = arguments->reports.items[i];
-        gb_report_format *format = gb_report_format_of(path, error);
+        gb_report_format *format = gb_report_format_of(path, makes_study(arguments), error);
         if (!format || !gb_reports_add(reports, path, NULL, format, error))
             return false;
     }
@@ -53,6 +57,7 @@ static bool open_session(cli_session *session, gb_error *error) {
     gb_driver *driver = &session->driver;
     *driver = (gb_driver){
         .command = cli_commands[arguments->command].name,
+        .label = arguments->label,
         .cases = {.paths = arguments->operands,
                   .only = arguments->only,
                   .exclude = arguments->exclude,
@@ -102,7 +107,7 @@ static void note_interrupt(gb_run *run) {
 
 int cli_conclude(const cli_arguments *arguments, gb_reports *reports, const gb_gate *gate,
                  gb_run *run) {
-    if (arguments->command != CLI_LIST)
+    if (arguments->command != CLI_LIST && !makes_study(arguments))
         cli_print_run(run, arguments);
     gb_error error;
     if (!cli_flush_results(&error))

@@ -1,33 +1,7 @@
-// The run, and what every section needs. Users' text enters the page only as text nodes.
+// The data, and what every page needs. Users' text enters the page only as text nodes.
 
 const byId = (id) => document.getElementById(id);
 const run = JSON.parse(byId("run").textContent);
-const solutions = run.solutions ?? [];
-const PHASES = ["read", "solve", "write", "check"];
-
-// A case reads its fields from its row, so that opening a large page copies nothing.
-class Case {
-  constructor(row, index) {
-    this.row = row;
-    this.index = index;
-  }
-  get cells() { return this.rows * this.cols; }
-  get failed() { return toneOf(this.status) === "bad"; }
-  get heldNs() { return this.elapsed_ns || this.total_ns; }
-  get path() { return solutions[this.solution].solution; }
-  get group() { return solutions.length > 1 ? this.path : this.problem || "other"; }
-}
-run.columns.forEach((column, at) =>
-  Object.defineProperty(Case.prototype, column, { get() { return at < this.row.length ? this.row[at] : 0; } }));
-
-const cases = run.rows.map((row, index) => new Case(row, index));
-const timedCases = cases.filter((item) => item.timed);
-const naturally = new Intl.Collator("en", { numeric: true }).compare;
-
-// Charts tell solutions apart if there are several, and otherwise problems.
-const groups = new Map([...groupBy(timedCases, (item) => item.group)]
-  .sort(([one], [other]) => (one === "other") - (other === "other") || naturally(one, other))
-  .map(([name, items], at) => [name, { name, items, color: `--series-${at % 4}` }]));
 
 function toneOf(status) {
   return status === "ok" ? "good" : status === "skipped" ? "idle" : "bad";
@@ -83,10 +57,19 @@ function fill(node, attributes, children) {
 }
 
 const element = (tag, attributes, ...children) => fill(document.createElement(tag), attributes, children);
+const shapeOf = (tag, attributes, ...children) =>
+  fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 const button = (label, onclick, attributes = {}) => element("button", { type: "button", onclick, ...attributes }, label);
 const badge = (status) => element("span", { class: `badge ${toneOf(status)}` }, status);
 const muted = (text, tag = "span") => element(tag, { class: "muted" }, text);
 const keyEntry = (color, label) => element("span", {}, element("i", { style: `--tone: var(${color})` }), label);
+
+// A long text is cut short until it is opened.
+function longText(text) {
+  const start = text.split("\n")[0].slice(0, 140);
+  if (start === text) return muted(text, "div");
+  return element("details", { class: "muted" }, element("summary", {}, element("span", {}, `${start} …`)), text);
+}
 
 // Appends `items` a batch at a time, with a button for the next batch.
 function showInBatches(container, items, batch, render, first = 0) {
@@ -97,7 +80,7 @@ function showInBatches(container, items, batch, render, first = 0) {
     const more = button(`Show more (${whole(left)} left)`, () => {
       more.remove();
       fill(showInBatches(container, items, batch, render, first + batch), { tabindex: -1 }, []).focus();
-    }, { class: "more" });
+    }, { class: "more", "data-left": `${whole(left)} more are not printed.` });
     container.append(more);
   }
   return nodes[0];
@@ -108,8 +91,13 @@ function makePager(container, pageSize, noun, render) {
   let items = [];
   let first = 0;
   const status = element("span", { class: "muted", role: "status" });
-  const previous = button("Previous", () => first > 0 && turnTo(first - pageSize));
-  const next = button("Next", () => first + pageSize < items.length && turnTo(first + pageSize));
+  const previous = button("Previous", () => first > 0 && turnBy(-pageSize));
+  const next = button("Next", () => first + pageSize < items.length && turnBy(pageSize));
+  function turnBy(step) {
+    turnTo(first + step);
+    const table = container.previousElementSibling;
+    if (table.getBoundingClientRect().top < 0) table.scrollIntoView();
+  }
   function turnTo(start) {
     first = start;
     const end = Math.min(first + pageSize, items.length);
@@ -126,3 +114,11 @@ function makePager(container, pageSize, noun, render) {
     turnTo(0);
   };
 }
+
+function roundStep(span, count) {
+  const power = 10 ** Math.floor(Math.log10(span / count));
+  return power * [1, 2, 5, 10].find((factor) => power * factor >= span / count);
+}
+
+// "10.0 ms" as "10 ms": ticks are round numbers.
+const tickLabel = (text) => text.replace(/(\.\d*?)0+\b/, "$1").replace(/\.(?!\d)/, "");

@@ -2,10 +2,7 @@
 
 const CELL = 15;
 const RULER_HEIGHT = 15;
-const CELL_COLORS = { "#": "dark", B: "dark", O: "cool", 2: "cool", X: "warm", 3: "warm" };
-
-const shapeOf = (tag, attributes, ...children) =>
-  fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+const CELL_COLORS = { " ": "none", "#": "dark", B: "dark", O: "cool", 2: "cool", X: "warm", 3: "warm" };
 
 // The wrong column is always numbered, and every fifth where that leaves room.
 function columnRuler(diff, width) {
@@ -60,6 +57,7 @@ function drawWindow(diff, side) {
 function drawDiff(diff) {
   return [
     element("div", { class: "windows" }, ["input", "expected", "actual"].map((side) => drawWindow(diff, side))),
+    [...diff.expected, ...diff.actual].join("").includes("?") && muted("? is an absent cell, or a character that is no cell.", "p"),
     diff.by_checker && muted("Many answers are right. The marked cell is the first that the checker rejects.", "p"),
   ];
 }
@@ -78,13 +76,43 @@ function inTurns(failures) {
     .map(({ item }) => item);
 }
 
-function drawFailures() {
-  const unbuilt = solutions.filter((solution) => solution.message);
-  const isUnbuilt = (item) => item.status === "compile-error" && solutions[item.solution]?.message;
-  const failures = [...unbuilt, ...inTurns(cases.filter((item) => item.failed && !isUnbuilt(item)))];
-  byId("failures").hidden = !failures.length;
-  showInBatches(byId("failure-list"), failures, 8, (item) => failureCard(item instanceof Case
+const unbuilt = solutions.filter((solution) => solution.message);
+// All cases of a solution that does not compile share one card.
+const cardOf = (item) => (item.status === "compile-error" && solutions[item.solution]?.message ? solutions[item.solution] : item);
+const failures = [...unbuilt, ...inTurns(cases.filter((item) => item.failed && cardOf(item) === item))];
+
+function listFailures(shown) {
+  byId("failure-list").replaceChildren();
+  byId("failure-count").textContent = shown.length < failures.length ? `${whole(shown.length)} of ${whole(failures.length)}` : whole(failures.length);
+  byId("all-failures").hidden = shown.length === failures.length;
+  showInBatches(byId("failure-list"), shown, 8, (item) => failureCard(item instanceof Case
     ? { status: item.status, name: item.name, message: item.message, diff: item.diff,
         detail: joined(solutions.length > 1 && item.path, item.problem, shape(item)) }
     : { status: "compile-error", name: item.solution, message: item.message, detail: "" }));
+}
+
+function filterFailures() {
+  const search = byId("failure-search").value.trim().toLowerCase();
+  listFailures(failures.filter((item) => (item instanceof Case ? item.status.includes(search) || hasText(item, search)
+    : `compile-error ${item.solution} ${item.message}`.toLowerCase().includes(search))));
+}
+
+function failureLink(item, label) {
+  return button(label, () => {
+    byId("failure-search").value = "";
+    listFailures([cardOf(item)]);
+    byId("failures").scrollIntoView();
+    fill(byId("failure-list").firstChild, { tabindex: -1 }, []).focus({ preventScroll: true });
+  }, { class: "link", title: "Show this failure" });
+}
+
+function drawFailures() {
+  byId("failures").hidden = !failures.length;
+  byId("failure-search").oninput = filterFailures;
+  byId("all-failures").onclick = () => {
+    byId("failure-search").value = "";
+    filterFailures();
+  };
+  addEventListener("pageshow", () => setTimeout(() => byId("failure-search").value && filterFailures()));
+  filterFailures();
 }

@@ -17,12 +17,13 @@ function describeChecks() {
 function describeRun() {
   const { cpu, threads, kernel, gzip } = run.machine;
   return printable(joined(
-    moment(run.started),
+    run.label, moment(run.started),
+    run.sets && (run.sets.length > 3 ? counted(run.sets.length, "set") : run.sets.join(", ")),
     run.shard && `shard ${run.shard.index} of ${run.shard.count}`,
     run.parts && `merged from ${counted(run.parts.length, run.parts[0].shard ? "shard" : "run")}`,
     run.repeat && `medians of ${counted(run.repeat, "timing")}`,
     describeChecks(),
-    cpu, counted(threads, "thread"), `${kernel} kernel`, gzip, `gridbatch ${run.version}`));
+    run.machine.host, cpu, counted(threads, "thread"), `${kernel} kernel`, gzip, `gridbatch ${run.version}`));
 }
 
 function drawStatuses() {
@@ -60,12 +61,7 @@ function drawFigures() {
 }
 
 function drawOverview() {
-  const text = printable(run.headline);
-  const tone = !run.passed ? "bad" : run.unverified || !run.summary.cases ? "idle" : "good";
-  byId("reasons").append(...run.reasons.map(({ message }) => element("li", {}, printable(message))));
-  fill(byId("verdict"), { class: tone }, [text]);
-  document.title = `${text} · gridbatch ${printable(run.command)}`;
-  byId("command").textContent = printable(run.command);
+  drawHeadline(!run.passed ? "bad" : run.unverified || !run.summary.cases ? "idle" : "good");
   byId("context").textContent = describeRun();
   drawStatuses();
   drawFigures();

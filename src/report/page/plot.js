@@ -1,6 +1,5 @@
 // A canvas that follows its width and the theme, and names the case under the pointer.
 
-const plots = new Set();
 const cssColor = (name) => getComputedStyle(document.documentElement).getPropertyValue(name);
 
 function showTip(event, item) {
@@ -32,10 +31,9 @@ function makePlot(height, label, paint) {
   canvas.onclick = (event) => {
     const item = caseAt(event.offsetX, event.offsetY);
     showTip(event, null);
-    if (item) showCases({ search: printable(item.name) });
+    if (item) showCases({ item });
   };
   new ResizeObserver(canvas.repaint).observe(canvas);
-  plots.add(canvas);
   return canvas;
 }
 
@@ -49,6 +47,3 @@ function paintRule(context, x, y, width, height) {
   context.fillStyle = cssColor("--line");
   context.fillRect(Math.round(x), Math.round(y), width, height);
 }
-
-// "10.0 ms" as "10 ms": ticks are round numbers.
-const tickLabel = (text) => text.replace(/(\.\d*?)0+\b/, "$1").replace(/\.(?!\d)/, "");

@@ -2,16 +2,25 @@
 
 const headerRow = (labels) => element("thead", {}, element("tr", {}, labels));
 
-function standingRow(solution) {
+const firstFailures = groupBy(cases.filter((item) => item.failed), (item) => item.solution);
+
+function firstFailure(index) {
+  const item = firstFailures.get(index)?.[0];
+  return item && element("div", { class: "first-failure" },
+    failureLink(item, printable(item.name)), longText(printableLines(item.message)));
+}
+
+function standingRow(solution, index) {
   const timed = solution.slowest_case !== null;
-  const margin = 1 - solution.slowest_cpu_ns / run.limits.time_ns;
+  const slowestNs = solution.slowest_wall_ns ?? solution.slowest_cpu_ns;
+  const margin = 1 - slowestNs / run.limits.time_ns;
   const number = (text, extra = "") => element("td", { class: `number ${extra}` }, text);
   return element("tr", {},
     element("th", { scope: "row", class: "name" }, printable(solution.solution)),
-    element("td", {}, badge(solution.status)),
+    element("td", {}, badge(solution.status), firstFailure(index)),
     number(`${whole(solution.ok)} / ${whole(solution.cases)}`),
     element("td", { class: "name" }, timed && printable(solution.slowest_case)),
-    number(timed && duration(solution.slowest_cpu_ns)),
+    number(timed && duration(slowestNs) + (solution.slowest_wall_ns ? " wall" : "")),
     number(timed && run.limits.time_ns && `${Math.floor(margin * 100)}%`, margin <= 0 ? "bad toned" : ""),
     number(timed && size(solution.peak_memory_bytes)));
 }
@@ -22,7 +31,7 @@ function drawStandings() {
     `Limits for each case: ${duration(time_ns)} of CPU time, ${size(memory_bytes)} of memory, ${size(output_bytes)} of output.`;
   const column = (label, kind = "") => element("th", { scope: "col", class: kind }, label);
   byId("standings").append(element("table", {},
-    headerRow([column("Solution"), column("Verdict"), column(run.unverified ? "Solved" : "Passed", "number"), column("Slowest case"),
+    headerRow([column("Solution"), column("Verdict, first failure"), column(run.unverified ? "Solved" : "Passed", "number"), column("Slowest case"),
       column("Its CPU time", "number"), column("Margin to limit", "number"), column("Peak memory", "number")]),
     element("tbody", {}, solutions.map(standingRow))));
 }
@@ -31,7 +40,8 @@ function verdictCell(items = []) {
   const item = items.find((candidate) => candidate.failed) ?? items[0];
   if (!item) return element("td", { class: "idle" });
   return element("td", { class: toneOf(item.status), title: printableLines(item.message) },
-    item.status === "ok" ? `ok ${duration(item.cpu_ns)}` : item.status);
+    item.failed ? failureLink(item, item.status)
+      : button(item.status === "ok" ? `ok ${duration(item.cpu_ns)}` : item.status, () => showCases({ item }), { class: "link" }));
 }
 
 // The cases come a page of columns at a time.

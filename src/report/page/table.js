@@ -1,10 +1,11 @@
 // Every case, to sort and filter. Only one page of rows exists at a time.
 
-const caseView = { sorted: cases, sortBy: null, descending: false, choices: new Map(), show: null };
+const caseView = { sorted: cases, sortBy: null, descending: false, choices: new Map(), show: null, only: null };
 
 function nameCell(item) {
   const note = joined(item.reused && "reused", item.updated && "expected file updated", printableLines(item.message));
-  return [element("span", {}, printable(item.name)), note && muted(note, "div")];
+  const name = element("span", {}, printable(item.name));
+  return [item.failed ? failureLink(item, name) : name, note && longText(note)];
 }
 
 function timeColumn(label, field) {
@@ -39,14 +40,20 @@ function sortedCases({ key, text }, descending) {
 }
 
 function matchesFilters() {
+  if (caseView.only) return (item) => item === caseView.only;
   const search = byId("search").value.trim().toLowerCase();
   const chosen = [...caseView.choices].filter(([, select]) => select.value).map(([field, select]) => [field, select.value]);
   return (item) =>
     chosen.every(([field, value]) => item[field] === value || (value === "failed" && field === "status" && item.failed)) &&
-    (!search || printable(`${item.name} ${item.message}`).toLowerCase().includes(search));
+    (!search || hasText(item, search));
 }
 
 const refreshCases = () => caseView.show(caseView.sorted.filter(matchesFilters()));
+
+function changeFilters() {
+  caseView.only = null;
+  refreshCases();
+}
 
 // Figures start with the greatest, texts with the least, and a second press turns the order round.
 function sortCases(column, header) {
@@ -61,16 +68,17 @@ function sortCases(column, header) {
 function addChoice(field, label, extra = []) {
   const values = [...new Set(cases.map((item) => item[field]))].filter(Boolean).sort(naturally);
   if (values.length < 2) return;
-  const select = element("select", { id: `choose-${field}`, "aria-label": label, onchange: refreshCases },
+  const select = element("select", { id: `choose-${field}`, "aria-label": label, onchange: changeFilters },
     element("option", { value: "" }, `Any ${label.toLowerCase()}`),
     [...extra, ...values].map((value) => element("option", { value }, printable(value))));
   caseView.choices.set(field, select);
   byId("filters").append(select);
 }
 
-// For other sections: sets the filters and brings the table into view.
+// For other sections: sets the filters, or picks one `item`, and brings the table into view.
 function showCases(filters) {
-  byId("search").value = filters.search ?? "";
+  caseView.only = filters.item ?? null;
+  byId("search").value = filters.item ? printable(filters.item.name) : "";
   for (const [field, select] of caseView.choices) select.value = filters[field] ?? "";
   refreshCases();
   byId("cases").scrollIntoView();
@@ -90,6 +98,8 @@ function drawCases() {
   addChoice("status", "Status", run.summary.failed ? ["failed"] : []);
   addChoice("problem", "Problem");
   if (solutions.length > 1) addChoice("path", "Solution");
-  byId("search").oninput = refreshCases;
+  byId("search").oninput = changeFilters;
+  // After Back, a browser puts the controls' values back, and tells nobody.
+  addEventListener("pageshow", () => setTimeout(refreshCases));
   refreshCases();
 }

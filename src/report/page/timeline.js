@@ -3,11 +3,6 @@
 const timeShown = { from: 0, span: 1, whole: 1 };
 const AXIS_HEIGHT = 20;
 
-function roundStep(span, count) {
-  const power = 10 ** Math.floor(Math.log10(span / count));
-  return power * [1, 2, 5, 10].find((factor) => power * factor >= span / count);
-}
-
 function paintTimeAxis(context, left, right, bottom) {
   const { from, span } = timeShown;
   const step = roundStep(span, Math.max(2, (right - left) / 80));
@@ -104,5 +99,6 @@ function drawTimeline() {
   fill(byId("timeline-key"), {}, [
     groups.size <= 4 && [...groups.values()].map((group) => keyEntry(group.color, printable(group.name))),
     groups.size > 4 && muted("The colour changes with the solution; point at a case for its name."),
+    run.repeat && muted(`A bar covers all ${run.repeat + 1} passes of its case, the warm-up too.`),
     run.summary.failed && keyEntry("--bad", "failed (taller)")]);
 }

@@ -19,5 +19,6 @@ int cli_check(const cli_arguments *arguments);
 int cli_stress(const cli_arguments *arguments);
 int cli_report(const cli_arguments *arguments);
 int cli_compare(const cli_arguments *arguments);
+int cli_bench(const cli_arguments *arguments);
 int cli_show(const cli_arguments *arguments);
 int cli_info(const cli_arguments *arguments);

@@ -1,10 +1,12 @@
-#include "commands/commands.h"
 #include "operand.h"
-#include "result/statistics.h"
+#include "session.h"
+#include "signals.h"
 #include "terminal/comparison_view.h"
+#include "terminal/document_view.h"
 #include "terminal/print.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 static void warn_if_different(const char *what, const char *before, const char *after) {
@@ -42,31 +44,66 @@ static void warn_of_unlike_runs(const gb_run *before, const gb_run *after) {
         cli_warn("warning: the runs are not of the same shard");
 }
 
-static bool passes(const gb_changes *comparison, double fail_slower) {
-    for (size_t i = 0; i < comparison->group_count; i++)
-        if (gb_too_slow(&comparison->groups[i], fail_slower))
-            return false;
-    return !comparison->changes[GB_NEWLY_FAILS] && !comparison->changes[GB_GONE];
+static void warn_of_doubt(const gb_history *history) {
+    const gb_run *before = &history->runs[history->count - 2].run,
+                 *after = &history->runs[history->count - 1].run;
+    warn_of_unlike_runs(before, after);
+    warn_of_unlike_load(before, after);
+    for (const gb_shift *shift = history->shifts; shift < history->shifts + GB_MEASURE_COUNT;
+         shift++)
+        if (gb_shift_over_limit(shift) && !gb_shift_fails(shift))
+            cli_warn("warning: the %s is over its limit, but the earlier runs vary as much",
+                     shift == &history->shifts[GB_WALL] ? "wall time" : "peak memory");
+}
+
+static bool present(const cli_arguments *arguments, gb_history *history, gb_error *error) {
+    gb_study *study = &history->study;
+    cli_view view = cli_view_of(arguments);
+    warn_of_doubt(history);
+    gb_history_offer_data(history);
+    gb_history_describe_runs(history);
+    if (!view.quiet)
+        cli_print_document(&view, &study->document);
+    if (!cli_print_comparison(&view, history, error))
+        return false;
+    /* Under --quiet, cases and problems have had their lines. */
+    bool gated =
+        gb_shift_fails(&history->shifts[GB_WALL]) || gb_shift_fails(&history->shifts[GB_MEMORY]);
+    for (const gb_reason *reason = study->run.outcome.reasons; reason && (gated || !view.quiet);
+         reason = reason->next)
+        cli_print_styled(&view, CLI_BAD, "%s\n", reason->message);
+    return gb_history_describe_cases(history, error);
 }
 
 int cli_compare(const cli_arguments *arguments) {
-    gb_run before = {0}, after = {0};
-    gb_changes comparison = {0};
     gb_error error;
-    bool done = cli_load_report(arguments->operands.items[0], &before, &error) &&
-                cli_load_report(arguments->operands.items[1], &after, &error) &&
-                gb_compare_runs(&before, &after, &comparison, &error);
-    if (done) {
-        warn_of_unlike_runs(&before, &after);
-        warn_of_unlike_load(&before, &after);
-        cli_view view = cli_view_of(arguments);
-        done = cli_print_comparison(&view, &comparison, arguments->fail_slower, &error);
-    }
-    int status = !done                                         ? cli_trouble(&error)
-                 : passes(&comparison, arguments->fail_slower) ? CLI_EXIT_FINE
-                                                               : CLI_EXIT_FAILED;
-    gb_changes_free(&comparison);
-    gb_run_free(&before);
-    gb_run_free(&after);
+    size_t count = arguments->operands.count;
+    gb_stored_run *runs = calloc(count, sizeof *runs);
+    gb_history history = {.runs = runs,
+                          .count = count,
+                          .fail_slower = arguments->fail_slower,
+                          .shifts = {{.limit = arguments->fail_wall},
+                                     {.limit = -1},
+                                     {.limit = -1},
+                                     {.limit = arguments->fail_memory}}};
+    gb_run *outcome = &history.study.run;
+    const gb_gate gate = {.read = arguments->operands};
+    gb_reports reports = {0};
+    bool done = cli_add_reports(arguments, &reports, &error) &&
+                gb_reports_set_aside(&reports, &gate, &error) &&
+                gb_reports_check(&reports, &gate, &error) && (runs || gb_fail_memory(&error)) &&
+                gb_run_begin(outcome, "compare", 1, &error);
+    outcome->label = arguments->label;
+    for (size_t i = 0; done && i < count; i++)
+        done = cli_load_report(runs[i].path = arguments->operands.items[i], &runs[i].run, &error);
+    done = done && gb_history_weigh(&history, &error) && present(arguments, &history, &error);
+    if (done)
+        cli_catch_interrupts();
+    int status = done ? cli_conclude(arguments, &reports, &gate, outcome) : cli_trouble(&error);
+    gb_history_free(&history);
+    for (size_t i = 0; runs && i < count; i++)
+        gb_run_free(&runs[i].run);
+    free(runs);
+    gb_buffer_free(&reports.files);
     return status;
 }

@@ -54,7 +54,7 @@ static bool list_cases(cli_session *session, void *unused, gb_error *error) {
     size_t left_out = driver->set->left_out.count;
     if (left_out && !arguments->quiet && !arguments->verbose) {
         fflush(stdout);
-        cli_warn("%zu other file%s left out; -v names them", left_out, cli_plural(left_out));
+        cli_warn("%zu other file%s left out; -v names them", left_out, gb_plural(left_out));
     }
     return true;
 }

@@ -5,6 +5,7 @@
 #include "terminal/print.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* Names every report that is unreadable, not just the first. */
 static bool read_all(const gb_strings *paths, gb_stored_run *stored) {
@@ -20,12 +21,37 @@ static bool read_all(const gb_strings *paths, gb_stored_run *stored) {
     return all_read;
 }
 
+static bool has_same_cases(const gb_run *one, const gb_run *other) {
+    bool same = !one->shard.count && !one->part_count && one->record_count &&
+                one->record_count == other->record_count &&
+                one->solution_count == other->solution_count;
+    for (size_t i = 0; same && i < one->solution_count; i++)
+        same = strcmp(one->solutions[i].path, other->solutions[i].path) == 0;
+    for (size_t i = 0; same && i < one->record_count; i++)
+        same = strcmp(one->records[i].name, other->records[i].name) == 0;
+    return same;
+}
+
+static void warn_of_repeated_runs(const gb_stored_run *stored, size_t count) {
+    for (size_t i = 1; i < count; i++)
+        if (has_same_cases(&stored[i - 1].run, &stored[i].run)) {
+            cli_warn("warning: %s and %s are whole runs of the same cases, and are merged as if "
+                     "simultaneous; "
+                     "'gridbatch compare' shows them over time",
+                     stored[i - 1].path, stored[i].path);
+            return;
+        }
+}
+
 static int merge_and_write(const cli_arguments *arguments, gb_reports *reports,
                            gb_stored_run *stored, gb_run *merged) {
     size_t count = arguments->operands.count;
     gb_error error;
+    warn_of_repeated_runs(stored, count);
     if (!gb_merge_runs(stored, count, merged, &error))
         return cli_trouble(&error);
+    if (arguments->label)
+        merged->label = arguments->label;
     if (!merged->record_count && merged->outcome.passed) {
         cli_warn("no cases found in the report%s", count == 1 ? "" : "s");
         return CLI_EXIT_TROUBLE;

@@ -45,15 +45,15 @@ static void print_effort(const cli_view *view, const gb_stress_plan *plan,
                          const gb_stress_result *result, uint64_t elapsed_ns) {
     bool found = result->failure.status != GB_STATUS_OK;
     fprintf(view->stream, "%s %" PRIu64 " input%s", found ? "Found after" : "No failure in",
-            result->tried, cli_plural(result->tried));
+            result->tried, gb_plural(result->tried));
     if (found)
         fprintf(view->stream, ", shrunk from %" PRIu32 "x%" PRIu32 " in %" PRIu64 " run%s",
                 result->first_rows, result->first_cols, result->shrink_runs,
-                cli_plural(result->shrink_runs));
+                gb_plural(result->shrink_runs));
     else
         fprintf(view->stream, " of up to %" PRIu32 "x%" PRIu32, result->largest_rows,
                 result->largest_cols);
-    fprintf(view->stream, " (seed %" PRIu64 ", %s)\n", plan->seed, cli_duration(elapsed_ns).text);
+    fprintf(view->stream, " (seed %" PRIu64 ", %s)\n", plan->seed, gb_duration(elapsed_ns).text);
     if (found && !result->minimal)
         fputs("Shrinking was cut short, so a smaller input may fail too\n", view->stream);
     if (result->flaky)

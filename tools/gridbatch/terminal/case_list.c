@@ -46,13 +46,13 @@ static void print_cause(const case_list *list, const char *message, const char *
 static void print_times(const case_list *list, const gb_record *record) {
     const cli_view *view = list->view;
     if (list->run->solution_count)
-        cli_print_styled(view, CLI_FAINT, "  %s CPU, %s", cli_duration(record->cpu_ns).text,
-                         cli_size(record->peak_memory_bytes).text);
+        cli_print_styled(view, CLI_FAINT, "  %s CPU, %s", gb_duration(record->cpu_ns).text,
+                         gb_size(record->peak_memory_bytes).text);
     else
-        cli_print_styled(view, CLI_FAINT, "  %s", cli_duration(record->total_ns).text);
+        cli_print_styled(view, CLI_FAINT, "  %s", gb_duration(record->total_ns).text);
     if (list->run->repeat)
-        cli_print_styled(view, CLI_FAINT, " (min %s, spread %s)", cli_duration(record->min_ns).text,
-                         cli_duration(record->spread_ns).text);
+        cli_print_styled(view, CLI_FAINT, " (min %s, spread %s)", gb_duration(record->min_ns).text,
+                         gb_duration(record->spread_ns).text);
 }
 
 static void print_heading(const case_list *list, const gb_record *record) {

@@ -12,19 +12,16 @@ enum {
     MOST_CASE_SPEEDS = 10
 };
 
-/* Whole runs drift by about this share, however steady their cases are. */
-static const double drift = 0.05;
-
 static const struct {
-    const char *label, *style;
+    const char *style;
     bool fails;
 } changes[GB_CHANGE_COUNT] = {
-    [GB_UNCHANGED] = {"unchanged", CLI_PLAIN, false},
-    [GB_NEWLY_FAILS] = {"newly failing", CLI_BAD, true},
-    [GB_GONE] = {"gone", CLI_BAD, true},
-    [GB_FIXED] = {"fixed", CLI_GOOD, false},
-    [GB_OTHER_VERDICT] = {"changed", CLI_NOTABLE, false},
-    [GB_ADDED] = {"added", CLI_NOTABLE, false},
+    [GB_UNCHANGED] = {CLI_PLAIN, false},
+    [GB_NEWLY_FAILS] = {CLI_BAD, true},
+    [GB_GONE] = {CLI_BAD, true},
+    [GB_FIXED] = {CLI_GOOD, false},
+    [GB_OTHER_VERDICT] = {CLI_NOTABLE, false},
+    [GB_ADDED] = {CLI_NOTABLE, false},
 };
 
 static void print_name(const cli_view *view, const char *name, const char *solution) {
@@ -34,7 +31,7 @@ static void print_name(const cli_view *view, const char *name, const char *solut
 }
 
 static void print_change(const cli_view *view, const gb_match *pair) {
-    cli_print_styled(view, changes[pair->change].style, "%-14s", changes[pair->change].label);
+    cli_print_styled(view, changes[pair->change].style, "%-14s", gb_change_name(pair->change));
     print_name(view, pair->name, pair->solution);
     fprintf(view->stream, ": %s -> %s%s\n",
             pair->before ? gb_status_name(pair->before->status) : "absent",
@@ -62,8 +59,8 @@ static void print_speed(const cli_view *view, double old_ns, double new_ns, bool
                         bool too_slow) {
     const char *word = new_ns > old_ns ? "slower" : "faster";
     const char *style = new_ns > old_ns ? CLI_NOTABLE : CLI_GOOD;
-    fprintf(view->stream, "  %8s -> %8s %6.2fx  ", cli_duration((uint64_t)old_ns).text,
-            cli_duration((uint64_t)new_ns).text, new_ns / old_ns);
+    fprintf(view->stream, "  %8s -> %8s %6.2fx  ", gb_duration((uint64_t)old_ns).text,
+            gb_duration((uint64_t)new_ns).text, new_ns / old_ns);
     if (too_slow)
         cli_print_styled(view, CLI_BAD, "%-14s", "too slow");
     else
@@ -81,36 +78,29 @@ static void print_groups(const cli_view *view, const gb_changes *comparison, dou
             continue;
         doubtful |= !group->real && gb_over_limit(group, fail_slower);
         print_speed(view, group->old_ns, group->new_ns,
-                    group->real && fabs(group->new_ns / group->old_ns - 1) >= drift, too_slow);
+                    group->real && fabs(group->new_ns / group->old_ns - 1) >= GB_DRIFT, too_slow);
         print_name(view, group->problem ? group->problem : "any problem", group->solution);
-        fprintf(view->stream, ", %zu case%s\n", group->cases, cli_plural(group->cases));
+        fprintf(view->stream, ", %zu case%s\n", group->cases, gb_plural(group->cases));
     }
     if (doubtful)
         cli_warn("warning: a time over the limit may be noise; larger cases or a higher --repeat "
                  "in both runs would tell");
 }
 
-static int order_by_size_of_change(const void *left, const void *right) {
-    const gb_match *one = *(const gb_match *const *)left;
-    const gb_match *other = *(const gb_match *const *)right;
-    int order = GB_ORDER(fabs(other->beyond_noise_ns), fabs(one->beyond_noise_ns));
-    return order ? order : GB_ORDER(one, other);
-}
-
-static bool print_case_speeds(const cli_view *view, const gb_changes *comparison, gb_error *error) {
-    const gb_match **pairs = calloc(comparison->pair_count + 1, sizeof(const gb_match *));
+static bool print_case_speeds(const cli_view *view, const gb_history *history, gb_error *error) {
+    const gb_changes *comparison = &history->changes;
+    const gb_match **pairs = gb_pairs_by_move(comparison, view->verbose, error);
     if (!pairs)
-        return gb_fail_memory(error);
+        return false;
     size_t count = 0;
-    for (size_t i = 0; i < comparison->pair_count; i++)
-        if (comparison->pairs[i].timed &&
-            (view->verbose || comparison->pairs[i].beyond_noise_ns != 0))
-            pairs[count++] = &comparison->pairs[i];
-    qsort(pairs, count, sizeof(const gb_match *), order_by_size_of_change);
+    while (pairs[count])
+        count++;
     size_t shown = view->verbose ? count : GB_MIN(count, MOST_CASE_SPEEDS);
     if (count)
         fprintf(view->stream, "Time by case%s:\n",
-                comparison->repeated ? "" : " (timed once: --repeat gives surer figures)");
+                history->count > 2     ? ", for those that moved most"
+                : comparison->repeated ? ""
+                                       : " (timed once: --repeat gives surer figures)");
     for (size_t i = 0; i < shown; i++) {
         print_speed(view, (double)pairs[i]->old_ns, (double)pairs[i]->new_ns,
                     pairs[i]->beyond_noise_ns != 0, false);
@@ -129,25 +119,29 @@ static void print_counts(const cli_view *view, const gb_changes *comparison) {
             continue;
         fputs(", ", view->stream);
         cli_print_styled(view, changes[change].style, "%zu %s", comparison->changes[change],
-                         changes[change].label);
+                         gb_change_name(change));
     }
+    if (comparison->renamed)
+        fprintf(view->stream, "; %zu renamed", comparison->renamed);
     if (comparison->changed_inputs)
         fprintf(view->stream, "; %zu changed input%s not timed", comparison->changed_inputs,
-                cli_plural(comparison->changed_inputs));
+                gb_plural(comparison->changed_inputs));
     fputc('\n', view->stream);
 }
 
-bool cli_print_comparison(const cli_view *view, const gb_changes *comparison, double fail_slower,
-                          gb_error *error) {
+bool cli_print_comparison(const cli_view *view, const gb_history *history, gb_error *error) {
+    const gb_changes *comparison = &history->changes;
+    double fail_slower = history->fail_slower;
     for (gb_change change = GB_UNCHANGED + 1; change < GB_CHANGE_COUNT; change++)
         if (changes[change].fails || !view->quiet)
             print_changes(view, comparison, change);
-    print_groups(view, comparison, fail_slower);
+    if (gb_history_shows_groups(history))
+        print_groups(view, comparison, fail_slower);
     if (fail_slower >= 0 && !comparison->group_count)
         cli_warn("warning: no case is ok on the same input in both runs, so no time was compared");
     if (view->quiet)
         return true;
-    if (!print_case_speeds(view, comparison, error))
+    if (history->cases_comparable && !print_case_speeds(view, history, error))
         return false;
     print_counts(view, comparison);
     return true;

@@ -37,7 +37,7 @@ static void describe(char *text, size_t size, const gb_progress *progress, doubl
         snprintf(left, sizeof left, ", %u:%02u left", whole / 60, whole % 60);
     }
     snprintf(text, size, "%zu/%zu%s, %s cases/s%s", progress->done, progress->total, failed,
-             cli_amount((double)progress->done / seconds).text, left);
+             gb_amount((double)progress->done / seconds).text, left);
 }
 
 /* The line stays short of the last column, since one that wraps could not be wiped. */

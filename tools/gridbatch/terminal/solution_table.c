@@ -33,7 +33,7 @@ static void print_cell(const cli_view *view, const gb_record *record, bool words
     if (!words)
         cli_print_styled(view, style, "%-4c", letters[status]);
     else if (status == GB_STATUS_OK)
-        cli_print_styled(view, style, "ok %-*s", WORD_WIDTH - 3, cli_duration(record->cpu_ns).text);
+        cli_print_styled(view, style, "ok %-*s", WORD_WIDTH - 3, gb_duration(record->cpu_ns).text);
     else
         cli_print_styled(view, style, "%-*s", WORD_WIDTH, gb_status_name(status));
 }
@@ -99,9 +99,9 @@ static void print_standing(const cli_view *view, const gb_run *run, size_t index
                      gb_status_name(standing->status));
     fprintf(view->stream, "%9s", passed);
     if (standing->slowest)
-        fprintf(view->stream, "%9s%7.0f%%%9s", cli_duration(standing->slowest->cpu_ns).text,
+        fprintf(view->stream, "%9s%7.0f%%%9s", gb_duration(standing->slowest_ns).text,
                 floor(100 * gb_standing_margin(standing, &run->limits)),
-                cli_size(standing->peak_memory_bytes).text);
+                gb_size(standing->peak_memory_bytes).text);
     else
         fprintf(view->stream, "%9s%8s%9s", "-", "-", "-");
     cli_print_safely(view->stream, "  %s", run->solutions[index].path);
@@ -123,9 +123,8 @@ bool cli_print_solutions(const cli_view *view, const gb_run *run, gb_error *erro
     for (size_t i = 0; i < run->solution_count; i++)
         print_standing(view, run, i, &standings[i]);
     cli_print_styled(view, CLI_FAINT, "    limits: %s CPU, %s memory, %s output",
-                     cli_duration(run->limits.time_ns).text,
-                     cli_size(run->limits.memory_bytes).text,
-                     cli_size(run->limits.output_bytes).text);
+                     gb_duration(run->limits.time_ns).text, gb_size(run->limits.memory_bytes).text,
+                     gb_size(run->limits.output_bytes).text);
     fputs("\n\n", view->stream);
     free(standings);
     return true;

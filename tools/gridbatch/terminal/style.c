@@ -40,28 +40,6 @@ const char *cli_status_style(gb_status status) {
 void cli_print_hidden(const cli_view *view, size_t count, const char *thing) {
     if (!count)
         return;
-    cli_print_styled(view, CLI_FAINT, "(-v shows %zu more %s%s)", count, thing, cli_plural(count));
+    cli_print_styled(view, CLI_FAINT, "(-v shows %zu more %s%s)", count, thing, gb_plural(count));
     fputc('\n', view->stream);
-}
-
-/* `units` ends in NULL, and each is `step` times the one before. */
-static cli_figure scaled(double value, double step, const char *const *units) {
-    for (; value >= 999.5 && units[1]; units++)
-        value /= step;
-    int decimals = value >= 99.95 || value == 0 ? 0 : value >= 9.995 ? 1 : 2;
-    cli_figure figure;
-    snprintf(figure.text, sizeof figure.text, "%.*f%s", decimals, value, *units);
-    return figure;
-}
-
-cli_figure cli_duration(uint64_t ns) {
-    return scaled((double)ns / 1000, 1000, (const char *const[]){" us", " ms", " s", NULL});
-}
-
-cli_figure cli_size(uint64_t bytes) {
-    return scaled((double)bytes / 1024, 1024, (const char *const[]){" KB", " MB", " GB", NULL});
-}
-
-cli_figure cli_amount(double amount) {
-    return scaled(amount, 1000, (const char *const[]){"", " k", " M", " G", " T", NULL});
 }

@@ -1,6 +1,7 @@
 /* How figures and verdicts look on the terminal. */
 #pragma once
 
+#include "report/figures.h"
 #include "result/record.h"
 #include "usage/tables.h"
 
@@ -29,17 +30,3 @@ void cli_print_styled(const cli_view *view, const char *style, const char *forma
 const char *cli_status_style(gb_status status);
 /* Says that --verbose would show `count` more of `thing`, unless that is none. */
 void cli_print_hidden(const cli_view *view, size_t count, const char *thing);
-
-/* Returned by value, so that `cli_duration(ns).text` can be an argument of printf. */
-typedef struct cli_figure {
-    char text[32];
-} cli_figure;
-
-/* Each to three digits: "12.3 ms", "4.00 MB", "1.25 G". */
-cli_figure cli_duration(uint64_t ns);
-cli_figure cli_size(uint64_t bytes);
-cli_figure cli_amount(double amount);
-
-static inline const char *cli_plural(uint64_t count) {
-    return count == 1 ? "" : "s";
-}

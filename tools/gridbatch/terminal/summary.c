@@ -15,7 +15,7 @@ static void print_label(const cli_view *view, const char *label) {
 static void print_counts(const cli_view *view, const gb_run *run, const gb_statistics *figures) {
     const gb_tally *tally = &figures->tally;
     fprintf(view->stream, "%zu %s%s", tally->cases, run->solution_count > 1 ? "verdict" : "case",
-            cli_plural(tally->cases));
+            gb_plural(tally->cases));
     if (run->shard.count)
         fprintf(view->stream, " in shard %u/%u", run->shard.index, run->shard.count);
     const char *separator = ": ";
@@ -33,30 +33,30 @@ static void print_counts(const cli_view *view, const gb_run *run, const gb_stati
         fprintf(view->stream, "; %zu updated", figures->updated);
     if (run->left_out)
         fprintf(view->stream, "; %zu other file%s left out", run->left_out,
-                cli_plural(run->left_out));
+                gb_plural(run->left_out));
     fputc('\n', view->stream);
 }
 
 static void print_speed(const cli_view *view, const gb_run *run, const gb_statistics *figures) {
     print_label(view, "wall");
-    fputs(cli_duration(run->wall_ns).text, view->stream);
+    fputs(gb_duration(run->wall_ns).text, view->stream);
     if (run->repeat)
         fprintf(view->stream, " for a warm-up and %u pass%s", run->repeat,
                 run->repeat == 1 ? "" : "es");
     if (figures->timed)
-        fprintf(view->stream, ", %s cases/s", cli_amount(figures->cases_per_second).text);
+        fprintf(view->stream, ", %s cases/s", gb_amount(figures->cases_per_second).text);
     if (figures->timed_cells)
-        fprintf(view->stream, ", %s cells/s", cli_amount(figures->cells_per_second).text);
+        fprintf(view->stream, ", %s cells/s", gb_amount(figures->cells_per_second).text);
     fputc('\n', view->stream);
 }
 
 static void print_case_times(const cli_view *view, const gb_run *run,
                              const gb_statistics *figures) {
     print_label(view, "per case");
-    fprintf(view->stream, "median (p50) %s, p95 %s, p99 %s\n", cli_duration(figures->p50_ns).text,
-            cli_duration(figures->p95_ns).text, cli_duration(figures->p99_ns).text);
+    fprintf(view->stream, "median (p50) %s, p95 %s, p99 %s\n", gb_duration(figures->p50_ns).text,
+            gb_duration(figures->p95_ns).text, gb_duration(figures->p99_ns).text);
     print_label(view, "slowest");
-    cli_print_safely(view->stream, "%s, %s", cli_duration(figures->slowest->total_ns).text,
+    cli_print_safely(view->stream, "%s, %s", gb_duration(figures->slowest->total_ns).text,
                      figures->slowest->name);
     if (run->solution_count > 1)
         cli_print_safely(view->stream, " (%s)", run->solutions[figures->slowest->solution].path);
@@ -76,7 +76,7 @@ static void print_phases(const cli_view *view, const gb_statistics *figures) {
         if (!ns)
             continue;
         fprintf(view->stream, "%s%s %s (%.0f%%)", separator, gb_phase_name(phase),
-                cli_duration(ns).text, 100 * (double)ns / sum);
+                gb_duration(ns).text, 100 * (double)ns / sum);
         separator = ", ";
     }
     fputc('\n', view->stream);
@@ -84,13 +84,13 @@ static void print_phases(const cli_view *view, const gb_statistics *figures) {
 
 static void print_machine(const cli_view *view, const gb_run *run, const gb_statistics *figures) {
     print_label(view, "machine");
-    fprintf(view->stream, "%u thread%s", run->machine.threads, cli_plural(run->machine.threads));
+    fprintf(view->stream, "%u thread%s", run->machine.threads, gb_plural(run->machine.threads));
     if (run->part_count)
         fprintf(view->stream, " in %zu process%s", run->part_count,
                 run->part_count == 1 ? "" : "es");
     cli_print_safely(view->stream, ", %.0f%% busy, %s CPU, %s peak memory, %s kernel",
-                     100 * figures->busy_share, cli_duration(run->cpu_ns).text,
-                     cli_size(run->peak_memory_bytes).text, run->machine.kernel);
+                     100 * figures->busy_share, gb_duration(run->cpu_ns).text,
+                     gb_size(run->peak_memory_bytes).text, run->machine.kernel);
     fputc('\n', view->stream);
 }
 

@@ -15,6 +15,7 @@ typedef enum cli_command_id {
     CLI_STRESS,
     CLI_REPORT,
     CLI_COMPARE,
+    CLI_BENCH,
     CLI_SHOW,
     CLI_INFO,
     CLI_COMMAND_COUNT
@@ -49,8 +50,9 @@ typedef struct cli_arguments {
     gb_strings reports, only, exclude, solutions;
     const char *output, *outputs, *problem, *shard, *color, *protocol;
     const char *kind, *size, *compare, *checker, *expect, *plugin;
-    uint64_t jobs, repeat, count, seed, steps, memory_budget, memory_limit, output_limit;
-    double density, time_limit, tolerance, seconds, fail_slower;
+    const char *label, *job_list, *kernel_list;
+    uint64_t jobs, repeat, rounds, count, seed, steps, memory_budget, memory_limit, output_limit;
+    double density, time_limit, tolerance, seconds, fail_slower, fail_wall, fail_memory;
     bool verify, gzip, resume, force, sync, update, fail_fast, quiet, verbose, help;
     uint64_t given; /* a bit for each row of cli_options */
 } cli_arguments;

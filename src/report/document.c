@@ -1,0 +1,99 @@
+#include "report/document.h"
+
+#include "base/numbers.h"
+#include "base/text.h"
+
+#include <math.h>
+#include <stdarg.h>
+#include <string.h>
+
+static const char *keep(gb_document *document, const char *text) {
+    gb_buffer printable = {0};
+    const char *kept =
+        text && gb_append_printable(&printable, text, strlen(text))
+            ? gb_arena_copy(&document->arena, printable.size ? printable.data : "", printable.size)
+            : NULL;
+    gb_buffer_free(&printable);
+    document->failed |= !kept;
+    return kept ? kept : "";
+}
+
+GB_PRINTF(2, 0)
+static const char *keep_formatted(gb_document *document, const char *format, va_list arguments) {
+    gb_buffer text = {0};
+    const char *kept = keep(
+        document, gb_buffer_vprintf(&text, format, arguments) ? text.size ? text.data : "" : NULL);
+    gb_buffer_free(&text);
+    return kept;
+}
+
+static void add_block(gb_document *document, gb_block block) {
+    gb_block *added = gb_arena_allocate(&document->arena, sizeof *added);
+    if ((document->failed |= !added))
+        return;
+    *added = block;
+    *(document->last ? &document->last->next : &document->first) = added;
+    document->last = added;
+}
+
+static void add_item(gb_document *document, const void *item, size_t size) {
+    document->failed = document->failed || !gb_buffer_append(&document->last->items, item, size);
+}
+
+void gb_document_say(gb_document *document, gb_block_kind kind, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    add_block(document,
+              (gb_block){.kind = kind, .text = keep_formatted(document, format, arguments)});
+    va_end(arguments);
+}
+
+void gb_document_table(gb_document *document, const char *title, const char *const *headings,
+                       bool newest_last) {
+    size_t columns = 0;
+    while (headings[columns])
+        columns++;
+    add_block(document,
+              (gb_block){GB_BLOCK_TABLE, title, headings, columns, .newest_last = newest_last});
+}
+
+void gb_document_cell(gb_document *document, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    const char *text = keep_formatted(document, format, arguments);
+    va_end(arguments);
+    add_item(document, &text, sizeof text);
+}
+
+void gb_document_chart(gb_document *document, const char *title, const char *unit) {
+    add_block(document, (gb_block){GB_BLOCK_CHART, title, .unit = unit});
+}
+
+void gb_document_point(gb_document *document, gb_point point) {
+    point.label = keep(document, point.label);
+    add_item(document, &point, sizeof point);
+}
+
+void gb_document_free(gb_document *document) {
+    for (gb_block *block = document->first; block; block = block->next)
+        gb_buffer_free(&block->items);
+    gb_arena_free(&document->arena);
+    *document = (gb_document){0};
+}
+
+void gb_append_sparkline(gb_buffer *text, const gb_block *chart) {
+    enum {
+        WIDEST = 60
+    };
+    const gb_point *points;
+    size_t count = gb_chart_points(chart, &points), width = GB_MIN(count, WIDEST);
+    double top = 1;
+    for (size_t i = 0; i < count; i++)
+        top = fmax(top, points[i].y);
+    for (size_t column = 0; column < width && strcmp(chart->unit, "ratio") != 0; column++) {
+        double most = 0;
+        for (size_t i = column * count / width; i < (column + 1) * count / width; i++)
+            most = fmax(most, points[i].y);
+        gb_buffer_printf(text, "\xe2\x96%c", 0x81 + (int)lround(7 * most / top));
+    }
+}

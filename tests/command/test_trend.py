@@ -1,0 +1,106 @@
+"""compare over whole runs and over many of them; labels; Markdown."""
+
+import csv
+import json
+import socket
+
+from harness import Scenario, main
+from reporting import report_of_times, write_hostile_set
+
+MS = 1e6
+
+
+def night(wall=1000, memory=50, times=(10, 10, 10), failing=(), threads=2, **top):
+    report = report_of_times([time * MS for time in times], **top)
+    report["summary"] |= {"wall_ns": round(wall * MS), "peak_memory_bytes": memory << 20}
+    report["machine"]["threads"] = threads
+    for at, case in enumerate(report["cases"]):
+        case |= {"input_id": f"{at + 1:016x}", "status": "wrong" if at in failing else "ok"}
+    return report
+
+
+class Trend(Scenario):
+    def compare(self, nights, *options, status=0):
+        for at, report in enumerate(nights):
+            self.write(f"{at}.json", json.dumps(report))
+        names = [f"{at}.json" for at in range(len(nights))]
+        result = self.gridbatch("compare", *names, "--report=r.json", "--report=r.md", "--report=r.csv", *options,
+                                status=status)
+        self.result = json.loads(self.read("r.json"))
+        self.assertEqual(self.result["passed"], status == 0)
+        self.assertIn("failed" if status else "passed", self.read("r.md").splitlines()[0])
+        rows = list(csv.DictReader(self.read("r.csv").splitlines()))
+        self.assertEqual((len(rows) > len(nights), bool(rows[-1]["message"])), (status != 0, status != 0))
+        return result.out
+
+    def test_it_leads_with_the_whole_run_and_gates_only_when_asked(self):
+        nights = [night(), night(wall=10000, memory=2500)]
+        self.assertRegex(self.compare(nights), r"(?s)wall time .*10\.00x +slower.*peak memory .*50\.00x +more.*by problem")
+        self.assertIn("wall time grew by 900%", self.compare(nights, "--fail-wall=899", "-q", status=1))
+        self.compare(nights, "--fail-memory=100", status=1)
+        self.compare(nights, "--fail-wall=901", "--fail-memory=5000")
+        self.compare(nights[::-1], "--fail-wall=0", "--fail-memory=0")
+
+    def test_a_second_thread_is_a_speed_up(self):
+        text = self.compare([night(1500, threads=1), night(850, times=[13] * 3)])
+        self.assertRegex(text, r"speed-up is 1\.76x.*not comparable")
+        self.assertNotIn("slower", text)
+
+    def test_the_spread_of_the_earlier_runs_is_the_noise(self):
+        def history(factors):
+            return [night(1000 * each, times=[10 * each] * 3) for each in factors]
+
+        for gate in "--fail-wall=10", "--fail-slower=10":
+            self.compare(history([1, 1.01, 9, 0.99, 1, 1.15]), gate, status=1)
+            self.compare(history([0.8, 1.2, 1, 0.9, 1.1, 1.15]), gate)
+        self.assertEqual(self.result["wall_ns"]["old"], 1000 * MS)
+
+    def test_runs_with_other_threads_stay_out_of_the_median(self):
+        self.compare([night(4000, threads=1)] * 3 + [night(), night(1500)], "--fail-wall=25", status=1)
+
+    def test_when_each_case_began_to_fail_and_which_moved_most(self):
+        failing = [[0], [], [0], [0], [0, 1]]
+        nights = [night(failing=each, label=f"day {at}", times=[10, 10, 10, 10 + 20 * (at == 4)])
+                  for at, each in enumerate(failing)]
+        text = self.compare(nights, status=1)
+        self.assertEqual([case.get("failing_since") for case in self.result["cases"]], [2, 4, None, None])
+        self.assertEqual([case.get("moved") for case in self.result["cases"]], [None, None, False, True])
+        self.assertRegex(text, r"(?s)case-0 +wrong +day 2.*3\.00x +slower +case-3")
+        self.compare(nights[:4])
+
+    def test_renamed_cases_are_matched_by_their_input(self):
+        new = night(times=[10] * 4)
+        for case in new["cases"]:
+            case["name"] = "a/" + case["name"]
+        self.assertIn("3 unchanged, 1 added; 3 renamed", self.compare([night(), new]))
+        new["cases"][0]["status"] = "wrong"
+        new["cases"][1]["input_id"] = new["cases"][2]["input_id"]
+        self.assertIn("1 unchanged, 1 newly failing, 1 gone, 2 added", self.compare([night(), new], status=1))
+
+    def test_a_report_never_replaces_what_is_compared(self):
+        self.compare([night(), night()])
+        self.gridbatch("compare", "0.json", "1.json", "--report=1.json", status=2)
+        self.assertEqual(json.loads(self.read("1.json")), night())
+        self.assertIn("holds no run", self.gridbatch("report", "r.json", status=2).err)
+
+    def test_label_host_and_sets_are_kept(self):
+        self.write_case("set/a")
+        self.gridbatch("run", "set", "-o", "out", "--label", "v1.2")
+        report = self.report("report", "out/report.json")
+        self.assertEqual((report["label"], report["sets"], report["machine"]["host"]),
+                         ("v1.2", ["set"], socket.gethostname()))
+        self.assertEqual(self.report("report", "out/report.json", "--label=other")["label"], "other")
+        self.assertIn("compare", self.gridbatch("report", "out/report.json", "out/report.json").err)
+
+    def test_markdown_is_short_and_names_stay_text(self):
+        write_hostile_set(self)
+        self.write_case("set/ `a`|<b>", ("no", ""))
+        self.gridbatch("verify", "set", "--report=r.md", "--label=``@all\n# [x](y)", status=1)
+        text = self.read("r.md")
+        self.assertIn("\n``` ``@all\\n# [x](y), ", text)
+        self.assertIn("\n| ``  `a`\\|<b> `` | invalid | `` ", text)
+        self.assertLess(len(text.splitlines()), 35)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,177 @@
+/* `bench`: whole runs in this process, each followed by its floor, under each setting in turn. */
+#include "base/directory.h"
+#include "base/text.h"
+#include "batch/floor_job.h"
+#include "commands/bench_settings.h"
+#include "crash.h"
+#include "plugin.h"
+#include "result/outcome.h"
+#include "session.h"
+#include "signals.h"
+#include "terminal/document_view.h"
+#include "terminal/print.h"
+#include "terminal/summary.h"
+
+#include <errno.h>
+#include <malloc.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+typedef struct bencher {
+    const cli_arguments *arguments;
+    gb_bench bench;
+    gb_problem problem;
+    gb_reports reports;
+    gb_driver scout; /* holds the set that the reports must not replace */
+    char *scratch, *outputs;
+    size_t existing; /* how many bytes of the scratch directory's path were there before */
+} bencher;
+
+/* Hidden, so that it is no part of a set around it. */
+static bool make_scratch(bencher *self, gb_error *error) {
+    const char *parent = self->arguments->output ? self->arguments->output : ".";
+    char *path = gb_sprintf("%s/.gridbatch-bench-XXXXXX", parent);
+    if (!(self->scratch = path))
+        return gb_fail_memory(error);
+    for (char *slash = path; (slash = strchr(slash + 1, '/'));) {
+        *slash = '\0';
+        self->existing = access(path, F_OK) == 0 ? strlen(path) : self->existing;
+        *slash = '/';
+    }
+    return gb_make_directory(parent, error) &&
+           (mkdtemp(path) ||
+            gb_fail_errno(error, errno, "%s: cannot work here (-o picks the place)", parent)) &&
+           ((self->outputs = gb_sprintf("%s/out", path)) || gb_fail_memory(error));
+}
+
+static void remove_scratch(bencher *self) {
+    if (self->outputs)
+        gb_remove_tree(self->outputs);
+    for (char *slash = self->scratch; slash && strlen(self->scratch) > self->existing;) {
+        rmdir(self->scratch);
+        if ((slash = strrchr(self->scratch, '/')))
+            *slash = '\0';
+    }
+    free(self->scratch);
+    free(self->outputs);
+}
+
+static bool open_driver(const bencher *self, gb_driver *driver, unsigned threads,
+                        const char *outputs, gb_error *error) {
+    const cli_arguments *arguments = self->arguments;
+    *driver = (gb_driver){.command = "run",
+                          .cases = {.paths = arguments->operands,
+                                    .only = arguments->only,
+                                    .exclude = arguments->exclude,
+                                    .output_directory = outputs},
+                          .outputs = {.directory = outputs, .gzip = arguments->gzip},
+                          .loop = {.threads = threads,
+                                   .memory_budget = arguments->memory_budget << 20,
+                                   .cancel = cli_interrupts(),
+                                   .on_item = arguments->plugin ? cli_note_record : NULL},
+                          .pipeline = {.problem = self->problem, .verify = arguments->verify}};
+    return (!arguments->shard || gb_shard_parse(arguments->shard, &driver->cases.shard, error)) &&
+           gb_driver_begin(driver, error) && gb_driver_find_cases(driver, error);
+}
+
+/* Each run starts with no memory of the one before, and with a peak of its own. */
+static void forget_memory(void) {
+    malloc_trim(0);
+    FILE *file = fopen("/proc/self/clear_refs", "we");
+    if (file) {
+        fputs("5", file);
+        fclose(file);
+    }
+}
+
+static bool passed(bencher *self, gb_driver *driver) {
+    gb_run *run = &driver->run, *outcome = &self->bench.study.run;
+    gb_driver_finish(driver);
+    gb_driver_release(driver);
+    gb_remove_tree(self->outputs);
+    if (gb_cancelled(cli_interrupts())) {
+        gb_run_add_reason(outcome, GB_REASON_INTERRUPTED, "the run was interrupted");
+        return false;
+    }
+    if (run->outcome.passed)
+        return true;
+    cli_print_run(run, self->arguments);
+    gb_run_add_reason(outcome, GB_REASON_FINDING, "%s", run->outcome.headline);
+    for (size_t i = 0; i < run->record_count && gb_run_reason_count(outcome) < GB_BRIEF_ROWS; i++)
+        if (gb_status_failed(run->records[i].status))
+            gb_run_add_reason(outcome, GB_REASON_FINDING, "%s",
+                              gb_record_message(&run->records[i]));
+    return false;
+}
+
+/* False only for trouble. A failing case becomes a reason of the study's. */
+static bool measure(bencher *self, gb_configuration *setting, size_t round, gb_error *error) {
+    gb_driver run = {0}, floor = {0};
+    forget_memory();
+    bool fine = (setenv("GRIDBATCH_KERNEL", setting->kernel, 1) == 0 || gb_fail_memory(error)) &&
+                open_driver(self, &run, setting->threads, self->outputs, error) &&
+                gb_driver_solve(&run, error);
+    if (fine && passed(self, &run)) {
+        fine = open_driver(self, &floor, setting->threads, NULL, error);
+        gb_floor_plan plan = {floor.set, self->outputs, &run.run, self->arguments->verify};
+        fine = fine && gb_driver_run_job(&floor, gb_floor_job(&plan), error);
+        if (fine && passed(self, &floor))
+            gb_bench_note(&self->bench, setting, round, run.set, &run.run, &floor.run);
+    }
+    gb_driver_close(&floor);
+    gb_driver_close(&run);
+    return fine;
+}
+
+/* The first turn warms up, and the next overwrites its readings. The order reverses each time, so
+ * that a drifting machine favours no setting. */
+static bool take_turns(bencher *self, gb_error *error) {
+    gb_bench *bench = &self->bench;
+    for (size_t turn = 0; turn <= bench->rounds; turn++)
+        for (size_t i = 0; i < bench->count && !gb_run_reason_count(&bench->study.run); i++)
+            if (!measure(self, &bench->configurations[turn % 2 ? bench->count - 1 - i : i],
+                         turn ? turn - 1 : 0, error))
+                return false;
+    return true;
+}
+
+static bool prepare(bencher *self, gb_error *error) {
+    const cli_arguments *arguments = self->arguments;
+    const gb_gate before = {.read = {&arguments->plugin, 1}};
+    gb_run *outcome = &self->bench.study.run;
+    cli_catch_interrupts();
+    if (!cli_add_reports(arguments, &self->reports, error) ||
+        !gb_reports_set_aside(&self->reports, &before, error) ||
+        !gb_run_begin(outcome, "bench", 0, error) ||
+        !gb_run_name_sets(outcome, arguments->operands, error) ||
+        !cli_plan_bench(arguments, &self->bench, error) ||
+        !cli_choose_problem(arguments, &self->problem, error) ||
+        !open_driver(self, &self->scout, 1, NULL, error))
+        return false;
+    outcome->label = arguments->label;
+    self->scout.gate.read = before.read;
+    return gb_reports_check(&self->reports, &self->scout.gate, error) && make_scratch(self, error);
+}
+
+int cli_bench(const cli_arguments *arguments) {
+    bencher self = {.arguments = arguments};
+    gb_study *study = &self.bench.study;
+    gb_error error;
+    bool done = prepare(&self, &error) && take_turns(&self, &error);
+    remove_scratch(&self);
+    if (done) {
+        gb_bench_conclude(&self.bench);
+        cli_view view = cli_view_of(arguments);
+        if (!view.quiet) {
+            cli_print_document(&view, &study->document);
+            fprintf(view.stream, "%s.\n", gb_study_headline(study));
+        }
+    }
+    int status = done ? cli_conclude(arguments, &self.reports, &self.scout.gate, &study->run)
+                      : cli_trouble(&error);
+    gb_driver_close(&self.scout);
+    gb_study_free(study);
+    gb_buffer_free(&self.reports.files);
+    return status;
+}
