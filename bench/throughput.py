@@ -1,6 +1,7 @@
 """Times whole gridbatch processes against their contenders, and prints tables of ratios."""
 
 import argparse
+import json
 import shutil
 import subprocess
 import sys
@@ -46,16 +47,24 @@ def kinds_section(bench: Bench) -> None:
 
 def contest_section(bench: Bench) -> None:
     columns = [f"speed-up, {each}" for each in bench.by_threads()]
-    table("Against the contest solvers", "work", "contest, ms", "gridbatch, ms", *columns,
-          "all threads against one")
+    table("Against the contest solvers", "work", "contest, ms", "gridbatch, ms", *columns)
     for recipe in land(60), TERRAIN, BOMBERMAN, WHITEN:
         cases = bench.cases(recipe, 100)
         theirs = [race.contest(cases, threads) for threads in bench.threads]
         ours = [race.gridbatch(cases, threads) for threads in bench.threads]
         race.race(theirs + ours, bench.rounds)
         ratios = [ratio(a.seconds, b.seconds) for a, b in zip(theirs, ours)]
-        row(title(recipe), milliseconds(theirs[0].seconds), milliseconds(ours[0].seconds), *ratios,
-            ratio(ours[0].seconds, ours[-1].seconds))
+        row(title(recipe), milliseconds(theirs[0].seconds), milliseconds(ours[0].seconds), *ratios)
+
+
+def scaling_section(bench: Bench) -> None:
+    table("Scaling, by `gridbatch bench`", "work", "threads", "speed-up", "efficiency", "limited by")
+    for recipe in land(60), TERRAIN, BOMBERMAN, WHITEN:
+        directory = bench.cases(recipe, 100).directory
+        report = json.loads(subprocess.check_output([race.GRIDBATCH, "bench", directory / "set", "-o", directory,
+                                                     f"--rounds={bench.rounds}", "-q", "--report=-"]))
+        for each in report["configurations"][1:]:
+            row(title(recipe), each["threads"], f"{each['speedup']:.2f}", f"{each['efficiency']:.0%}", report["limit"])
 
 
 def opencv_section(bench: Bench) -> None:
@@ -192,6 +201,7 @@ SECTIONS = {
     "floor": floor_section,
     "kinds": kinds_section,
     "contest": contest_section,
+    "scaling": scaling_section,
     "opencv": opencv_section,
     "gzip": gzip_section,
     "variants": variants_section,

@@ -41,7 +41,8 @@ static bool check_stored_outputs(const gb_step *at, const char *directory) {
     bool found = false, right = true;
     for (int gzip = 0; gzip <= 1 && right; gzip++) {
         char *path = gb_output_path(directory, at->item->name, gzip);
-        const gb_file output = {.path = path, .label = path};
+        const gb_file output = {
+            .path = path, .label = path, .never_gzip = !gzip && at->pipeline->program};
         gb_error error;
         struct stat status;
         if (!path) {

@@ -66,6 +66,11 @@ bool gb_step_judge(gb_worker *worker, const gb_file *file, gb_role role, gb_reco
     return verdict.right;
 }
 
+static bool problem_decides(const gb_step *at) {
+    const gb_comparison *how = &at->pipeline->comparison;
+    return at->worker->instance->many_answers ? !how->asked_for : how->mode == GB_COMPARE_LINES;
+}
+
 /* For an output that differs. If the input is a case of one of our problems and the expected file
  * is right for it, then that problem's checker may accept the output, or else its grid shows where
  * the output is wrong. Any other input leaves the verdict as it is. */
@@ -73,8 +78,7 @@ static void consult_problem(const gb_step *at, const gb_file *expected, const gb
     gb_record opinion = {.name = at->record->name};
     const gb_step aside = {at->pipeline, at->worker, at->item, &opinion};
     const gb_instance *instance = at->worker->instance;
-    bool is_ours = gb_step_read(&aside) &&
-                   (instance->many_answers || at->pipeline->comparison.mode == GB_COMPARE_LINES) &&
+    bool is_ours = gb_step_read(&aside) && problem_decides(at) &&
                    gb_step_solve(&aside, GB_PHASE_CHECK) &&
                    gb_step_judge(at->worker, expected, GB_ROLE_EXPECTED, &opinion);
     if (is_ours
@@ -95,11 +99,12 @@ static void compare_texts(const gb_step *at, const gb_file *expected, const gb_f
     if (!gb_compare_texts(worker->sources, expected, output, &at->pipeline->comparison, &difference,
                           &error)) {
         gb_record_fail(at->record, &error, NULL);
-        /* Bytes that only start like gzip or UTF-16. */
+        /* Bytes that only start like UTF-16. */
         if (difference.actual_unreadable && error.kind == GB_ERROR_CONTENT)
             at->record->status = GB_STATUS_WRONG;
     } else if (difference.found) {
-        gb_describe_difference(&difference, &error);
+        gb_explain_difference(worker->sources, expected, output, &at->pipeline->comparison,
+                              &difference, &error);
         gb_error_locate(&error, output->label);
         gb_record_set(at->record, GB_STATUS_WRONG, "%s", error.message);
     }
@@ -124,8 +129,7 @@ static void ask_checker(const gb_step *at, const gb_file *expected, const gb_fil
 bool gb_step_compare(const gb_step *at, const gb_file *expected, const gb_file *output) {
     const gb_pipeline *pipeline = at->pipeline;
     gb_worker *worker = at->worker;
-    if (!pipeline->program->check && !pipeline->inputs_are_bytes &&
-        (worker->instance->many_answers || pipeline->comparison.mode == GB_COMPARE_LINES))
+    if (!pipeline->program->check && !pipeline->inputs_are_bytes && problem_decides(at))
         return gb_step_judge(worker, output, GB_ROLE_OUTPUT, at->record);
     uint64_t mark = gb_now_ns();
     gb_error error;

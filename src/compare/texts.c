@@ -2,6 +2,9 @@
 
 #include "base/numbers.h"
 
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 void gb_take_excerpt(char *excerpt, size_t capacity, const char *text, size_t size) {
@@ -60,4 +63,32 @@ void gb_describe_difference(const gb_text_difference *difference, gb_error *reas
     gb_error_set(reason, GB_ERROR_CONTENT, difference->line, difference->column,
                  "expected %s%s%s, found %s%s%s", *wanted ? "'" : "nothing more", wanted,
                  *wanted ? "'" : "", *got ? "'" : "nothing", got, *got ? "'" : "");
+}
+
+void gb_explain_difference(gb_source sources[2], const gb_file *expected, const gb_file *actual,
+                           const gb_comparison *comparison, const gb_text_difference *difference,
+                           gb_error *reason) {
+    const double most_hinted = 1e-3;
+    gb_token_survey survey;
+    double tolerance = comparison->mode == GB_COMPARE_TOKENS ? comparison->tokens.tolerance : -1;
+    bool surveyed = gb_source_open_file(&sources[0], expected, GB_SOURCE_TEXT, reason) &&
+                    gb_source_open_file(&sources[1], actual, GB_SOURCE_TEXT, reason) &&
+                    gb_survey_tokens(&sources[0], &sources[1], tolerance, &survey, reason);
+    gb_text_difference *token = &survey.first;
+    bool within_token = surveyed && survey.first_is_whole && token->line == difference->line &&
+                        token->column < difference->column;
+    token->column = difference->column;
+    gb_describe_difference(within_token ? token : difference, reason);
+    if (!surveyed)
+        return;
+    char hint[48] = "";
+    if (survey.different && survey.error > 0 && survey.error <= most_hinted)
+        snprintf(hint, sizeof hint, "; -e %g would pass", pow(10, ceil(log10(survey.error))));
+    if (!survey.different)
+        gb_error_set(reason, reason->kind, reason->line, reason->column,
+                     "%s; --compare tokens would pass", reason->message);
+    else if (survey.tokens > 1 || *hint)
+        gb_error_set(reason, reason->kind, reason->line, reason->column,
+                     "%s; %" PRIu64 " of %" PRIu64 " tokens differ%s%s", reason->message,
+                     survey.different, survey.tokens, survey.different == 1 ? "s" : "", hint);
 }

@@ -18,6 +18,7 @@ typedef struct gb_token_rules {
 typedef struct gb_comparison {
     gb_compare_mode mode;
     gb_token_rules tokens;
+    bool asked_for; /* by name, so that no problem's checker may take its place */
 } gb_comparison;
 
 typedef struct gb_text_difference {
@@ -33,6 +34,22 @@ bool gb_compare_texts(gb_source sources[2], const gb_file *expected, const gb_fi
                       gb_error *error);
 /* "expected 'x', found 'y'", with its place. */
 void gb_describe_difference(const gb_text_difference *difference, gb_error *reason);
+
+/* How far two texts are apart, token by token. */
+typedef struct gb_token_survey {
+    uint64_t tokens, different;
+    double error; /* the least tolerance that would make them equal; infinite if none would */
+    gb_text_difference first;
+    bool first_is_whole; /* its tokens fit its excerpts */
+} gb_token_survey;
+
+/* For texts that differ: describes that with whole tokens, and with how much differs and
+ * what would pass. */
+void gb_explain_difference(gb_source sources[2], const gb_file *expected, const gb_file *actual,
+                           const gb_comparison *comparison, const gb_text_difference *difference,
+                           gb_error *reason);
+bool gb_survey_tokens(gb_source *expected, gb_source *actual, double tolerance,
+                      gb_token_survey *survey, gb_error *error);
 
 /* The three modes, on open sources. On failure, *failed is the one that was unreadable. */
 bool gb_compare_lines(gb_source *expected, gb_source *actual, gb_text_difference *difference,

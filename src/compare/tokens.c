@@ -67,11 +67,41 @@ static bool read_number(const token_reader *token, long double *value) {
     return strspn(text, "0123456789+-.eE") == token->length && !*end && isfinite(*value);
 }
 
+/* A number without an exponent, less the zeros that say nothing. */
+typedef struct plain_number {
+    bool negative;
+    const char *digits;
+    size_t size;
+} plain_number;
+
+static bool read_plain_number(const token_reader *token, plain_number *number) {
+    const char *at = token->source->next, *end = at + token->length;
+    bool negative = at < end && *at == '-';
+    at += negative || (at < end && *at == '+');
+    size_t points = 0;
+    for (const char *each = at; each < end; each++)
+        if ((*each < '0' || *each > '9') && (*each != '.' || points++))
+            return false;
+    if ((size_t)(end - at) == points)
+        return false;
+    while (points && end[-1] == '0')
+        end--;
+    end -= end[-1] == '.';
+    while (at < end && *at == '0')
+        at++;
+    *number = (plain_number){negative && at < end, at, (size_t)(end - at)};
+    return true;
+}
+
 static bool tokens_match(const token_reader *expected, const token_reader *actual,
                          double tolerance) {
     if (expected->length == actual->length &&
         memcmp(expected->source->next, actual->source->next, actual->length) == 0)
         return true;
+    plain_number one, other;
+    if (tolerance == 0 && read_plain_number(expected, &one) && read_plain_number(actual, &other))
+        return one.negative == other.negative && one.size == other.size &&
+               memcmp(one.digits, other.digits, one.size) == 0;
     long double wanted, got;
     if (tolerance < 0 || !read_number(expected, &wanted) || !read_number(actual, &got))
         return false;
@@ -110,6 +140,39 @@ bool gb_compare_tokens(gb_source *expected, gb_source *actual, const gb_token_ru
         gb_take_excerpt(difference->actual, sizeof difference->actual, actual->next, got.length);
         return true;
     }
+}
+
+/* An integer that is off is wrong, however large it is. */
+static double error_between(const token_reader *expected, const token_reader *actual) {
+    long double wanted, got;
+    bool are_real = memchr(expected->source->next, '.', expected->length) ||
+                    memchr(actual->source->next, '.', actual->length);
+    return are_real && read_number(expected, &wanted) && read_number(actual, &got)
+               ? fmax((double)(fabsl(got - wanted) / fmaxl(1, fabsl(wanted))), 2e-10)
+               : INFINITY;
+}
+
+bool gb_survey_tokens(gb_source *expected, gb_source *actual, double tolerance,
+                      gb_token_survey *survey, gb_error *error) {
+    token_reader wanted = {expected, 1, 1, 0}, got = {actual, 1, 1, 0};
+    gb_text_difference *first = &survey->first;
+    *survey = (gb_token_survey){0};
+    for (; next_token(&wanted, error) && next_token(&got, error); survey->tokens++) {
+        if (!wanted.length && !got.length)
+            return true;
+        if (tokens_match(&wanted, &got, tolerance))
+            continue;
+        if (isfinite(survey->error))
+            survey->error = fmax(survey->error, error_between(&wanted, &got));
+        if (survey->different++)
+            continue;
+        *first = (gb_text_difference){.found = true, .line = got.line, .column = got.column};
+        gb_take_excerpt(first->expected, sizeof first->expected, expected->next, wanted.length);
+        gb_take_excerpt(first->actual, sizeof first->actual, actual->next, got.length);
+        survey->first_is_whole =
+            wanted.length && got.length && GB_MAX(wanted.length, got.length) < sizeof first->actual;
+    }
+    return false;
 }
 
 bool gb_compare_exactly(gb_source *expected, gb_source *actual, gb_text_difference *difference,

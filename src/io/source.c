@@ -136,14 +136,16 @@ static bool start(gb_source *source, gb_file_stage file, bool owns_fd, gb_source
     state->last = &state->file.stage;
     if (!gb_source_fill(source, 3, error))
         return false;
-    if (mode != GB_SOURCE_STORED && starts_with(source, "\x1f\x8b") && !add_gunzip(source, error))
+    if (mode != GB_SOURCE_STORED && !file.never_gzip && starts_with(source, "\x1f\x8b") &&
+        !add_gunzip(source, error))
         return false;
     return mode != GB_SOURCE_TEXT || skip_byte_order_mark(source, error);
 }
 
-bool gb_source_open(gb_source *source, const char *path, gb_source_mode mode, gb_error *error) {
+static bool open_regular(gb_source *source, const gb_file *file, gb_source_mode mode,
+                         gb_error *error) {
     source->stored_bytes = 0;
-    int fd = open(path, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
+    int fd = open(file->path, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
     if (fd < 0)
         return gb_fail_errno(error, errno, "cannot open");
     struct stat status;
@@ -151,14 +153,18 @@ bool gb_source_open(gb_source *source, const char *path, gb_source_mode mode, gb
         close(fd);
         return gb_fail(error, GB_ERROR_SYSTEM, "cannot read: not a regular file");
     }
-    return start(source, (gb_file_stage){.fd = fd, .size = (uint64_t)status.st_size}, true, mode,
-                 error);
+    return start(
+        source,
+        (gb_file_stage){.fd = fd, .size = (uint64_t)status.st_size, .never_gzip = file->never_gzip},
+        true, mode, error);
+}
+
+bool gb_source_open(gb_source *source, const char *path, gb_source_mode mode, gb_error *error) {
+    return open_regular(source, &(gb_file){.path = path}, mode, error);
 }
 
 bool gb_source_open_file(gb_source *source, const gb_file *file, gb_source_mode mode,
                          gb_error *error) {
-    if (file->never_gzip && mode == GB_SOURCE_BYTES)
-        mode = GB_SOURCE_STORED;
     if (file->member)
         return prepare(source, error) &&
                gb_zip_open_member(&source->state->zip, file->member, error) &&
@@ -166,9 +172,13 @@ bool gb_source_open_file(gb_source *source, const gb_file *file, gb_source_mode 
                      (gb_file_stage){
                          .fd = -1, .size = file->member->size, .zip = &source->state->zip},
                      false, mode, error);
-    return file->memory
-               ? gb_source_open_memory(source, file->memory->data, file->memory->size, mode, error)
-               : gb_source_open(source, file->path, mode, error);
+    return file->memory ? start(source,
+                                (gb_file_stage){.fd = -1,
+                                                .memory = file->memory->data,
+                                                .size = file->memory->size,
+                                                .never_gzip = file->never_gzip},
+                                false, mode, error)
+                        : open_regular(source, file, mode, error);
 }
 
 bool gb_source_open_any(gb_source *source, const char *path, gb_source_mode mode, gb_error *error) {

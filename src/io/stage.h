@@ -32,6 +32,7 @@ typedef struct gb_file_stage {
     const char *memory;
     uint64_t size; /* where known beforehand, else 0 */
     uint64_t taken;
+    bool never_gzip;
     struct gb_zip_reader *zip; /* if not NULL, the bytes come from here */
 } gb_file_stage;
 

@@ -14,6 +14,7 @@
 
 enum {
     MOST_MESSAGE_BYTES = 4000,
+    MOST_SAID_BYTES = 16 << 20,
     MOST_PROGRAM_BYTES = 1 << 30
 };
 
@@ -41,8 +42,7 @@ static bool note_complaint(gb_program *program, const gb_build *build, const cha
     for (const char *found; build->copy.size && (found = strstr(said, build->copy.data));
          said = found + build->copy.size)
         gb_buffer_printf(&message, "%.*s%s", (int)(found - said), said, program->path);
-    gb_buffer_printf(&message, "%s%s", said,
-                     ending->output_bytes > MOST_MESSAGE_BYTES ? "..." : "");
+    gb_buffer_printf(&message, "%s", said);
     gb_phrase cause;
     gb_ending_status(ending, &compiler_limits, &cause);
     if (!message.size || gb_ending_exit_status(ending) < 0)
@@ -52,21 +52,53 @@ static bool note_complaint(gb_program *program, const gb_build *build, const cha
     return !message.failed || gb_fail_memory(error);
 }
 
+/* Warnings may come before the first error, and there is room for only so much. */
+static const char *part_to_show(gb_buffer *said) {
+    char *start = said->data, *first_error = strstr(start, "error:");
+    if (first_error && first_error - start > MOST_MESSAGE_BYTES / 2) {
+        char *line = memrchr(start, '\n', (size_t)(first_error - start));
+        start = line ? line + 1 : start;
+    }
+    if (strlen(start) > MOST_MESSAGE_BYTES)
+        memcpy(start + MOST_MESSAGE_BYTES - 3, "...", 4);
+    return start;
+}
+
+static bool try_to_compile(builder *tools, const gb_program *program, gb_build *build,
+                           gb_ending *ending, gb_error *error) {
+    build->compile.size = build->run.size = build->copy.size = 0;
+    return program->language->plan(program->language, build, error) &&
+           gb_runner_run(tools->runner, &build->compile, &compiler_limits, GB_AS_TOOL, ending,
+                         error) &&
+           gb_read_message(
+               &(gb_file_copy){&tools->source, gb_runner_output(tools->runner), GB_SOURCE_STORED},
+               MOST_SAID_BYTES, &tools->said, error);
+}
+
 static bool compile(builder *tools, gb_program *program, gb_build *build, gb_error *error) {
     const gb_file source = {.path = program->path, .label = program->path};
-    gb_ending ending;
     if (!gb_make_directory(build->directory, error) ||
         !gb_read_start(&(gb_file_copy){&tools->source, &source, GB_SOURCE_TEXT}, MOST_PROGRAM_BYTES,
-                       &build->source, error) ||
-        !program->language->plan(program->language, build, error) ||
-        !gb_runner_run(tools->runner, &build->compile, &compiler_limits, GB_AS_TOOL, &ending,
-                       error) ||
-        !gb_read_message(
-            &(gb_file_copy){&tools->source, gb_runner_output(tools->runner), GB_SOURCE_STORED},
-            MOST_MESSAGE_BYTES, &tools->said, error))
+                       &build->source, error))
         return false;
-    if (gb_ending_exit_status(&ending) != 0)
-        return note_complaint(program, build, tools->said.data, &ending, error);
+    for (gb_ending ending;; build->attempt++) {
+        if (!try_to_compile(tools, program, build, &ending, error))
+            return false;
+        if (gb_ending_exit_status(&ending) == 0)
+            break;
+        bool is_last = !build->has_other_way || gb_ending_exit_status(&ending) < 0;
+        /* The complaint is the first that is about the source, and not about our choice of flags.
+         */
+        if (!program->message && (is_last || !strstr(tools->said.data, "-std=gnu++2")) &&
+            !note_complaint(program, build, part_to_show(&tools->said), &ending, error))
+            return false;
+        if (is_last)
+            return true;
+    }
+    free(program->message);
+    program->message = NULL;
+    program->status = GB_STATUS_OK;
+    program->runtime_bytes = build->runtime_bytes;
     if (program->language->prints_interpreter) {
         const char *last_line = strrchr(tools->said.data, '\n');
         gb_add_word(&program->words, last_line ? last_line + 1 : tools->said.data);
@@ -86,7 +118,8 @@ static void build_one(const build_plan *plan, builder *tools, size_t item) {
                       .directory = directory,
                       .binary = binary,
                       .memory_limit = plan->limits->memory_bytes,
-                      .is_plugin = program->is_plugin};
+                      .is_plugin = program->is_plugin,
+                      .has_rivals = plan->programs->count > 1};
     gb_error error;
     bool tried = ((path && binary) || gb_fail_memory(&error)) &&
                  (tools->runner || (tools->runner = gb_runner_new(plan->cancel, &error))) &&

@@ -1,6 +1,8 @@
 #include "judge/checker.h"
 
 #include "base/directory.h"
+#include "base/numbers.h"
+#include "base/text.h"
 #include "io/contents.h"
 #include "io/output_file.h"
 #include "judge/ending.h"
@@ -8,6 +10,7 @@
 
 #include <limits.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 enum {
@@ -70,16 +73,13 @@ static bool read_text(gb_worker *worker, const gb_file *file, gb_error *error) {
                            MOST_MESSAGE_BYTES, &worker->text, error);
 }
 
-static bool said(const gb_ending *ending, const char *text) {
-    return memmem(ending->stderr_tail, ending->stderr_size, text, strlen(text)) != NULL;
-}
-
 /* Python and Java end an uncaught exception with the status that testlib uses for "wrong". A failed
  * assertion, though, is how many small checkers reject. */
 static bool died_of_exception(const gb_ending *ending) {
-    return (said(ending, "Traceback (most recent call last)") ||
-            said(ending, "Exception in thread \"main\"")) &&
-           !said(ending, "AssertionError");
+    return (gb_ending_said(ending, "Traceback (most recent call last)") ||
+            strstr(ending->exception, "\"main\"")) &&
+           !strstr(ending->exception, "AssertionError") &&
+           !gb_ending_said(ending, "AssertionError");
 }
 
 static gb_ruling ruling_of(const checker_call *state, const char *printed) {
@@ -105,15 +105,68 @@ static void note_failure(const checker_call *state, const char *printed, gb_reco
                       protocol->name);
 }
 
+/* testlib's _pc(n) exits with n, even 0, and its points with 7. */
+static bool gives_points(const checker_call *state) {
+    gb_phrase words = gb_ending_last_words(&state->ending);
+    return state->checker->protocol->takes_result_file &&
+           gb_ending_exit_status(&state->ending) >= 0 &&
+           (gb_has_prefix(words.text, "partially correct") || gb_has_prefix(words.text, "points "));
+}
+
+static bool read_score(const char *text, double *score) {
+    char *end;
+    *score = strtod(text, &end);
+    return end != text && !*end;
+}
+
+/* An accepting status may come with a file that takes some of it back. */
+static bool note_feedback(const checker_call *state, gb_record *record, gb_error *error) {
+    static const char *const names[] = {"score_multiplier.txt", "score.txt"};
+    if (access(path_of(state, "feedback/", "nextpass.in").text, F_OK) == 0)
+        gb_record_set(
+            record, GB_STATUS_ERROR,
+            "the checker asks for another pass, and multi-pass problems are not supported");
+    for (size_t i = 0; i < GB_COUNT(names) && record->status == GB_STATUS_OK; i++) {
+        path_text path = path_of(state, "feedback/", names[i]);
+        double score;
+        if (access(path.text, F_OK) != 0)
+            continue;
+        if (!read_text(state->worker, &(gb_file){.path = path.text, .label = names[i]}, error))
+            return false;
+        const char *text = state->worker->text.data;
+        bool is_number = read_score(text, &score);
+        if (is_number && score < 1)
+            gb_record_set(record, GB_STATUS_WRONG, "the checker gives a score of only %s", text);
+        else if (!is_number || i == 1)
+            gb_record_set(record, GB_STATUS_ERROR,
+                          "the checker gives a score of '%s' in %s, which may not be the full one",
+                          text, names[i]);
+    }
+    return true;
+}
+
+static bool note_acceptance(const checker_call *state, gb_record *record, gb_error *error) {
+    const char *printed = state->worker->text.data;
+    double score;
+    if (!state->checker->protocol_named && read_score(printed, &score))
+        gb_record_set(record, GB_STATUS_ERROR,
+                      "the checker only prints a score, %s: give --protocol cms, or testlib if "
+                      "that means nothing",
+                      printed);
+    return !state->checker->protocol->message_file || note_feedback(state, record, error);
+}
+
 static bool note_ruling(const checker_call *state, gb_record *record, gb_error *error) {
     gb_worker *worker = state->worker;
     if (!read_text(worker, gb_runner_output(worker->runner), error))
         return false;
-    gb_ruling ruling = ruling_of(state, worker->text.data);
-    if (ruling == GB_RULING_FAILED)
+    gb_ruling ruling = gives_points(state) ? GB_RULING_WRONG : ruling_of(state, worker->text.data);
+    if (ruling == GB_RULING_ACCEPTED)
+        return note_acceptance(state, record, error);
+    if (ruling == GB_RULING_FAILED) {
         note_failure(state, worker->text.data, record);
-    if (ruling == GB_RULING_ACCEPTED || ruling == GB_RULING_FAILED)
         return true;
+    }
 
     const char *file_name = state->checker->protocol->message_file;
     path_text path = path_of(state, "feedback/", file_name ? file_name : "");

@@ -8,6 +8,7 @@
 typedef struct gb_checker {
     const gb_program *program;
     const gb_protocol *protocol;
+    bool protocol_named; /* by the user */
 } gb_checker;
 
 extern const gb_limits gb_checker_limits;

@@ -19,14 +19,27 @@ GB_PRINTF(3, 4) static gb_status say(gb_status status, gb_phrase *cause, const c
     return status;
 }
 
-/* A runtime that is refused memory says so and ends, without ever having used it. */
+bool gb_ending_said(const gb_ending *ending, const char *text) {
+    return memmem(ending->stderr_tail, ending->stderr_size, text, strlen(text)) != NULL;
+}
+
+static bool last_line_has(const gb_ending *ending, const char *start) {
+    size_t size = ending->stderr_size - (ending->stderr_size != 0);
+    const char *line = memrchr(ending->stderr_tail, '\n', size);
+    return line && (size_t)(ending->stderr_tail + size - line) > strlen(start) &&
+           memcmp(line + 1, start, strlen(start)) == 0;
+}
+
+/* A runtime that is refused memory says so and ends, without ever having used it. Any program can
+ * print the words, so it must also end as that runtime does. */
 static bool was_refused_memory(const gb_ending *ending) {
-    static const char *const complaints[] = {"java.lang.OutOfMemoryError", "'std::bad_alloc'",
-                                             "\nMemoryError", "memory allocation of "};
-    for (size_t i = 0; i < GB_COUNT(complaints); i++)
-        if (memmem(ending->stderr_tail, ending->stderr_size, complaints[i], strlen(complaints[i])))
-            return true;
-    return false;
+    if (WIFSIGNALED(ending->wait_status))
+        return WTERMSIG(ending->wait_status) == SIGABRT &&
+               (gb_ending_said(ending, "after throwing an instance of 'std::bad_alloc'") ||
+                gb_ending_said(ending, "memory allocation of "));
+    return WEXITSTATUS(ending->wait_status) == 1 &&
+           (strstr(ending->exception, "\" java.lang.OutOfMemoryError") ||
+            (last_line_has(ending, "MemoryError") && gb_ending_said(ending, "  File \"")));
 }
 
 static const char *signal_name(int number) {
@@ -91,6 +104,9 @@ gb_phrase gb_ending_last_words(const gb_ending *ending) {
     if (end - start > SHOWN) {
         const char *line = memchr(end - SHOWN, '\n', SHOWN / 2);
         start = line ? line + 1 : end - SHOWN;
+        if (ending->exception[0] &&
+            !memmem(start, (size_t)(end - start), ending->exception, strlen(ending->exception)))
+            next = stpcpy(stpcpy(next, ending->exception), "\n");
         next = stpcpy(next, "...");
     }
     for (; start < end; start++)

@@ -23,9 +23,9 @@ static bool add_plugin_flags(const gb_language *language, gb_build *build, gb_er
     const gb_buffer header = {.data = (char *)gb_public_header, .size = strlen(gb_public_header)};
     char *path = gb_sprintf("%s/gridbatch/gridbatch.h", build->directory);
     gb_sink sink = {0};
-    bool written =
-        path ? gb_write_file(&sink, path, &(gb_file_options){0}, gb_buffer_content(&header), error)
-             : gb_fail_memory(error);
+    bool written = path ? build->attempt || gb_write_file(&sink, path, &(gb_file_options){0},
+                                                          gb_buffer_content(&header), error)
+                        : gb_fail_memory(error);
     gb_sink_free(&sink);
     free(path);
     if (strcmp(language->dialect, "c") == 0)
@@ -38,12 +38,25 @@ static bool add_plugin_flags(const gb_language *language, gb_build *build, gb_er
     return written;
 }
 
+/* The newest that the compiler knows. Its own default comes last, for sources that newer ones
+ * refuse. */
+static void add_standard(const gb_language *language, gb_build *build) {
+    static const char *const standards[] = {"-std=gnu++2c", "-std=gnu++2b", "-std=gnu++2a"};
+    const char *flags = getenv(language->flags_variable);
+    build->has_other_way = strcmp(language->dialect, "c++") == 0 &&
+                           !(flags && strstr(flags, "-std=")) &&
+                           build->attempt < GB_COUNT(standards);
+    if (build->has_other_way)
+        gb_add_word(&build->compile, standards[build->attempt]);
+}
+
 static bool plan_c(const gb_language *language, gb_build *build, gb_error *error) {
     gb_buffer *compile = &build->compile;
     if (!gb_add_executable(compile, language->compiler, error))
         return false;
     if (build->is_plugin && !add_plugin_flags(language, build, error))
         return false;
+    add_standard(language, build);
     gb_add_words(compile, build->is_plugin ? "-o" : "-O2 -DONLINE_JUDGE -o");
     gb_add_word(compile, build->binary);
     gb_add_word(compile, "-x");
@@ -78,6 +91,13 @@ static const char python_check[] =
     "    sys.exit(1)\n"
     "print(sys.executable)\n";
 
+/* Puts the source's folder after the standard library, where a rival's heapq.py can shadow nothing.
+ */
+static const char python_start[] =
+    "import sys; del sys.argv[0]; __file__ = sys.argv[0]\n"
+    "sys.path = [each for each in sys.path if each] + [__file__.rpartition('/')[0]]\n"
+    "exec(compile(open(__file__, 'rb').read(), __file__, 'exec'))\n";
+
 static bool plan_python(const gb_language *language, gb_build *build, gb_error *error) {
     if (!gb_add_executable(&build->compile, language->compiler, error))
         return false;
@@ -85,6 +105,10 @@ static bool plan_python(const gb_language *language, gb_build *build, gb_error *
     gb_add_word(&build->compile, python_check);
     gb_add_word(&build->compile, build->path);
     gb_add_word(&build->run, "-B");
+    if (build->has_rivals) {
+        gb_add_word(&build->run, "-c");
+        gb_add_word(&build->run, python_start);
+    }
     return gb_add_absolute_path(&build->run, build->path, error);
 }
 
@@ -94,8 +118,8 @@ static bool plan_javac(const gb_language *language, gb_build *build, const gb_ja
     if (!gb_buffer_printf(&build->copy, "%s/%s.java", build->directory, names->file))
         return gb_fail_memory(error);
     gb_sink sink = {0};
-    bool copied = gb_write_file(&sink, build->copy.data, &(gb_file_options){0},
-                                gb_buffer_content(&build->source), error);
+    bool copied = build->attempt || gb_write_file(&sink, build->copy.data, &(gb_file_options){0},
+                                                  gb_buffer_content(&build->source), error);
     gb_sink_free(&sink);
     if (!copied || !gb_add_executable(&build->compile, language->compiler, error))
         return false;
@@ -109,13 +133,22 @@ static bool plan_javac(const gb_language *language, gb_build *build, const gb_ja
         gb_add_word(&build->compile, options[i]);
         gb_add_word(&build->compile, build->directory);
     }
+    /* They come in only if it does not build alone. */
+    build->has_other_way = !build->attempt;
+    if (build->attempt) {
+        const char *slash = strrchr(build->path, '/');
+        gb_add_word(&build->compile, "-sourcepath");
+        gb_buffer_printf(&build->compile, "%.*s.", slash ? (int)(slash - build->path) + 1 : 0,
+                         build->path);
+        gb_end_word(&build->compile);
+    }
     gb_add_word(&build->compile, build->copy.data);
     return true;
 }
 
 static bool plan_java(const gb_language *language, gb_build *build, gb_error *error) {
     enum {
-        MACHINE_MB = 48, /* what the virtual machine needs beside its heap */
+        MACHINE_MB = 128, /* for the virtual machine and a stack, beside the heap, as in DOMjudge */
         MAX_STACK_MB = 1024
     };
     gb_java_names names;
@@ -125,7 +158,8 @@ static bool plan_java(const gb_language *language, gb_build *build, gb_error *er
         return false;
     /* With a heap that fits the limit, garbage is collected before it counts as memory used. */
     uint64_t limit = build->memory_limit >> 20;
-    uint64_t heap = GB_MAX(limit - GB_MIN(limit / 2, MACHINE_MB), 8);
+    uint64_t heap = GB_MAX(limit, 8);
+    build->runtime_bytes = (uint64_t)MACHINE_MB << 20;
     gb_buffer_printf(&build->run, "-Xmx%" PRIu64 "m", heap);
     gb_end_word(&build->run);
     gb_buffer_printf(&build->run, "-Xss%" PRIu64 "m", GB_MIN(limit, MAX_STACK_MB));

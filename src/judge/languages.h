@@ -11,6 +11,10 @@ typedef struct gb_build {
     const char *binary;    /* where in it an executable belongs */
     uint64_t memory_limit;
     bool is_plugin;
+    bool has_rivals;        /* other solutions may lie beside it */
+    unsigned attempt;       /* from 0 */
+    bool has_other_way;     /* the plan's: if this attempt fails, make another */
+    uint64_t runtime_bytes; /* the plan's, as in gb_program */
     gb_buffer compile, run;
     gb_buffer copy; /* the path that the compiler knows the source by, if it is another */
 } gb_build;

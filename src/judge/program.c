@@ -1,6 +1,7 @@
 #include "judge/program.h"
 
 #include "base/text.h"
+#include "judge/helper_source.h"
 #include "judge/languages.h"
 #include "judge/words.h"
 #include "set/order.h"
@@ -8,6 +9,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <stdlib.h>
+#include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -24,12 +26,49 @@ static gb_program *append(gb_programs *programs, const char *path, gb_error *err
     return &items[programs->count++];
 }
 
+/* The command of the last --language for the file's extension, or NULL. */
+static const char *interpreter_of(const gb_programs *programs, const char *path) {
+    const char *extension = strrchr(path, '.');
+    for (size_t i = programs->interpreters.count; extension && i--;) {
+        const char *entry = programs->interpreters.items[i];
+        entry += *entry == '.';
+        size_t size = strlen(extension + 1);
+        if (strncasecmp(entry, extension + 1, size) == 0 && entry[size] == '=')
+            return entry + size + 1;
+    }
+    return NULL;
+}
+
+static bool add_interpreter(gb_buffer *words, const char *command, gb_error *error) {
+    command += strspn(command, " \t");
+    size_t size = strcspn(command, " \t");
+    char *name = strndup(command, size);
+    bool found = name ? gb_add_executable(words, name, error) : gb_fail_memory(error);
+    gb_add_words(words, command + size);
+    free(name);
+    return found;
+}
+
+/* It gets a row that says so, or its author would seem never to have submitted. */
+static bool add_unrunnable(gb_programs *programs, const char *path, gb_error *error) {
+    gb_program *program = append(programs, path, error);
+    if (!program)
+        return false;
+    const char *extension = strrchr(path, '.') + 1;
+    program->status = GB_STATUS_ERROR;
+    program->message = gb_sprintf(
+        "%s is in a language that gridbatch cannot run; add it with --language %s=COMMAND", path,
+        extension);
+    return true;
+}
+
 bool gb_programs_add_file(gb_programs *programs, const char *path, gb_error *error) {
     struct stat status;
     if (stat(path, &status) != 0)
         return gb_fail_errno(error, errno, "%s", path);
-    const gb_language *language = gb_language_of(path);
-    if (!S_ISREG(status.st_mode) || (!language && access(path, X_OK) != 0))
+    const char *interpreter = interpreter_of(programs, path);
+    const gb_language *language = interpreter ? NULL : gb_language_of(path);
+    if (!S_ISREG(status.st_mode) || (!language && !interpreter && access(path, X_OK) != 0))
         return gb_fail(error, GB_ERROR_USAGE,
                        "%s: neither an executable nor a C, C++, Python, Java or Rust source", path);
     for (size_t i = 0; i < programs->count; i++)
@@ -39,7 +78,8 @@ bool gb_programs_add_file(gb_programs *programs, const char *path, gb_error *err
     if (!program)
         return false;
     program->language = language;
-    return language || gb_add_absolute_path(&program->words, path, error);
+    return language || ((!interpreter || add_interpreter(&program->words, interpreter, error)) &&
+                        gb_add_absolute_path(&program->words, path, error));
 }
 
 static int is_visible(const struct dirent *entry) {
@@ -58,10 +98,14 @@ static bool add_entry(gb_programs *programs, const char *path, gb_error *error) 
     struct stat status;
     if (lstat(path, &status) == 0 && S_ISDIR(status.st_mode))
         return add_directory(programs, path, error);
-    if (gb_language_of(path) && stat(path, &status) == 0 && S_ISREG(status.st_mode))
+    if (gb_has_suffix(path, ".h") || gb_has_suffix(path, ".hpp") || gb_is_helper(path))
+        return true;
+    bool is_file = stat(path, &status) == 0 && S_ISREG(status.st_mode);
+    if (is_file && (gb_language_of(path) || interpreter_of(programs, path)))
         return gb_programs_add_file(programs, path, error);
-    if (!gb_has_suffix(path, ".h") && !gb_has_suffix(path, ".hpp"))
-        gb_add_word(&programs->passed_over, path);
+    if (is_file && gb_layout_is_source(path))
+        return add_unrunnable(programs, path, error);
+    gb_add_word(&programs->passed_over, path);
     return !programs->passed_over.failed || gb_fail_memory(error);
 }
 

@@ -7,10 +7,11 @@ typedef struct gb_program {
     char *path;                         /* as given */
     const struct gb_language *language; /* NULL: it needs no building */
     gb_buffer words;                    /* the command that runs it: see words.h */
-    bool is_plugin;                     /* to be built as a shared object */
-    bool is_command;                    /* as typed after "--" */
-    gb_status status; /* `compile-error`, or `error` if building could not even be tried */
-    char *message;    /* why */
+    uint64_t runtime_bytes; /* memory that its virtual machine takes, and that is not charged */
+    bool is_plugin;         /* to be built as a shared object */
+    bool is_command;        /* as typed after "--" */
+    gb_status status;       /* `compile-error`, or `error` if building could not even be tried */
+    char *message;          /* why */
 } gb_program;
 
 static inline const char *gb_program_failure(const gb_program *program) {
@@ -21,6 +22,7 @@ static inline const char *gb_program_failure(const gb_program *program) {
 typedef struct gb_programs {
     gb_program *items;
     size_t count;
+    gb_strings interpreters;    /* the caller's: each is EXT=COMMAND */
     gb_buffer passed_over;      /* as words: the files of a directory that are no sources */
     gb_runner *directory_owner; /* its directory holds what was built */
 } gb_programs;

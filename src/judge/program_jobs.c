@@ -10,7 +10,7 @@ typedef struct job_state {
     const gb_program_plan *plan;
     const gb_pipeline *pipeline;
     gb_timeout_retry retry;
-    gb_cancel *found; /* by solution, if each stops at an expected status; else NULL */
+    gb_cancel *found; /* by solution, if each stops by itself; else NULL */
 } job_state;
 
 /* One solution on one case. */
@@ -18,6 +18,7 @@ typedef struct attempt {
     const gb_pipeline *pipeline;
     gb_worker *worker;
     const gb_case *item;
+    bool verbose;
 } attempt;
 
 gb_worker *gb_program_worker_new(const gb_problem *problem, const gb_cancel *cancel,
@@ -38,12 +39,15 @@ bool gb_run_program(gb_runner *runner, const gb_program *program, const gb_limit
                     gb_record *record) {
     gb_ending ending;
     gb_error error;
-    if (!gb_runner_run(runner, &program->words, limits, GB_IN_EMPTY_DIRECTORY, &ending, &error))
+    gb_limits granted = *limits;
+    granted.memory_bytes += program->runtime_bytes;
+    if (!gb_runner_run(runner, &program->words, &granted, GB_IN_EMPTY_DIRECTORY, &ending, &error))
         return gb_record_fail(record, &error, NULL);
     record->phase_ns[GB_PHASE_SOLVE] = ending.wall_ns;
     record->cpu_ns = ending.cpu_ns;
     record->peak_memory_bytes = ending.peak_memory_bytes;
     record->output_bytes = ending.output_bytes;
+    *gb_runner_last_words(runner) = gb_ending_last_words(&ending);
     gb_phrase cause;
     gb_status status = gb_ending_status(&ending, limits, &cause);
     if (status != GB_STATUS_OK)
@@ -68,7 +72,13 @@ static void *open_worker(void *state, const gb_cancel *cancel, gb_error *error) 
 
 static void make_attempt(void *context, gb_record *record) {
     const attempt *at = context;
+    char *words = gb_runner_last_words(at->worker->runner)->text;
+    *words = '\0';
     gb_pipeline_run(at->pipeline, at->worker, at->item, record);
+    /* In Java and Python, a second thread's exception leaves the exit status 0. */
+    if (record->status == GB_STATUS_WRONG && *words &&
+        (at->verbose || strstr(words, "Exception in thread ") || strstr(words, "  File \"")))
+        gb_record_note(record, "standard error: %s", words);
 }
 
 static void run_item(void *context, void *worker, size_t item, gb_record *record) {
@@ -79,10 +89,12 @@ static void run_item(void *context, void *worker, size_t item, gb_record *record
         gb_record_reset(record);
         return;
     }
-    gb_timeout_retry_attempt(&state->retry, make_attempt,
-                             &(attempt){state->pipeline, worker, &set->cases[item % set->count]},
-                             record);
-    if (found && state->plan->expected >> record->status & 1)
+    gb_timeout_retry_attempt(
+        &state->retry, make_attempt,
+        &(attempt){state->pipeline, worker, &set->cases[item % set->count], state->plan->verbose},
+        record);
+    unsigned expected = state->plan->expected;
+    if (found && (expected ? expected >> record->status & 1 : gb_status_failed(record->status)))
         gb_cancel_raise(found);
 }
 
@@ -131,8 +143,8 @@ bool gb_run_programs(const gb_program_plan *plan, gb_driver *driver, gb_error *e
     }
     job_state state = {.plan = plan, .pipeline = &pipeline};
     gb_loop_options loop = driver->loop;
-    if (loop.fail_fast && plan->expected) {
-        loop.fail_fast = false;
+    if (plan->fail_fast_each || (loop.fail_fast && plan->expected)) {
+        loop.fail_fast &= !plan->expected;
         if (!(state.found = calloc(plan->solutions->count, sizeof *state.found)))
             return gb_fail_memory(error);
     }

@@ -9,6 +9,8 @@ typedef struct gb_program_plan {
     gb_limits limits;
     gb_checker checker; /* no program: the pipeline's comparison decides */
     unsigned expected;  /* as in gb_checks. With any, fail_fast stops each solution at them alone */
+    bool fail_fast_each;
+    bool verbose; /* a wrong case's message gets its standard error */
 } gb_program_plan;
 
 /* Gives the run its solutions and a record for each of them and each case, and fills those. */

@@ -30,6 +30,7 @@ struct gb_runner {
     int input, output;
     char output_path[32];
     gb_file output_file;
+    gb_phrase last_words;
     uint64_t max_stack_bytes, max_file_bytes;
 };
 
@@ -93,6 +94,10 @@ void gb_runner_free(gb_runner *runner) {
 
 const char *gb_runner_directory(const gb_runner *runner) {
     return runner->directory;
+}
+
+gb_phrase *gb_runner_last_words(gb_runner *runner) {
+    return &runner->last_words;
 }
 
 const gb_file *gb_runner_output(const gb_runner *runner) {

@@ -3,8 +3,7 @@
 
 #include "io/sink.h"
 #include "io/source.h"
-#include "judge/supervisor/wire.h"
-#include "result/run.h"
+#include "judge/ending.h"
 
 typedef struct gb_runner gb_runner;
 
@@ -25,6 +24,9 @@ typedef enum gb_run_place {
 /* `words` is as in words.h. False if the program could not be run, or on an interrupt. */
 bool gb_runner_run(gb_runner *runner, const gb_buffer *words, const gb_limits *limits,
                    gb_run_place place, gb_ending *ending, gb_error *error);
+
+/* What the solution last wrote to standard error, for whoever ran it to keep here. */
+gb_phrase *gb_runner_last_words(gb_runner *runner);
 
 /* The standard output of the last run. */
 const gb_file *gb_runner_output(const gb_runner *runner);

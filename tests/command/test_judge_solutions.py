@@ -107,17 +107,19 @@ class Solutions(Judging):
         self.write("class/s3.py", "def (\n")
         self.write("class/s10.c", "int main(void) { return missing; }\n")
         self.write("class/s11.go", "")
+        self.write("class/notes.md", "")
         arguments = ("judge", "set", "--solution", "class")
         report = self.report(*arguments, status=1)
         self.assertEqual(
             [(case["solution"], case["status"]) for case in report["cases"]],
             [("class/s1.c", "ok")] * 2 + [("class/s2/main.c", "wrong"), ("class/s2/main.c", "ok")]
-            + [("class/s3.py", "compile-error")] * 2 + [("class/s10.c", "compile-error")] * 2)
+            + [("class/s3.py", "compile-error")] * 2 + [("class/s10.c", "compile-error")] * 2
+            + [("class/s11.go", "error")] * 2)
         result = self.gridbatch(*arguments, "--report", "grades.csv", status=1)
-        for said in ("SyntaxError", "class/s10.c:1:", "s11.go: left out"):
+        for said in ("SyntaxError", "class/s10.c:1:", "--language go=", "notes.md: left out"):
             self.assertIn(said, result.err)
         rows = csv.DictReader(self.read("grades.csv").splitlines())
-        self.assertEqual(len({row["solution"] for row in rows}), 4)
+        self.assertEqual(len({row["solution"] for row in rows}), 5)
 
     def test_expect_holds_each_solution_to_the_status(self):
         self.write_case("set/b", ("2 2\n", "4\n"))

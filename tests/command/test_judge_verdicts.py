@@ -71,8 +71,9 @@ class Comparisons(Verdicts):
 class OwnProblems(Verdicts):
     def test_any_right_whiten_answer_passes(self):
         self.write_case("set/a", WHITEN)
-        for options in [(), ("-p", "whiten"), ("--compare", "exact")]:
+        for options in [(), ("-p", "whiten")]:
             self.assert_verdict(self.saying(OTHER_WHITEN, *options), "ok")
+            self.assert_verdict(self.saying(OTHER_WHITEN, *options, "--compare=exact"), "wrong")
             self.assert_verdict(self.saying("1\n111\n111\n", *options), "wrong", "black")
 
     def test_a_lookalike_problem_is_judged_by_its_expected_file(self):

@@ -31,6 +31,13 @@ bool cli_check_one_source(const cli_arguments *arguments, gb_error *error) {
 bool cli_find_solutions(const cli_arguments *arguments, gb_programs *solutions, gb_error *error) {
     if (!cli_check_one_source(arguments, error))
         return false;
+    solutions->interpreters = arguments->languages;
+    for (size_t i = 0; i < arguments->languages.count; i++) {
+        const char *text = arguments->languages.items[i], *sign = strchr(text, '=');
+        if (!sign || sign == text || !sign[1])
+            return gb_fail(error, GB_ERROR_USAGE,
+                           "--language takes EXT=COMMAND, as rb=ruby, not '%s'", text);
+    }
     if (arguments->program.count)
         return gb_programs_add_command(solutions, arguments->program.items, error);
     for (size_t i = 0; i < arguments->solutions.count; i++)

@@ -30,9 +30,9 @@ static bool open_stream(int stream, const char *path, int flags) {
 }
 
 static bool connect_streams(const launch_plan *plan) {
-    _Static_assert(GB_WIRE_INPUT == 4 && GB_WIRE_OUTPUT == 5, "spelled out below");
+    _Static_assert(GB_WIRE_INPUT == 4, "spelled out below");
     return open_stream(STDIN_FILENO, "/proc/self/fd/4", O_RDONLY) &&
-           open_stream(STDOUT_FILENO, "/proc/self/fd/5", O_WRONLY | O_APPEND) &&
+           dup2(plan->stdout_fd, STDOUT_FILENO) >= 0 &&
            dup2(plan->request->is_tool ? STDOUT_FILENO : plan->stderr_fd, STDERR_FILENO) >= 0;
 }
 

@@ -8,7 +8,7 @@ typedef struct launch_plan {
     const gb_request *request;
     char **words;
     const char *directory; /* NULL stays in the current one */
-    int stderr_fd;
+    int stdout_fd, stderr_fd;
 } launch_plan;
 
 /* Starts the program at the head of a new process group. On failure, returns -1 and sets errno. */

@@ -9,18 +9,20 @@
  *   the program and removes the scratch directory. In a session of its own and with its signals
  *   blocked, nothing aimed at gridbatch reaches it first.
  *
- * Input and output are files in memory, so nobody waits on a pipe; standard error is drained as it
- * comes. Time and memory are sampled to stop a runaway, and taken from the kernel's exact accounts
- * at the end. Address space is not limited: Java and sanitizers reserve far more than they use. */
+ * The input is a file in memory, and the output goes through a pipe to another. Time and memory are
+ * sampled to stop a runaway, and taken from the kernel's exact accounts at the end. Address space
+ * is not limited: Java and sanitizers reserve far more than they use. */
 #include "base/clock.h"
 #include "base/directory.h"
 #include "base/numbers.h"
 #include "judge/supervisor/family.h"
 #include "judge/supervisor/launch.h"
+#include "judge/supervisor/streams.h"
 
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <ftw.h>
 #include <limits.h>
 #include <poll.h>
 #include <signal.h>
@@ -28,6 +30,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/signalfd.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
@@ -46,24 +49,7 @@ static int child_signals;
  * place, since setenv would keep every old value. */
 static char tmpdir_setting[PATH_MAX] = "TMPDIR=";
 
-/* Reads once. False if there was nothing. */
-static bool drain_stderr(int fd, gb_ending *ending) {
-    static char bytes[64 * 1024];
-    ssize_t got = read(fd, bytes, sizeof bytes);
-    if (got <= 0)
-        return false;
-    size_t fresh = GB_MIN((size_t)got, GB_STDERR_KEPT);
-    size_t kept = GB_MIN(ending->stderr_size, GB_STDERR_KEPT - fresh);
-    memmove(ending->stderr_tail, ending->stderr_tail + ending->stderr_size - kept, kept);
-    memcpy(ending->stderr_tail + kept, bytes + got - fresh, fresh);
-    ending->stderr_size = (uint32_t)(kept + fresh);
-    return true;
-}
-
 static gb_breach measure(const gb_request *request, family_usage usage, gb_ending *ending) {
-    struct stat output;
-    if (fstat(GB_WIRE_OUTPUT, &output) == 0)
-        ending->output_bytes = (uint64_t)output.st_size;
     ending->cpu_ns = usage.cpu_ns;
     ending->peak_memory_bytes = GB_MAX(ending->peak_memory_bytes, usage.memory_bytes);
     if (ending->output_bytes > request->output_bytes)
@@ -74,9 +60,11 @@ static gb_breach measure(const gb_request *request, family_usage usage, gb_endin
 }
 
 /* Returns when the program ends, breaks a limit, or gridbatch hangs up. */
-static void watch(const gb_request *request, family *all, int stderr_fd, gb_ending *ending) {
-    struct pollfd events[] = {
-        {GB_WIRE_SOCKET, POLLIN, 0}, {child_signals, POLLIN, 0}, {stderr_fd, POLLIN, 0}};
+static void watch(const gb_request *request, family *all, streams *pipes, gb_ending *ending) {
+    struct pollfd events[] = {{GB_WIRE_SOCKET, POLLIN, 0},
+                              {child_signals, POLLIN, 0},
+                              {pipes->errors[0], POLLIN, 0},
+                              {pipes->output[0], POLLIN, 0}};
     uint64_t began = gb_now_ns(), sampled = began;
     for (int pause_ms = FIRST_PAUSE_MS; !ending->breach;) {
         poll(events, GB_COUNT(events), pause_ms);
@@ -88,8 +76,11 @@ static void watch(const gb_request *request, family *all, int stderr_fd, gb_endi
              family_head_ended(all)))
             return;
         if (events[2].revents)
-            drain_stderr(stderr_fd, ending);
-        if (now - sampled < pause_ms * UINT64_C(1000000))
+            streams_drain_errors(pipes, ending);
+        if (events[3].revents)
+            streams_drain_output(pipes, ending);
+        if (ending->output_bytes <= request->output_bytes &&
+            now - sampled < pause_ms * UINT64_C(1000000))
             continue;
         sampled = now;
         pause_ms = GB_MIN(2 * pause_ms, LONGEST_PAUSE_MS);
@@ -99,16 +90,17 @@ static void watch(const gb_request *request, family *all, int stderr_fd, gb_endi
     }
 }
 
-static void supervise(const launch_plan *plan, int stderr_fd, gb_ending *ending) {
+static void supervise(const launch_plan *plan, streams *pipes, gb_ending *ending) {
     family all = {.head = launch(plan)};
     if (all.head < 0) {
         ending->start_failure = errno;
         return;
     }
-    watch(plan->request, &all, stderr_fd, ending);
+    watch(plan->request, &all, pipes, ending);
     ending->wait_status = family_end(&all);
     /* Bounded, in case the pipe was handed to a process that is not ours. */
-    for (int reads = 0; reads < 32 && drain_stderr(stderr_fd, ending);)
+    for (int reads = 0;
+         reads < 32 && (streams_drain_errors(pipes, ending) + streams_drain_output(pipes, ending));)
         reads++;
     gb_breach breach =
         measure(plan->request, (family_usage){all.cpu_ns, all.peak_memory_bytes}, ending);
@@ -131,6 +123,19 @@ static bool is_as_new(const char *path) {
     return !entries;
 }
 
+static uint64_t file_limit;
+
+static int is_too_large(const char *path, const struct stat *status, int kind, struct FTW *place) {
+    (void)path, (void)place;
+    return kind == FTW_F && (uint64_t)status->st_size > file_limit;
+}
+
+/* The limit's signal may have been ignored, or have hit a child that nobody asked. */
+static bool holds_too_large_file(const char *directory, uint64_t limit) {
+    file_limit = limit;
+    return nftw(directory, is_too_large, 16, FTW_PHYS | FTW_MOUNT) > 0;
+}
+
 /* A directory that is left as new serves again: on a disk, replacing it can take half as long as
  * a small program does. */
 static void serve(const char *scratch, const gb_request *request, char **words, gb_ending *ending) {
@@ -139,18 +144,19 @@ static void serve(const char *scratch, const gb_request *request, char **words, 
     char *directory = tmpdir_setting + strlen("TMPDIR=");
     snprintf(directory, sizeof tmpdir_setting - strlen("TMPDIR="), "%s/case-%lu", scratch,
              kept ? serial : ++serial);
-    int ends[2];
-    if ((!kept && mkdir(directory, S_IRWXU) != 0) || pipe2(ends, O_CLOEXEC) != 0) {
+    streams pipes;
+    if (!streams_open(&pipes) || (!kept && mkdir(directory, S_IRWXU) != 0)) {
         ending->start_failure = errno;
+        streams_close(&pipes);
         return;
     }
-    /* The writing end stays open here, so that the pipe never reports its end. */
-    fcntl(ends[0], F_SETFL, O_NONBLOCK);
-    supervise(&(launch_plan){request, words, request->is_tool ? NULL : directory, ends[1]}, ends[0],
-              ending);
-    close(ends[0]);
-    close(ends[1]);
+    supervise(&(launch_plan){request, words, request->is_tool ? NULL : directory, pipes.output[1],
+                             pipes.errors[1]},
+              &pipes, ending);
+    streams_close(&pipes);
     kept = is_as_new(directory);
+    if (!kept && !ending->breach && holds_too_large_file(directory, request->output_bytes))
+        ending->breach = GB_BREACH_OUTPUT;
     if (!kept)
         gb_remove_tree(directory);
 }
@@ -167,6 +173,20 @@ static bool receive(gb_request *request, char **words) {
     return true;
 }
 
+/* The user's shell must not change a verdict. Where modules lie is still the user's to say. */
+static bool set_environment(void) {
+    static const char *const unwanted[] = {
+        "LANGUAGE",      "PYTHONOPTIMIZE",  "PYTHONWARNINGS",        "PYTHONIOENCODING",
+        "PYTHONUTF8",    "PYTHONINSPECT",   "PYTHONINTMAXSTRDIGITS", "PYTHONUNBUFFERED",
+        "PYTHONDEVMODE", "PYTHONSAFEPATH",  "PYTHONTRACEMALLOC",     "JAVA_TOOL_OPTIONS",
+        "_JAVA_OPTIONS", "JDK_JAVA_OPTIONS"};
+    for (size_t i = 0; i < GB_COUNT(unwanted); i++)
+        unsetenv(unwanted[i]);
+    /* HackerRank's stubs write to the file that OUTPUT_PATH names. */
+    return setenv("LC_ALL", "C.UTF-8", 1) == 0 && setenv("OUTPUT_PATH", "/dev/stdout", 1) == 0 &&
+           putenv(tmpdir_setting) == 0;
+}
+
 static bool set_up(void) {
     sigset_t signals;
     sigemptyset(&signals);
@@ -174,13 +194,15 @@ static bool set_up(void) {
     child_signals = signalfd(-1, &signals, SFD_CLOEXEC | SFD_NONBLOCK);
     for (int fd = GB_WIRE_SOCKET; fd < GB_WIRE_FIRST_FREE; fd++)
         fcntl(fd, F_SETFD, FD_CLOEXEC);
+    struct rlimit file_size;
+    getrlimit(RLIMIT_FSIZE, &file_size);
+    setrlimit(RLIMIT_FSIZE, &(struct rlimit){file_size.rlim_max, file_size.rlim_max});
     prctl(PR_SET_NAME, "gb-supervisor");
     /* `java Main` looks for its class in the current directory, which is not the program's. */
     char here[PATH_MAX];
     if (getcwd(here, sizeof here))
         setenv("CLASSPATH", here, 0);
-    return child_signals >= 0 && prctl(PR_SET_CHILD_SUBREAPER, 1) == 0 &&
-           putenv(tmpdir_setting) == 0;
+    return child_signals >= 0 && prctl(PR_SET_CHILD_SUBREAPER, 1) == 0 && set_environment();
 }
 
 int main(int argc, char **argv) {

@@ -40,5 +40,6 @@ typedef struct gb_ending {
     gb_breach breach;
     uint32_t stderr_size;
     uint64_t cpu_ns, wall_ns, peak_memory_bytes, output_bytes;
+    char exception[256];              /* the first line that starts "Exception in thread", or "" */
     char stderr_tail[GB_STDERR_KEPT]; /* only the part in use is sent */
 } gb_ending;

@@ -28,7 +28,8 @@ static gb_comparison comparison_of(const cli_arguments *arguments) {
         .mode = strcmp(name, "exact") == 0 ? GB_COMPARE_EXACT
                 : by_tokens                ? GB_COMPARE_TOKENS
                                            : GB_COMPARE_LINES,
-        .tokens = {.same_lines = strcmp(name, "lines") == 0, .tolerance = arguments->tolerance}};
+        .tokens = {.same_lines = strcmp(name, "lines") == 0, .tolerance = arguments->tolerance},
+        .asked_for = arguments->compare || arguments->tolerance >= 0};
 }
 
 static bool build_checker(const cli_session *session, gb_programs *checkers, gb_checker *checker,
@@ -36,11 +37,13 @@ static bool build_checker(const cli_session *session, gb_programs *checkers, gb_
     const cli_arguments *arguments = session->arguments;
     if (!arguments->checker)
         return true;
+    checkers->interpreters = arguments->languages;
     if (!(checker->protocol = gb_protocol_find(arguments->protocol, error)) ||
         !gb_programs_add_file(checkers, arguments->checker, error) ||
         !gb_programs_build(checkers, &gb_checker_limits, 1, session->driver.loop.cancel, error))
         return false;
     checker->program = checkers->items;
+    checker->protocol_named = arguments->protocol;
     return cli_require_built(checker->program, error);
 }
 
@@ -51,10 +54,13 @@ static bool run_programs(cli_session *session, void *unused, gb_error *error) {
     driver->pipeline.comparison = comparison_of(arguments);
     gb_programs solutions = {0}, checkers = {0};
     gb_program_plan plan = {.solutions = &solutions,
-                            .limits = cli_limits(arguments, session->statement)};
+                            .limits = cli_limits(arguments, session->statement),
+                            .fail_fast_each = arguments->fail_fast_each,
+                            .verbose = arguments->verbose};
     gb_status expected;
-    if (arguments->expect && gb_status_parse(arguments->expect, &expected))
-        plan.expected = 1U << expected;
+    for (size_t i = 0; i < arguments->expect.count; i++)
+        if (gb_status_parse(arguments->expect.items[i], &expected))
+            plan.expected |= 1U << expected;
     uint64_t program_id = 0;
     bool writes = arguments->command == CLI_RUN;
     bool ran = (writes ? cli_find_solution : cli_find_solutions)(arguments, &solutions, error) &&
@@ -74,9 +80,9 @@ static bool run_programs(cli_session *session, void *unused, gb_error *error) {
 
 static bool check_program_options(const cli_arguments *arguments, gb_error *error) {
     if (arguments->command != CLI_JUDGE && !arguments->program.count &&
-        !cli_forbid_without(arguments, "solution",
-                            "time-limit memory-limit output-limit compare tolerance checker",
-                            error))
+        !cli_forbid_without(
+            arguments, "solution",
+            "language time-limit memory-limit output-limit compare tolerance checker", error))
         return false;
     if (arguments->command == CLI_RUN && !arguments->update &&
         !cli_forbid_without(arguments, "verify", "compare tolerance checker", error))

@@ -67,7 +67,7 @@ static bool store(parser *p, const cli_option *option, const char *text) {
     }
     if (!text && p->next < p->end)
         text = *p->next++;
-    if (!text || !*text)
+    if (!text || (!*text && field != &p->arguments->ignored))
         return gb_fail(p->error, GB_ERROR_USAGE, "--%s needs a value: %s", option->name,
                        option->value_name);
     if (option->choices && !has_word(option->choices, text))

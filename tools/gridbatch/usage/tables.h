@@ -47,13 +47,13 @@ typedef struct cli_arguments {
     cli_command_id command;
     gb_strings operands;
     gb_strings program; /* after "--"; ends in NULL */
-    gb_strings reports, only, exclude, solutions;
+    gb_strings reports, only, exclude, solutions, expect, languages;
     const char *output, *outputs, *problem, *shard, *color, *protocol;
-    const char *kind, *size, *compare, *checker, *expect, *plugin;
+    const char *kind, *size, *compare, *checker, *plugin, *ignored;
     const char *label, *job_list, *kernel_list;
     uint64_t jobs, repeat, rounds, count, seed, steps, memory_budget, memory_limit, output_limit;
     double density, time_limit, tolerance, seconds, fail_slower, fail_wall, fail_memory;
-    bool verify, gzip, resume, force, sync, update, fail_fast, quiet, verbose, help;
+    bool verify, gzip, resume, force, sync, update, fail_fast, fail_fast_each, quiet, verbose, help;
     uint64_t given; /* a bit for each row of cli_options */
 } cli_arguments;
 

@@ -1,0 +1,91 @@
+#include "judge/helper_source.h"
+
+#include "base/numbers.h"
+#include "base/text.h"
+#include "io/contents.h"
+#include "judge/languages.h"
+
+#include <ctype.h>
+#include <dirent.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    MOST_BYTES = 1 << 20
+};
+
+static bool read_source(const char *path, gb_buffer *text) {
+    gb_source source = {0};
+    gb_error unused;
+    bool read =
+        path && gb_read_start(&(gb_file_copy){&source, &(gb_file){.path = path, .label = path},
+                                              GB_SOURCE_TEXT},
+                              MOST_BYTES, text, &unused);
+    gb_source_free(&source);
+    return read && text->size && text->size < MOST_BYTES;
+}
+
+static bool is_name_part(char character) {
+    return isalnum((unsigned char)character) || character == '_';
+}
+
+static bool has_word(const char *text, const char *word) {
+    for (const char *at = text; (at = strstr(at, word)); at++)
+        if ((at == text || !is_name_part(at[-1])) && !is_name_part(at[strlen(word)]))
+            return true;
+    return false;
+}
+
+static bool may_answer(const char *text, const gb_language *language) {
+    static const char *const in_python[] = {"print", "stdout", "write", "OUTPUT_PATH"};
+    for (size_t i = 0; language->prints_interpreter && i < GB_COUNT(in_python); i++)
+        if (has_word(text, in_python[i]))
+            return true;
+    return !language->prints_interpreter && has_word(text, "main");
+}
+
+static bool imports(const char *text, const char *module) {
+    bool found = false;
+    for (size_t size; !found && *text; text += size + (text[size] != '\0')) {
+        char *line = strndup(text, size = strcspn(text, "\n"));
+        found = line && has_word(line, "import") && has_word(line, module);
+        free(line);
+    }
+    return found;
+}
+
+/* An unfinished submission may be named like a module, so one that reads input is no helper. */
+static bool is_used_by(const char *user, const char *own, const gb_language *language,
+                       const char *name, const char *stem) {
+    if (language->dialect)
+        return has_word(user, name);
+    if (!language->prints_interpreter)
+        return has_word(user, stem) &&
+               has_word(own, "class") + has_word(own, "interface") + has_word(own, "fn");
+    return imports(user, stem) && !has_word(own, "input") && !has_word(own, "stdin");
+}
+
+bool gb_is_helper(const char *path) {
+    const gb_language *language = gb_language_of(path);
+    const char *name = strrchr(path, '/') + 1;
+    gb_buffer own = {0}, other = {0};
+    bool may_be = language && read_source(path, &own) && !may_answer(own.data, language),
+         used = false;
+    char *folder = may_be ? strndup(path, (size_t)(name - path)) : NULL;
+    char *stem = may_be ? strndup(name, (size_t)(strrchr(name, '.') - name)) : NULL;
+    DIR *stream = folder && stem && *stem ? opendir(folder) : NULL;
+    for (const struct dirent *entry; stream && !used && (entry = readdir(stream));) {
+        char *beside = gb_sprintf("%s%s", folder, entry->d_name);
+        used = strcmp(entry->d_name, name) != 0 && gb_language_of(entry->d_name) == language &&
+               read_source(beside, &other) &&
+               is_used_by(other.data, own.data, language, name, stem);
+        free(beside);
+    }
+    if (stream)
+        closedir(stream);
+    free(folder);
+    free(stem);
+    gb_buffer_free(&own);
+    gb_buffer_free(&other);
+    return used;
+}
