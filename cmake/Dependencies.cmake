@@ -19,5 +19,7 @@ cmake_pop_check_state()
 
 if(GRIDBATCH_COMMAND)
   find_package(PNG REQUIRED)
+  pkg_check_modules(YAML REQUIRED IMPORTED_TARGET yaml-0.1)
+  pkg_check_modules(LIBXML REQUIRED IMPORTED_TARGET libxml-2.0)
   pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 endif()

@@ -6,7 +6,8 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 # Debian 12's names.
 declare -A package_groups=(
     [build]="gcc libc6-dev binutils make cmake ninja-build pkg-config zlib1g-dev libisal-dev
-             libarchive-dev libzip-dev libxxhash-dev libunistring-dev libjansson-dev libpng-dev"
+             libarchive-dev libzip-dev libxxhash-dev libunistring-dev libjansson-dev libpng-dev
+             libyaml-dev libxml2-dev"
     [test]="g++ libgtest-dev python3"
     [bench]="python3 python3-opencv libdeflate-dev pigz"
     [ci]="clang libomp-dev libclang-rt-dev llvm clang-format clang-tidy shellcheck mypy git

@@ -59,7 +59,7 @@ static bool write_new(const gb_case *item, gb_file_options options, gb_sink *sin
     /* Under an output's name it would never be taken for an expected file. */
     gb_own_outputs own = {0};
     if (path && gb_is_own_output(&own, path, false))
-        memcpy(path + gb_layout_of(path).stem_end, ".ans", strlen(".ans"));
+        memcpy(path + gb_layout_of(path).stem_end, (char[]){'.', 'a', 'n', 's'}, 4);
     gb_own_outputs_free(&own);
     bool fine = ((path && !own.failed) || gb_fail_memory(error)) &&
                 find_compression(path, true, &options.compression, error) &&

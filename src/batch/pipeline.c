@@ -126,6 +126,7 @@ gb_checks gb_pipeline_checks(const gb_pipeline *pipeline) {
                        .comparison = !pipeline->verify                               ? NULL
                                      : pipeline->program && pipeline->program->check ? "checker"
                                      : by_lines && !pipeline->inputs_are_bytes       ? "problem"
+                                     : how->mode == GB_COMPARE_KATTIS                ? "kattis"
                                      : how->mode == GB_COMPARE_EXACT                 ? "exact"
                                      : by_lines || how->tokens.same_lines            ? "lines"
                                                                                      : "tokens",

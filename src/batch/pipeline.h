@@ -28,6 +28,7 @@ typedef struct gb_pipeline {
     bool inputs_are_bytes;           /* for a program: the problem only explains differences */
     gb_comparison comparison;        /* of a program's output */
     gb_destination *destination;     /* NULL: write nothing */
+    bool needs_expected;             /* even with a checker */
     bool update, force, verify;
     const char *outputs; /* with `verify`: a directory of outputs to judge too; or NULL */
 } gb_pipeline;

@@ -7,7 +7,8 @@
 
 bool gb_step_admit(const gb_case *item, gb_record *record) {
     if (item->fault)
-        gb_record_set(record, GB_STATUS_ERROR, "%s", item->fault);
+        gb_record_set(record, item->absent ? GB_STATUS_MISSING : GB_STATUS_ERROR, "%s",
+                      item->fault);
     else if (!item->input.path)
         gb_record_set(record, GB_STATUS_MISSING, "%s: this expected file has no input",
                       item->expected.label);
@@ -171,7 +172,8 @@ bool gb_step_miss_expected(const gb_step *at) {
 bool gb_step_prepare_reference(const gb_step *at) {
     const gb_file *expected = &at->item->expected;
     if (at->pipeline->inputs_are_bytes)
-        return expected->path || at->pipeline->program->check || gb_step_miss_expected(at);
+        return expected->path || (at->pipeline->program->check && !at->pipeline->needs_expected) ||
+               gb_step_miss_expected(at);
     if (gb_step_solve(at, GB_PHASE_CHECK) &&
         (at->pipeline->update || !expected->path ||
          gb_step_judge(at->worker, expected, GB_ROLE_EXPECTED, at->record)))

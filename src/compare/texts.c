@@ -17,19 +17,21 @@ void gb_take_excerpt(char *excerpt, size_t capacity, const char *text, size_t si
 }
 
 static bool compare_once(gb_source sources[2], const gb_file *const files[2], gb_compare_mode mode,
-                         const gb_token_rules *rules, gb_text_difference *difference,
+                         const gb_comparison *rules, gb_text_difference *difference,
                          gb_error *error) {
     gb_source *expected = &sources[0], *actual = &sources[1];
     const gb_source *failed = expected;
-    bool exact = mode == GB_COMPARE_EXACT;
+    bool exact = mode == GB_COMPARE_EXACT || mode == GB_COMPARE_KATTIS;
     bool read =
         gb_source_open_file(expected, files[0], exact ? GB_SOURCE_BYTES : GB_SOURCE_TEXT, error) &&
         (failed = actual) &&
         gb_source_open_file(actual, files[1], exact ? GB_SOURCE_BYTES : GB_SOURCE_TEXT, error) &&
-        (exact ? gb_compare_exactly(expected, actual, difference, &failed, error)
+        (mode == GB_COMPARE_KATTIS
+             ? gb_compare_as_kattis(expected, actual, &rules->kattis, difference, &failed, error)
+         : exact ? gb_compare_exactly(expected, actual, difference, &failed, error)
          : mode == GB_COMPARE_LINES
              ? gb_compare_lines(expected, actual, difference, &failed, error)
-             : gb_compare_tokens(expected, actual, rules, difference, &failed, error));
+             : gb_compare_tokens(expected, actual, &rules->tokens, difference, &failed, error));
     difference->actual_unreadable = !read && failed == actual;
     return read || gb_fail_in(error, files[failed == actual]->label);
 }
@@ -43,7 +45,7 @@ bool gb_compare_texts(gb_source sources[2], const gb_file *expected, const gb_fi
         compare_once(sources, files, GB_COMPARE_LINES, NULL, difference, error) &&
         !difference->found)
         return true;
-    return compare_once(sources, files, comparison->mode, &comparison->tokens, difference, error);
+    return compare_once(sources, files, comparison->mode, comparison, difference, error);
 }
 
 /* A message's own line ends start new lines, so those of an excerpt are spelled out. */
@@ -71,7 +73,8 @@ void gb_explain_difference(gb_source sources[2], const gb_file *expected, const 
     const double most_hinted = 1e-3;
     gb_token_survey survey;
     double tolerance = comparison->mode == GB_COMPARE_TOKENS ? comparison->tokens.tolerance : -1;
-    bool surveyed = gb_source_open_file(&sources[0], expected, GB_SOURCE_TEXT, reason) &&
+    bool surveyed = comparison->mode != GB_COMPARE_KATTIS &&
+                    gb_source_open_file(&sources[0], expected, GB_SOURCE_TEXT, reason) &&
                     gb_source_open_file(&sources[1], actual, GB_SOURCE_TEXT, reason) &&
                     gb_survey_tokens(&sources[0], &sources[1], tolerance, &survey, reason);
     gb_text_difference *token = &survey.first;

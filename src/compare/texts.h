@@ -1,4 +1,4 @@
-/* Comparing two texts. Memory does not grow with a line's length. */
+/* Comparing two texts. But for Kattis's way, memory does not grow with a line's length. */
 #pragma once
 
 #include "io/source.h"
@@ -7,7 +7,8 @@ typedef enum gb_compare_mode {
     /* Ignores line-end style, blanks at a line's end, blank lines at the end and a final Ctrl-Z. */
     GB_COMPARE_LINES,
     GB_COMPARE_TOKENS, /* what white space separates */
-    GB_COMPARE_EXACT
+    GB_COMPARE_EXACT,
+    GB_COMPARE_KATTIS /* the default output validator of the Kattis package format */
 } gb_compare_mode;
 
 typedef struct gb_token_rules {
@@ -15,9 +16,16 @@ typedef struct gb_token_rules {
     double tolerance; /* absolute or relative, for numbers; negative for none */
 } gb_token_rules;
 
+typedef struct gb_kattis_rules {
+    bool case_sensitive, space_change_sensitive;
+    bool has_tolerance;
+    double absolute, relative;
+} gb_kattis_rules;
+
 typedef struct gb_comparison {
     gb_compare_mode mode;
     gb_token_rules tokens;
+    gb_kattis_rules kattis;
     bool asked_for; /* by name, so that no problem's checker may take its place */
 } gb_comparison;
 
@@ -51,12 +59,15 @@ void gb_explain_difference(gb_source sources[2], const gb_file *expected, const 
 bool gb_survey_tokens(gb_source *expected, gb_source *actual, double tolerance,
                       gb_token_survey *survey, gb_error *error);
 
-/* The three modes, on open sources. On failure, *failed is the one that was unreadable. */
+/* The modes, on open sources. On failure, *failed is the one that was unreadable. */
 bool gb_compare_lines(gb_source *expected, gb_source *actual, gb_text_difference *difference,
                       const gb_source **failed, gb_error *error);
 bool gb_compare_tokens(gb_source *expected, gb_source *actual, const gb_token_rules *rules,
                        gb_text_difference *difference, const gb_source **failed, gb_error *error);
 bool gb_compare_exactly(gb_source *expected, gb_source *actual, gb_text_difference *difference,
                         const gb_source **failed, gb_error *error);
+bool gb_compare_as_kattis(gb_source *expected, gb_source *actual, const gb_kattis_rules *rules,
+                          gb_text_difference *difference, const gb_source **failed,
+                          gb_error *error);
 /* For them: copies what fits of the text, but no part of a character. */
 void gb_take_excerpt(char *excerpt, size_t capacity, const char *text, size_t size);

@@ -20,9 +20,11 @@ set_source_files_properties(${CMAKE_CURRENT_LIST_DIR}/supervisor_start.c PROPERT
   OBJECT_DEPENDS ${supervisor_image} COMPILE_DEFINITIONS GB_SUPERVISOR_IMAGE="${supervisor_image}")
 
 file(GLOB judge_sources CONFIGURE_DEPENDS
-     ${CMAKE_CURRENT_LIST_DIR}/*.c ${CMAKE_CURRENT_LIST_DIR}/stress/*.c)
+     ${CMAKE_CURRENT_LIST_DIR}/*.c ${CMAKE_CURRENT_LIST_DIR}/stress/*.c
+     ${PROJECT_SOURCE_DIR}/src/package/*.c)
 add_library(gridbatch_judge STATIC ${judge_sources} ${supervisor_image})
-target_link_libraries(gridbatch_judge PUBLIC gridbatch_core PRIVATE OpenMP::OpenMP_C)
+target_link_libraries(gridbatch_judge PUBLIC gridbatch_core PRIVATE OpenMP::OpenMP_C
+                      PkgConfig::YAML PkgConfig::LIBXML)
 
 set(public_header ${PROJECT_SOURCE_DIR}/include/gridbatch/gridbatch.h)
 set_source_files_properties(${CMAKE_CURRENT_LIST_DIR}/languages.c PROPERTIES

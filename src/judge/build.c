@@ -76,7 +76,7 @@ static bool try_to_compile(builder *tools, const gb_program *program, gb_build *
 }
 
 static bool compile(builder *tools, gb_program *program, gb_build *build, gb_error *error) {
-    const gb_file source = {.path = program->path, .label = program->path};
+    const gb_file source = {.path = gb_program_file(program), .label = program->path};
     if (!gb_make_directory(build->directory, error) ||
         !gb_read_start(&(gb_file_copy){&tools->source, &source, GB_SOURCE_TEXT}, MOST_PROGRAM_BYTES,
                        &build->source, error))
@@ -110,16 +110,18 @@ static bool compile(builder *tools, gb_program *program, gb_build *build, gb_err
 static void build_one(const build_plan *plan, builder *tools, size_t item) {
     gb_program *program = &plan->programs->items[item];
     /* A compiler would take these for an option, or for a file of options. */
-    char *path = gb_sprintf("%s%s", strchr("-@", program->path[0]) ? "./" : "", program->path);
+    char *path = gb_sprintf("%s%s", strchr("-@", *gb_program_file(program)) ? "./" : "",
+                            gb_program_file(program));
     char *directory =
         gb_sprintf("%s/%zu", gb_runner_directory(plan->programs->directory_owner), item);
     char *binary = directory ? gb_sprintf("%s/program", directory) : NULL;
     gb_build build = {.path = path,
+                      .more_sources = program->more_sources,
                       .directory = directory,
                       .binary = binary,
                       .memory_limit = plan->limits->memory_bytes,
                       .is_plugin = program->is_plugin,
-                      .has_rivals = plan->programs->count > 1};
+                      .has_rivals = plan->programs->count > 1 && !program->file};
     gb_error error;
     bool tried = ((path && binary) || gb_fail_memory(&error)) &&
                  (tools->runner || (tools->runner = gb_runner_new(plan->cancel, &error))) &&
@@ -173,7 +175,7 @@ static uint64_t digest_file(const char *path) {
 static uint64_t digest_program(const gb_program *program) {
     const gb_buffer *words = &program->words;
     if (!program->is_command || !words->size)
-        return digest_file(program->path);
+        return digest_file(gb_program_file(program));
     uint64_t sum =
         memchr(program->path, '/', strcspn(program->path, " ")) ? digest_file(words->data) : 0;
     for (size_t at = 0; (at += strlen(words->data + at) + 1) < words->size;)

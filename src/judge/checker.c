@@ -61,6 +61,8 @@ static bool run_checker(checker_call *state, gb_error *error) {
     for (size_t i = 0; i < GB_CHECKER_OPERANDS; i++)
         if (!add_operand(state, protocol->operands[i], words, error))
             return false;
+    for (const char *more = state->checker->arguments; more && *more; more += strlen(more) + 1)
+        gb_add_word(words, more);
     gb_content input =
         protocol->output_on_stdin ? state->contents[GB_OPERAND_OUTPUT] : gb_no_content();
     return gb_runner_feed(worker->runner, &worker->sink, input, error) &&

@@ -8,7 +8,8 @@
 typedef struct gb_checker {
     const gb_program *program;
     const gb_protocol *protocol;
-    bool protocol_named; /* by the user */
+    const char *arguments; /* further ones, as words up to an empty one; or NULL */
+    bool protocol_named;   /* by the user */
 } gb_checker;
 
 extern const gb_limits gb_checker_limits;

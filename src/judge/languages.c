@@ -63,6 +63,13 @@ static bool plan_c(const gb_language *language, gb_build *build, gb_error *error
     gb_add_word(compile, language->dialect);
     gb_add_word(compile, build->path);
     gb_add_words(compile, "-x none");
+    for (const char *more = build->more_sources; more && *more; more += strlen(more) + 1)
+        gb_add_word(compile, more);
+    if (build->more_sources) {
+        gb_buffer_printf(compile, "-I%.*s", (int)(strrchr(build->path, '/') - build->path),
+                         build->path);
+        gb_end_word(compile);
+    }
     gb_add_words(compile, getenv(language->flags_variable));
     gb_add_words(compile, "-lm");
     gb_add_word(&build->run, build->binary);
@@ -170,6 +177,21 @@ static bool plan_java(const gb_language *language, gb_build *build, gb_error *er
     gb_add_word(&build->run, names.main_class);
     return true;
 }
+
+static bool plan_scripts(const gb_language *language, gb_build *build, gb_error *error) {
+    (void)language, (void)error;
+    gb_add_words(&build->compile, "/bin/sh -c");
+    gb_add_word(
+        &build->compile,
+        "cd \"${0%/*}\" && if [ -f build ]; then chmod +x build && ./build; fi && chmod +x run");
+    gb_add_word(&build->compile, build->path);
+    gb_buffer_printf(&build->run, "%.*s/run", (int)(strrchr(build->path, '/') - build->path),
+                     build->path);
+    gb_end_word(&build->run);
+    return true;
+}
+
+const gb_language gb_scripts = {.plan = plan_scripts};
 
 static const gb_language languages[] = {
     {".c ", "CFLAGS", plan_c, "cc", "c", false},

@@ -5,10 +5,11 @@
 
 /* One source on its way to a program. The commands are words: see words.h. */
 typedef struct gb_build {
-    const char *path;      /* of the source, safe as an operand */
-    gb_buffer source;      /* its text */
-    const char *directory; /* empty, and kept as long as the program */
-    const char *binary;    /* where in it an executable belongs */
+    const char *path;         /* of the source, safe as an operand */
+    const char *more_sources; /* as in gb_program */
+    gb_buffer source;         /* its text */
+    const char *directory;    /* empty, and kept as long as the program */
+    const char *binary;       /* where in it an executable belongs */
     uint64_t memory_limit;
     bool is_plugin;
     bool has_rivals;        /* other solutions may lie beside it */
@@ -27,6 +28,9 @@ typedef struct gb_language {
     const char *compiler, *dialect;
     bool prints_interpreter; /* the compiler's output is the first word of the command that runs */
 } gb_language;
+
+/* A Kattis program's `build` script, if it has one, and its `run` script. */
+extern const gb_language gb_scripts;
 
 /* By the file's extension. NULL if it is no source. */
 const gb_language *gb_language_of(const char *path);

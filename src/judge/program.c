@@ -50,15 +50,16 @@ static bool add_interpreter(gb_buffer *words, const char *command, gb_error *err
 }
 
 /* It gets a row that says so, or its author would seem never to have submitted. */
-static bool add_unrunnable(gb_programs *programs, const char *path, gb_error *error) {
+static bool add_unrunnable(gb_programs *programs, const char *path, const char *file,
+                           gb_error *error) {
     gb_program *program = append(programs, path, error);
     if (!program)
         return false;
-    const char *extension = strrchr(path, '.') + 1;
+    const char *extension = strrchr(strrchr(file, '/'), '.');
     program->status = GB_STATUS_ERROR;
     program->message = gb_sprintf(
         "%s is in a language that gridbatch cannot run; add it with --language %s=COMMAND", path,
-        extension);
+        extension ? extension + 1 : "EXT");
     return true;
 }
 
@@ -80,6 +81,25 @@ bool gb_programs_add_file(gb_programs *programs, const char *path, gb_error *err
     program->language = language;
     return language || ((!interpreter || add_interpreter(&program->words, interpreter, error)) &&
                         gb_add_absolute_path(&program->words, path, error));
+}
+
+bool gb_programs_add_copy(gb_programs *programs, const char *name, const char *file,
+                          const char *more_sources, gb_error *error) {
+    const char *interpreter = interpreter_of(programs, file);
+    const gb_language *language = interpreter ? NULL
+                                  : gb_has_suffix(file, "/run") || gb_has_suffix(file, "/build")
+                                      ? &gb_scripts
+                                      : gb_language_of(file);
+    if (!interpreter && !language)
+        return add_unrunnable(programs, name, file, error);
+    gb_program *program = append(programs, name, error);
+    if (!program)
+        return false;
+    program->file = file;
+    program->more_sources = more_sources;
+    program->language = language;
+    return language || (add_interpreter(&program->words, interpreter, error) &&
+                        gb_add_absolute_path(&program->words, file, error));
 }
 
 static int is_visible(const struct dirent *entry) {
@@ -104,7 +124,7 @@ static bool add_entry(gb_programs *programs, const char *path, gb_error *error) 
     if (is_file && (gb_language_of(path) || interpreter_of(programs, path)))
         return gb_programs_add_file(programs, path, error);
     if (is_file && gb_layout_is_source(path))
-        return add_unrunnable(programs, path, error);
+        return add_unrunnable(programs, path, path, error);
     gb_add_word(&programs->passed_over, path);
     return !programs->passed_over.failed || gb_fail_memory(error);
 }

@@ -4,7 +4,10 @@
 #include "judge/runner.h"
 
 typedef struct gb_program {
-    char *path;                         /* as given */
+    char *path;       /* as given */
+    const char *file; /* borrowed: where it lies, in a folder of its own, if `path` only names it;
+                         or NULL */
+    const char *more_sources; /* borrowed: beside it, as words up to an empty one; or NULL */
     const struct gb_language *language; /* NULL: it needs no building */
     gb_buffer words;                    /* the command that runs it: see words.h */
     uint64_t runtime_bytes; /* memory that its virtual machine takes, and that is not charged */
@@ -13,6 +16,10 @@ typedef struct gb_program {
     gb_status status;       /* `compile-error`, or `error` if building could not even be tried */
     char *message;          /* why */
 } gb_program;
+
+static inline const char *gb_program_file(const gb_program *program) {
+    return program->file ? program->file : program->path;
+}
 
 static inline const char *gb_program_failure(const gb_program *program) {
     return program->message ? program->message : "out of memory";
@@ -29,6 +36,9 @@ typedef struct gb_programs {
 
 /* A source or an executable. */
 bool gb_programs_add_file(gb_programs *programs, const char *path, gb_error *error);
+/* A program that `name` only names. One that cannot be run gets the status `error`. */
+bool gb_programs_add_copy(gb_programs *programs, const char *name, const char *file,
+                          const char *more_sources, gb_error *error);
 /* The same, or all the sources below a directory, in natural order. */
 bool gb_programs_add(gb_programs *programs, const char *path, gb_error *error);
 /* A command as the user typed it, ending in NULL. */

@@ -89,9 +89,18 @@ static void run_item(void *context, void *worker, size_t item, gb_record *record
         gb_record_reset(record);
         return;
     }
+    gb_program_plan plan = *state->plan;
+    gb_pipeline pipeline = *state->pipeline;
+    gb_program_steps steps = *pipeline.program;
+    steps.context = &plan;
+    pipeline.program = &steps;
+    if (plan.rules) {
+        pipeline.comparison = plan.rules[item % set->count].comparison;
+        plan.checker.arguments = plan.rules[item % set->count].arguments;
+    }
     gb_timeout_retry_attempt(
         &state->retry, make_attempt,
-        &(attempt){state->pipeline, worker, &set->cases[item % set->count], state->plan->verbose},
+        &(attempt){&pipeline, worker, &set->cases[item % set->count], state->plan->verbose},
         record);
     unsigned expected = state->plan->expected;
     if (found && (expected ? expected >> record->status & 1 : gb_status_failed(record->status)))

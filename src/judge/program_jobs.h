@@ -4,7 +4,14 @@
 #include "batch/driver.h"
 #include "judge/checker.h"
 
+/* What a package says of one case. */
+typedef struct gb_case_rules {
+    gb_comparison comparison;
+    const char *arguments; /* for the checker */
+} gb_case_rules;
+
 typedef struct gb_program_plan {
+    const gb_case_rules *rules;   /* by case; or NULL */
     const gb_programs *solutions; /* built */
     gb_limits limits;
     gb_checker checker; /* no program: the pipeline's comparison decides */

@@ -2,6 +2,7 @@
 #include "own/task.h"
 
 #include "base/digest.h"
+#include "base/numbers.h"
 #include "grid/case_reader.h"
 #include "io/contents.h"
 
@@ -28,9 +29,9 @@ static void close_task(gb_instance *instance) {
     gridbatch_task *task = (gridbatch_task *)instance;
     gb_buffer *buffers[] = {&task->grid.bytes.memory, &task->bytes, &task->scratch,
                             &task->answer.memory,     &task->text,  &task->texts[0],
-                            &task->texts[1],          NULL};
-    for (gb_buffer **each = buffers; *each; each++)
-        gb_buffer_free(*each);
+                            &task->texts[1]};
+    for (size_t i = 0; i < GB_COUNT(buffers); i++)
+        gb_buffer_free(buffers[i]);
     gb_digester_free(task->grid.digester);
     gb_source_free(&task->own_source);
     free(task);

@@ -71,9 +71,13 @@ static void find_limit(gb_bench *bench) {
         most = shares[i] > shares[most] ? i : most;
     /* It takes longer than a thread's fair share of all cases, by far. */
     bool one_long =
-        widest->median[GB_READING_LONGEST] * widest->threads > 1.3 * phases_of(widest) &&
+        widest->median[GB_READING_LONGEST] * widest->threads > 1.5 * phases_of(widest) &&
         widest->threads > 1;
     bool scanning = took[GB_READING_SCAN] > took[GB_READING_WALL] / 2;
+    if (one_long && !scanning) {
+        best = widest;
+        took = best->median;
+    }
     bench->limit = scanning ? "finding the cases" : one_long ? "one long case" : names[most];
     double share = scanning   ? took[GB_READING_SCAN] / took[GB_READING_WALL]
                    : one_long ? took[GB_READING_LONGEST] / took[GB_READING_WALL]

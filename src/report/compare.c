@@ -1,9 +1,13 @@
 #include "report/compare.h"
 
 #include "base/numbers.h"
+#include "base/text.h"
 #include "result/statistics.h"
 #include "set/order.h"
 
+#include <libgen.h>
+#include <limits.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -93,7 +97,7 @@ static void match(gb_changes *comparison, const entry *before, const entry *afte
 }
 
 static uint64_t input_of(const gb_match *pair) {
-    return (pair->before ? pair->before : pair->after)->input_id;
+    return pair->before ? pair->before->input_id : pair->after ? pair->after->input_id : 0;
 }
 
 static int order_inputs(const gb_match *one, const gb_match *other) {
@@ -101,17 +105,26 @@ static int order_inputs(const gb_match *one, const gb_match *other) {
     return order ? order : GB_ORDER(input_of(one), input_of(other));
 }
 
-/* Of one input, the names that are gone come first, and then the new ones. */
-static int order_singles(const void *left, const void *right) {
+/* Of one input, the names that are gone come first. Among the new ones, those that a second SET
+ * would have made lead, and failing ones come last, so that in doubt a failure counts as new. */
+static int rank_of(const gb_match *pair, const char *old_set) {
+    const gb_record *record = pair->before ? pair->before : pair->after;
+    bool of_old_set = *old_set && gb_has_prefix(pair->name, old_set);
+    return (pair->before ? 0 : of_old_set ? 2 : 4) + (record && gb_status_failed(record->status));
+}
+
+static int order_singles(const void *left, const void *right, void *old_set) {
     const gb_match *one = *(gb_match *const *)left, *other = *(gb_match *const *)right;
     int order = order_inputs(one, other);
-    return order                            ? order
-           : !one->before != !other->before ? (one->before ? -1 : 1)
-                                            : GB_ORDER(one, other);
+    order = order ? order : rank_of(one, old_set) - rank_of(other, old_set);
+    return order ? order : GB_ORDER(one, other);
 }
 
 /* A name that is gone and a new one are one case if their inputs are the same. */
-static bool join_renamed(gb_changes *comparison) {
+static bool join_renamed(gb_changes *comparison, gb_strings old_sets) {
+    char path[PATH_MAX], old_set[PATH_MAX] = "";
+    if (old_sets.count == 1 && snprintf(path, sizeof path, "%s", old_sets.items[0]) > 0)
+        snprintf(old_set, sizeof old_set, "%.255s/", basename(path));
     gb_match **singles = calloc(comparison->pair_count + 1, sizeof(gb_match *));
     if (!singles)
         return false;
@@ -120,7 +133,7 @@ static bool join_renamed(gb_changes *comparison) {
          pair++)
         if (!(pair->before && pair->after) && input_of(pair))
             singles[count++] = pair;
-    qsort(singles, count, sizeof(gb_match *), order_singles);
+    qsort_r(singles, count, sizeof(gb_match *), order_singles, old_set);
     for (size_t i = 0, gone = 0; i < count; i++) {
         if (gone < i && order_inputs(singles[gone], singles[i]) != 0)
             gone = i;
@@ -150,7 +163,7 @@ bool gb_match_runs(const gb_run *before, const gb_run *after, gb_changes *compar
     bool ready = old_entries && new_entries && comparison->pairs;
     if (ready)
         match(comparison, old_entries, new_entries);
-    ready = ready && join_renamed(comparison);
+    ready = ready && join_renamed(comparison, before->sets);
     for (size_t i = 0; ready && i < comparison->pair_count; i++)
         weigh_pair(comparison, &comparison->pairs[i],
                    before->solution_count && after->solution_count);

@@ -53,7 +53,7 @@ void gb_document_point(gb_document *document, gb_point point);
 void gb_document_free(gb_document *document);
 
 static inline size_t gb_table_rows(const gb_block *table) {
-    return table->items.size / sizeof(const char *) / table->columns;
+    return table->columns ? table->items.size / sizeof(const char *) / table->columns : 0;
 }
 
 static inline const char *gb_table_cell(const gb_block *table, size_t row, size_t column) {

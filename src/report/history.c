@@ -11,17 +11,23 @@
 /* Times this close are never told apart, however steady the history. */
 static const double least_case_ns = 50e3, least_group_ns = 100e3;
 
+enum {
+    LEAST_FOR_SPREAD = 3
+};
+
 typedef struct usual {
     double median, noise;
 } usual;
 
 /* Three standard deviations, told from the median deviation so that one bad night does not count.
- * Overwrites the values. */
+ * However wild the history, half the median is no noise. Overwrites the values. */
 static usual usual_of(double *values, size_t count) {
     double median = gb_quantile(values, count, 0.5);
     for (size_t i = 0; i < count; i++)
         values[i] = fabs(values[i] - median);
-    return (usual){median, 3 * 1.4826 * gb_quantile(values, count, 0.5)};
+    return (usual){median, count < LEAST_FOR_SPREAD
+                               ? 0
+                               : fmin(3 * 1.4826 * gb_quantile(values, count, 0.5), median / 2)};
 }
 
 static const gb_run *last_run(const gb_history *history) {
@@ -119,7 +125,7 @@ static void weigh_group(gb_history *history, const past *known, size_t index, do
     gb_speed_group *group = &changes->groups[index];
     usual share = usual_of(values, count);
     group->old_ns *= share.median;
-    if (count > 1)
+    if (count >= LEAST_FOR_SPREAD)
         group->real = fabs(group->new_ns - group->old_ns) >
                       fmax(share.noise / share.median * group->old_ns, least_group_ns);
 }
@@ -140,7 +146,7 @@ static bool weigh_trend(gb_history *history, const past *known, double *values, 
     }
     if (!gb_compare_speeds(changes, error))
         return false;
-    for (gb_match *pair = changes->pairs; history->peers > 1 && pair < end; pair++)
+    for (gb_match *pair = changes->pairs; history->peers >= LEAST_FOR_SPREAD && pair < end; pair++)
         if (pair->timed) {
             double change = (double)pair->new_ns - (double)pair->old_ns;
             double noise = fmax(usual_time(history, known, pair, values).noise,

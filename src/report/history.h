@@ -17,7 +17,7 @@ typedef enum gb_measure {
 /* One measure of the summary. */
 typedef struct gb_shift {
     double before, after; /* the earlier runs' median, and the last run's */
-    double noise;         /* by their spread; 0 with one earlier run */
+    double noise;         /* by their spread; 0 if they are too few */
     double limit;         /* the caller's: the percent by which it may grow, or negative */
 } gb_shift;
 

@@ -14,7 +14,8 @@ static gb_figure figure_of(gb_measure measure, double value) {
 
 static const char *verdict_of(const gb_shift *shift, gb_measure measure) {
     bool grew = shift->after > shift->before;
-    return gb_shift_fails(shift) ? "over the limit"
+    return gb_shift_fails(shift)        ? "over the limit"
+           : gb_shift_over_limit(shift) ? "over the limit, but within noise"
            : fabs(shift->after - shift->before) <= fmax(shift->noise, GB_DRIFT * shift->before)
                ? "within noise"
            : measure == GB_MEMORY         ? grew ? "more" : "less"

@@ -10,7 +10,8 @@
 
 /* In the order of write_row. Zeros at the end of a row are left off. */
 static const char columns[] =
-    "[\"name\",\"problem\",\"status\",\"message\",\"diff\",\"rows\",\"cols\",\"input_bytes\","
+    "[\"name\",\"problem\",\"status\",\"message\",\"test_group\",\"diff\",\"rows\",\"cols\","
+    "\"input_bytes\","
     "\"timed\",\"thread\",\"start_ns\",\"read_ns\",\"solve_ns\",\"write_ns\",\"check_ns\","
     "\"total_ns\",\"part\",\"solution\",\"cpu_ns\",\"peak_memory_bytes\",\"min_ns\",\"spread_ns\","
     "\"elapsed_ns\",\"reused\",\"updated\"]";
@@ -20,6 +21,7 @@ static void write_row(gb_sink *sink, const gb_record *record) {
     gb_json_string(sink, ",", record->problem ? record->problem : "");
     gb_json_string(sink, ",", gb_status_name(record->status));
     gb_json_string(sink, ",", gb_record_message(record));
+    gb_json_string(sink, ",", record->group ? record->group : "");
     if (record->diff)
         gb_json_write_diff(sink, ",", record->diff);
     else

@@ -53,6 +53,10 @@ static void read_solution(report_reader *reader, const json_t *object) {
 static void read_case(report_reader *reader, const json_t *object) {
     gb_record record;
     gb_json_read_case(&reader->fields, object, &record);
+    record.promised = gb_field_flag(&reader->fields, object, "promised");
+    if (*gb_field_text(&reader->fields, object, "group"))
+        record.group =
+            gb_field_keep(&reader->fields, gb_field_text(&reader->fields, object, "group"));
     if (json_is_string(json_object_get(object, "solution")) && find_solution(reader, object))
         record.solution = (uint32_t)reader->last_solution;
     else
@@ -125,6 +129,8 @@ static void read_checks(gb_fields *fields, const json_t *object, gb_checks *chec
                           .problem = text_or_null(fields, object, "problem"),
                           .checker = text_or_null(fields, object, "checker"),
                           .protocol = text_or_null(fields, object, "protocol"),
+                          .package = text_or_null(fields, object, "package"),
+                          .promises = gb_field_flag(fields, object, "promises"),
                           .has_tolerance = json_is_number(tolerance),
                           .tolerance = json_number_value(tolerance),
                           .programs = gb_field_id(fields, object, "programs_id")};

@@ -110,13 +110,16 @@ static void write_checks(gb_sink *sink, const gb_checks *checks) {
     const char *const texts[][2] = {{", \"comparison\": ", checks->comparison},
                                     {", \"problem\": ", checks->problem},
                                     {", \"checker\": ", checks->checker},
-                                    {", \"protocol\": ", checks->protocol}};
+                                    {", \"protocol\": ", checks->protocol},
+                                    {", \"package\": ", checks->package}};
     gb_sink_printf(sink, ",\n  \"checked\": {\"answers\": %s", checks->answers ? "true" : "false");
     for (size_t i = 0; i < GB_COUNT(texts); i++)
         if (texts[i][1])
             gb_json_string(sink, texts[i][0], texts[i][1]);
     if (checks->has_tolerance)
         gb_sink_printf(sink, ", \"tolerance\": %.15g", checks->tolerance);
+    if (checks->promises)
+        gb_sink_puts(sink, ", \"promises\": true");
     if (checks->update)
         gb_sink_puts(sink, ", \"update\": true");
     if (checks->outputs)
@@ -226,6 +229,10 @@ static void write_case(gb_sink *sink, const gb_run *run, const gb_record *record
     gb_json_number(sink, ", \"cols\": ", record->cols);
     gb_json_string(sink, ", \"status\": ", gb_status_name(record->status));
     gb_json_string(sink, ", \"message\": ", gb_record_message(record));
+    if (record->group)
+        gb_json_string(sink, ", \"group\": ", record->group);
+    if (record->promised)
+        gb_sink_puts(sink, ", \"promised\": true");
     if (record->reused)
         gb_sink_puts(sink, ", \"reused\": true");
     if (record->updated)

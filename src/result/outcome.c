@@ -51,6 +51,8 @@ size_t gb_run_reason_count(const gb_run *run) {
 }
 
 bool gb_record_fails_run(const gb_run *run, const gb_record *record) {
+    if (record->promised && run->checks.promises)
+        return false;
     return run->checks.expected ? record->status == GB_STATUS_ERROR
                                 : gb_status_failed(record->status);
 }
@@ -133,6 +135,8 @@ static void describe_success(gb_run *run, size_t cases) {
     size_t solutions = run->solution_count;
     if (!cases)
         say(run, "No cases");
+    else if (run->checks.promises)
+        say(run, "All promises are kept, by %s", counted(solutions, "submission").text);
     else if (run->checks.expected && solutions > 1)
         say(run, "All %zu solutions get %s, as expected", solutions, expected_statuses(run).text);
     else if (run->checks.expected)
@@ -163,7 +167,9 @@ static void describe_failure(gb_run *run, const gb_tally *tally, size_t failing)
         say(run, "%s missing. ", counted(gb_run_missing_shards(run), "shard").text);
     if (lead)
         say(run, "%s. ", lead);
-    if (failing && run->solution_count > 1 && !run->checks.expected)
+    if (run->checks.promises && (failing || gb_run_find_reason(run, GB_REASON_FINDING)))
+        say(run, "Not every submission is shown to keep its promise");
+    else if (failing && run->solution_count > 1 && !run->checks.expected)
         say(run, "%zu of %zu solutions passed every case", flawless_solutions(run),
             run->solution_count);
     else if (failing)

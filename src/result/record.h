@@ -32,10 +32,12 @@ typedef struct gb_record {
     const char *problem; /* borrowed; NULL if unknown */
     char *message;       /* owned; NULL for none; any bytes */
     gb_diff *diff;       /* owned; NULL for none */
+    const char *group;   /* borrowed: its test group in a package, or NULL */
     gb_status status;
-    bool decided; /* before the run, as by a compile error, so that no thread takes it */
-    bool reused;  /* --resume kept the output */
-    bool updated; /* --update wrote the expected file */
+    bool promised; /* it failed as its submission may, which does not fail the run */
+    bool decided;  /* before the run, as by a compile error, so that no thread takes it */
+    bool reused;   /* --resume kept the output */
+    bool updated;  /* --update wrote the expected file */
     uint32_t rows, cols;
     uint32_t thread;
     uint32_t solution;                  /* an index into the run's solutions, if it has any */

@@ -37,6 +37,8 @@ typedef struct gb_checks {
     bool outputs; /* stored ones were judged too */
     /* Each may be NULL. The comparison is "problem", "lines", "tokens", "exact" or "checker". */
     const char *comparison, *problem, *checker, *protocol;
+    const char *package; /* a line on what was taken from a package, or NULL */
+    bool promises;       /* the solutions are its submissions, and were held to their promises */
     bool has_tolerance;
     double tolerance;
     unsigned expected; /* a bit for each status of --expect */
@@ -52,7 +54,7 @@ typedef enum gb_reason_kind {
     GB_REASON_MISSING_SHARD,
     GB_REASON_EXPECTATION,
     GB_REASON_UNFINISHED,
-    GB_REASON_FINDING, /* of a bench or a comparison */
+    GB_REASON_FINDING, /* of a bench or a comparison, or a broken promise */
     GB_REASON_KIND_COUNT
 } gb_reason_kind;
 

@@ -136,8 +136,7 @@ static bool check_zip_end(gb_archive_reader *reader, const unsigned char *tail, 
     return reader->members >= listed || fail_damaged(reader, "not all of its members can be found");
 }
 
-bool gb_archive_check_zip_end(gb_archive_reader *reader, size_t members) {
-    reader->members = GB_MAX(reader->members, members);
+static bool finish_zip(gb_archive_reader *reader) {
     unsigned char tail[17 * 1024];
     off_t offset = GB_MAX(lseek(reader->zip_fd, 0, SEEK_END) - (off_t)sizeof tail, 0);
     ssize_t read = pread(reader->zip_fd, tail, sizeof tail, offset);
@@ -153,8 +152,7 @@ bool gb_archive_next(gb_archive_reader *reader, struct archive_entry **header) {
     int result = archive_read_next_header(reader->handle, header);
     if (result == ARCHIVE_EOF) {
         *header = NULL;
-        return reader->zip_fd >= 0 ? gb_archive_check_zip_end(reader, reader->members)
-                                   : finish_tar(reader);
+        return reader->zip_fd >= 0 ? finish_zip(reader) : finish_tar(reader);
     }
     reader->members++;
     /* A warning is about the name's encoding, or about attributes that do not matter here. */

@@ -29,8 +29,6 @@ bool gb_archive_open(gb_archive_reader *reader, const char *path, gb_source *sou
 bool gb_archive_next(gb_archive_reader *reader, struct archive_entry **header);
 /* Reads up to *size bytes of the member, and sets *size to how many: 0 once it has proved sound. */
 bool gb_archive_read(gb_archive_reader *reader, char *bytes, size_t *size);
-/* That a zip archive lists no more members than were found, and is alone in its file. */
-bool gb_archive_check_zip_end(gb_archive_reader *reader, size_t members);
 void gb_archive_close(gb_archive_reader *reader);
 
 /* Appends a member's name. Each part that is not UTF-8 is read as CP949 if it can be, since Korean

@@ -81,6 +81,9 @@ static bool gather(gb_set_state *state, const gb_set_options *options, const gb_
         listed = source.prefix
                      ? list_tree(state, operands, options->output_directory, &listing, error)
                      : gb_fail_memory(error);
+        listed = listed &&
+                 (!options->screen.apply || options->screen.apply(options->screen.context, state,
+                                                                  &listing, source.prefix, error));
     }
     bool gathered = listed && gb_collect_cases(state, &source, error);
     gb_buffer_free(&listing.entries);

@@ -161,7 +161,7 @@ gb_layout gb_layout_of(const char *path) {
 }
 
 bool gb_layout_passes_over(const char *part, bool is_folder) {
-    if (part[0] == '.' || strcmp(part, "__MACOSX") == 0)
+    if ((part[0] == '.' && strcmp(part, ".timelimit") != 0) || strcmp(part, "__MACOSX") == 0)
         return true;
     return is_folder && (strncmp(part, "invalid_", 8) == 0 || strcmp(part, "valid_output") == 0);
 }

@@ -17,7 +17,8 @@ static bool has_any_suffix(const char *path, const char *const *suffixes) {
 }
 
 bool gb_is_named_like_archive(const char *path) {
-    return has_any_suffix(path, (const char *const[]){".zip", ".tar", ".tar.gz", ".tgz", NULL});
+    return has_any_suffix(path,
+                          (const char *const[]){".zip", ".kpp", ".tar", ".tar.gz", ".tgz", NULL});
 }
 
 static bool read_kind(gb_operand *operand, gb_error *error) {

@@ -16,6 +16,7 @@ typedef struct gb_case {
     uint64_t weight;        /* an estimate of the work, the same on every machine */
     const char *fault;  /* why the case is an `error` before it starts, naming the files; or NULL */
     uint32_t root_size; /* the input's label, after this many bytes, is its path within the set */
+    bool absent; /* the fault is that it is declared but not there, which makes it `missing` */
     gb_naming naming;
 } gb_case;
 
@@ -30,8 +31,20 @@ typedef struct gb_probe {
     const void *context;
 } gb_probe;
 
+struct gb_listing;
+struct gb_set_state;
+
+/* Sees the files of each folder or archive first. It may drop some, and add cases of its own, whose
+ * names start with `prefix`. */
+typedef struct gb_screen {
+    bool (*apply)(void *context, struct gb_set_state *state, struct gb_listing *listing,
+                  const char *prefix, gb_error *error);
+    void *context;
+} gb_screen;
+
 typedef struct gb_set_options {
-    gb_probe probe; /* for files whose names do not tell; may be all zero */
+    gb_screen screen; /* may be all zero */
+    gb_probe probe;   /* for files whose names do not tell; may be all zero */
     gb_strings paths, only, exclude;
     const char *output_directory; /* may be NULL. Inside a set, its stray files go unmentioned */
     bool uses_output_directory;   /* then it is an error if that holds cases */

@@ -1,5 +1,6 @@
 #include "set/unpack.h"
 
+#include "base/digest.h"
 #include "base/directory.h"
 #include "set/archive_reader.h"
 #include "set/members.h"
@@ -146,11 +147,41 @@ static bool read_members(unpacker *self) {
                    "the archive holds more than %d files; unpack it first", GB_MAX_MEMBERS);
 }
 
+static uint64_t digest_member(const char *name, uint64_t size) {
+    return gb_digest(name, strlen(name), size);
+}
+
+/* libzip reads only the directory, and libarchive the members' own headers. Where they disagree, as
+ * after damage to a name, the listing is dropped, and the reader starts again for unpacking. */
+static bool confirm_listing(unpacker *self, const char *path) {
+    const gb_member *members = (const gb_member *)(const void *)self->members.data;
+    gb_buffer *name = &self->state->text;
+    uint64_t sum = 0;
+    for (size_t i = 0; i < self->members.size / sizeof *members; i++)
+        sum += digest_member(members[i].name, members[i].is_folder ? 0 : members[i].entry.size);
+    for (struct archive_entry *header;; gb_buffer_clear(name)) {
+        if (!gb_archive_next(&self->reader, &header))
+            return false;
+        if (!header)
+            break;
+        follow_name(self, archive_entry_pathname(header));
+        if (name->failed)
+            return gb_fail_memory(self->error);
+        sum -= name->size ? digest_member(name->data, (uint64_t)archive_entry_size(header)) : 0;
+    }
+    if (!sum)
+        return true;
+    self->members.size = 0;
+    gb_archive_close(&self->reader);
+    return gb_archive_open(&self->reader, path, self->state->sources, self->error);
+}
+
 bool gb_unpack_archive(gb_set_state *state, gb_listing *listing, const char *path,
                        gb_error *error) {
     unpacker self = {.state = state, .cancel = listing->cancel, .error = error};
     bool unpacked = gb_archive_open(&self.reader, path, state->sources, error) &&
                     gb_list_zip(state, &self.reader, path, &self.members) &&
+                    (!self.members.size || confirm_listing(&self, path)) &&
                     (self.members.size || read_members(&self));
     gb_archive_close(&self.reader);
     unpacked = unpacked && gb_list_members(listing, path, (gb_member *)(void *)self.members.data,

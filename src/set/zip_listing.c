@@ -94,9 +94,8 @@ bool gb_list_zip(gb_set_state *state, gb_archive_reader *reader, const char *pat
     size_t open = 0;
     for (const gb_zip *zip = state->zips; zip; zip = zip->next)
         open++;
-    zip_t *handle = reader->zip_fd >= 0 && open < MOST_OPEN
-                        ? zip_open(path, ZIP_RDONLY | ZIP_CHECKCONS, NULL)
-                        : NULL;
+    zip_t *handle =
+        reader->zip_fd >= 0 && open < MOST_OPEN ? zip_open(path, ZIP_RDONLY, NULL) : NULL;
     gb_zip *zip =
         handle && is_ordinary(handle) ? gb_arena_allocate(&state->arena, sizeof *zip) : NULL;
     if (!zip) {
@@ -110,7 +109,7 @@ bool gb_list_zip(gb_set_state *state, gb_archive_reader *reader, const char *pat
     for (uint64_t i = 0; i < count; i++)
         if (!zip->path || !add_member(state, reader, i, members))
             return gb_fail_memory(reader->error);
-    return gb_archive_check_zip_end(reader, count);
+    return true;
 }
 
 void gb_close_zips(gb_set_state *state) {

@@ -180,7 +180,10 @@ class Archives(Scenario):
                 self.assert_refused(name, content, "damaged")
 
     def test_a_zip_needs_no_scratch_directory(self):
-        self.write("s.zip", zip_of(MEMBERS))
+        with zipfile.ZipFile(self.dir / "s.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+            for name, content in MEMBERS.items():
+                with archive.open(name, "w", force_zip64=True) as member:
+                    member.write(content)
         self.assertEqual(Scenario.gridbatch(self, "verify", "s.zip", "-q", env={"TMPDIR": "/gone"}).err, "")
 
     def test_a_member_is_checked_if_it_is_read_at_all(self):
@@ -206,6 +209,8 @@ class Archives(Scenario):
     def test_a_zip_has_the_same_cases_in_place_and_unpacked(self):
         members = {**MEMBERS, unicodedata.normalize("NFD", "é섬/x.in"): INPUT, "./a//b/../c.in": INPUT, "d.in/": b"",
                    "win\\e.in": INPUT, "empty.in": b"", "unmarked.txt": INPUT}
+        self.write("s.zip", zip_of({"\uf900.in": INPUT}))
+        self.assertEqual(self.gridbatch("list", "s.zip").out.split("\t")[0], "\uf900")
         seen = []
         for method in zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2:
             self.write("s.zip", zip_of(members, method))

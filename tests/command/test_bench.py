@@ -18,8 +18,9 @@ class Bench(Writing):
         return json.loads(self.gridbatch("bench", "--rounds=3", "--report=-", *options, status=status).out)
 
     def test_each_setting_is_measured_and_nothing_is_left(self):
+        (self.dir / "kept").mkdir()
         before = sorted(self.dir.rglob("*"))
-        report = self.bench("set", "-j3,1", "--kernel=scalar", "--verify", "--gzip", "-o", "new/place", "--label=x")
+        report = self.bench("set", "-j3,1", "--kernel=scalar", "--verify", "--gzip", "-o", "new/../kept/place", "--label=x")
         self.assertEqual(sorted(self.dir.rglob("*")), before)
         self.assertFalse(list(self.dir.glob(".gridbatch*")))
         one, three = report["configurations"]

@@ -93,6 +93,14 @@ class InChromium(Pages):
         self.browser.type("#search", "right.py")
         self.assertEqual(len(self.browser.texts(NAMES)), 2)
 
+    def test_verdicts_by_test_group(self):
+        report = stored("judge")
+        for case in report["cases"]:
+            case["group"] = "sample" if case["name"] == "lonely" else "secret"
+        self.open(report)
+        self.assertEqual(self.browser.texts("#group-table th[scope=col]"), ["Solution", "secret", "sample"])
+        self.assertEqual(self.browser.texts("#group-table td:last-child"), ["compile-error", "timeout", "ok", "wrong"])
+
     def test_any_failure_is_a_click_or_a_search_away(self):
         self.open_failures()
         self.browser.click("#case-table tr:nth-child(30) summary")

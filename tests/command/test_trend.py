@@ -55,6 +55,18 @@ class Trend(Scenario):
             self.compare(history([0.8, 1.2, 1, 0.9, 1.1, 1.15]), gate)
         self.assertEqual(self.result["wall_ns"]["old"], 1000 * MS)
 
+    def test_a_short_or_wild_history_excuses_nothing_large(self):
+        for walls in [1, 10, 25], [1, 2, 3.5], [1, 9, 3, 20, 12]:
+            for gate in "--fail-wall=20", "--fail-slower=20":
+                self.compare([night(1000 * each, times=[10 * each] * 3) for each in walls], gate, status=1)
+
+    def test_a_new_failure_does_not_hide_behind_a_mended_twin(self):
+        for sets, failing, status in (["q/tests/"], 0, 1), ([], 0, 1), (["q/tests/"], 1, 0):
+            new = night(times=[10, 10], failing=[failing])
+            for case, folder in zip(new["cases"], ["extra", "tests"]):
+                case |= {"name": f"{folder}/case-0", "input_id": f"{1:016x}"}
+            self.compare([night(times=[10], failing=[0], sets=sets), new], status=status)
+
     def test_runs_with_other_threads_stay_out_of_the_median(self):
         self.compare([night(4000, threads=1)] * 3 + [night(), night(1500)], "--fail-wall=25", status=1)
 

@@ -195,7 +195,7 @@ TEST(Plane, TransposesAtEveryEdgeOfAWord) {
             ASSERT_TRUE(turned.rows == cols && turned.cols == rows);
             for (uint32_t row = 0; row < cols; row++)
                 for (uint32_t col = 0; col < 64 * turned.stride; col++)
-                    ASSERT_EQ(gb_plane_get(&turned, row, col),
+                    ASSERT_EQ((gb_plane_row(&turned, row)[col / 64] >> col % 64 & 1) != 0,
                               col < rows && gb_plane_get(&plane, col, row))
                         << rows << "x" << cols;
             for (size_t word = 0; word < turned.stride; word++)

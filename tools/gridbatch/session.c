@@ -53,7 +53,8 @@ static bool open_session(cli_session *session, gb_error *error) {
     const cli_arguments *arguments = session->arguments;
     const char *directory = arguments->output ? arguments->output : "gridbatch-out";
     bool writes = arguments->command == CLI_RUN;
-    bool by_program = arguments->solutions.count || arguments->program.count;
+    bool by_program =
+        arguments->command == CLI_JUDGE || arguments->solutions.count || arguments->program.count;
     gb_driver *driver = &session->driver;
     *driver = (gb_driver){
         .command = cli_commands[arguments->command].name,
@@ -85,6 +86,8 @@ static bool open_session(cli_session *session, gb_error *error) {
         !choose_shard(session, error) || !gb_driver_begin(driver, error) ||
         !cli_choose_problem(arguments, &driver->pipeline.problem, error))
         return false;
+    if (!arguments->no_package)
+        driver->cases.screen = gb_package_screen(&session->package);
     /* A variant has a name of its own. */
     if (arguments->problem)
         driver->pipeline.problem.name = arguments->problem;
@@ -141,6 +144,7 @@ int cli_run_session(const cli_arguments *arguments,
     int status = worked ? cli_conclude(arguments, &driver->reports, &driver->gate, &driver->run)
                         : cli_trouble(&error);
     gb_driver_close(driver);
+    gb_package_free(&session.package);
     gb_buffer_free(&session.programs);
     return status;
 }

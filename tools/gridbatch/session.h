@@ -3,12 +3,14 @@
 
 #include "batch/driver.h"
 #include "commands/commands.h"
+#include "package/package.h"
 #include "terminal/progress.h"
 
 typedef struct cli_session {
     const cli_arguments *arguments;
     const struct gb_statement *statement; /* of --problem, or NULL */
     gb_driver driver;
+    gb_package package;
     cli_progress progress;
     gb_buffer programs; /* of paths, for the gate */
 } cli_session;

@@ -5,7 +5,7 @@ const caseNoun = solutions.length > 1 ? "verdict" : "case";
 function describeChecks() {
   const { answers, comparison, tolerance, checker, protocol, problem, outputs, expect } = run.checked ?? {};
   if (!answers) return "";
-  return joined(
+  return run.checked.package ?? joined(
     checker ? `checked by ${checker} (${protocol})`
       : comparison === "problem" ? `held against ${problem ?? "each problem"}'s own solver`
       : `compared by ${comparison}`,

@@ -58,9 +58,27 @@ function drawMatrix() {
   })([...groupBy(cases, (item) => item.name)]);
 }
 
+function groupCell(items = []) {
+  const item = items.find((each) => each.failed) ?? items.find((each) => each.status !== "ok") ?? items[0];
+  return element("td", {}, item && (item.failed ? failureLink(item, badge(item.status)) : badge(item.status)));
+}
+
+function drawGroups() {
+  const columns = [...groupBy(cases.filter((item) => item.test_group), (item) => item.test_group)];
+  if (!columns.length) return;
+  byId("by-group").hidden = false;
+  const verdicts = columns.map(([, items]) => groupBy(items, (item) => item.solution));
+  byId("group-table").append(element("table", {},
+    headerRow(["Solution", ...columns.map(([name]) => printable(name))].map((name) => element("th", { scope: "col" }, name))),
+    element("tbody", {}, solutions.map((solution, index) => element("tr", {},
+      element("th", { scope: "row", class: "name" }, printable(solution.solution)),
+      verdicts.map((column) => groupCell(column.get(index))))))));
+}
+
 function drawSolutions() {
   if (!solutions.length) return;
   byId("solutions").hidden = false;
   drawStandings();
+  drawGroups();
   if (solutions.length > 1) drawMatrix();
 }

@@ -16,16 +16,19 @@
 #include <malloc.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 typedef struct bencher {
     const cli_arguments *arguments;
     gb_bench bench;
     gb_problem problem;
+    gb_package package; /* only to find its cases */
     gb_reports reports;
     gb_driver scout; /* holds the set that the reports must not replace */
     char *scratch, *outputs;
-    size_t existing; /* how many bytes of the scratch directory's path were there before */
+    uint64_t made; /* a bit for each slash in the scratch directory's path: we made the folder
+                      before it */
 } bencher;
 
 /* Hidden, so that it is no part of a set around it. */
@@ -36,29 +39,28 @@ static bool make_scratch(bencher *self, gb_error *error) {
         return gb_fail_memory(error);
     for (char *slash = path; (slash = strchr(slash + 1, '/'));) {
         *slash = '\0';
-        self->existing = access(path, F_OK) == 0 ? strlen(path) : self->existing;
+        self->made = self->made << 1 | (mkdir(path, 0777) == 0);
         *slash = '/';
     }
-    return gb_make_directory(parent, error) &&
-           (mkdtemp(path) ||
+    return (mkdtemp(path) ||
             gb_fail_errno(error, errno, "%s: cannot work here (-o picks the place)", parent)) &&
            ((self->outputs = gb_sprintf("%s/out", path)) || gb_fail_memory(error));
 }
 
 static void remove_scratch(bencher *self) {
     if (self->outputs)
-        gb_remove_tree(self->outputs);
-    for (char *slash = self->scratch; slash && strlen(self->scratch) > self->existing;) {
-        rmdir(self->scratch);
-        if ((slash = strrchr(self->scratch, '/')))
-            *slash = '\0';
+        gb_remove_tree(self->scratch);
+    for (char *slash; self->made && (slash = strrchr(self->scratch, '/')); self->made >>= 1) {
+        *slash = '\0';
+        if (self->made & 1)
+            rmdir(self->scratch);
     }
     free(self->scratch);
     free(self->outputs);
 }
 
-static bool open_driver(const bencher *self, gb_driver *driver, unsigned threads,
-                        const char *outputs, gb_error *error) {
+static bool open_driver(bencher *self, gb_driver *driver, unsigned threads, const char *outputs,
+                        gb_error *error) {
     const cli_arguments *arguments = self->arguments;
     *driver = (gb_driver){.command = "run",
                           .cases = {.paths = arguments->operands,
@@ -71,6 +73,8 @@ static bool open_driver(const bencher *self, gb_driver *driver, unsigned threads
                                    .cancel = cli_interrupts(),
                                    .on_item = arguments->plugin ? cli_note_record : NULL},
                           .pipeline = {.problem = self->problem, .verify = arguments->verify}};
+    if (!arguments->no_package)
+        driver->cases.screen = gb_package_screen(&self->package);
     return (!arguments->shard || gb_shard_parse(arguments->shard, &driver->cases.shard, error)) &&
            gb_driver_begin(driver, error) && gb_driver_find_cases(driver, error);
 }
@@ -149,6 +153,8 @@ static bool prepare(bencher *self, gb_error *error) {
         !cli_choose_problem(arguments, &self->problem, error) ||
         !open_driver(self, &self->scout, 1, NULL, error))
         return false;
+    if (!self->scout.set->count)
+        return gb_fail(error, GB_ERROR_USAGE, "no cases found: this share is empty");
     outcome->label = arguments->label;
     self->scout.gate.read = before.read;
     return gb_reports_check(&self->reports, &self->scout.gate, error) && make_scratch(self, error);
@@ -171,6 +177,7 @@ int cli_bench(const cli_arguments *arguments) {
     int status = done ? cli_conclude(arguments, &self.reports, &self.scout.gate, &study->run)
                       : cli_trouble(&error);
     gb_driver_close(&self.scout);
+    gb_package_free(&self.package);
     gb_study_free(study);
     gb_buffer_free(&self.reports.files);
     return status;

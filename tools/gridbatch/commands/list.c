@@ -46,7 +46,8 @@ static bool list_cases(cli_session *session, void *unused, gb_error *error) {
         record->status = GB_STATUS_OK;
         if (!item->fault)
             continue;
-        gb_record_set(record, GB_STATUS_ERROR, "%s", item->fault);
+        gb_record_set(record, item->absent ? GB_STATUS_MISSING : GB_STATUS_ERROR, "%s",
+                      item->fault);
         cli_warn("%s", item->fault);
         if (arguments->fail_fast)
             break;

@@ -57,7 +57,7 @@ static int merge_and_write(const cli_arguments *arguments, gb_reports *reports,
         return CLI_EXIT_TROUBLE;
     }
     for (const gb_reason *reason = merged->outcome.reasons; reason; reason = reason->next)
-        if (reason->kind != GB_REASON_EXPECTATION)
+        if (reason->kind != GB_REASON_EXPECTATION && reason->kind != GB_REASON_FINDING)
             cli_warn("%s", reason->message);
     cli_catch_interrupts();
     gb_reports_write(reports, &(gb_gate){0}, merged, false);

@@ -1,6 +1,7 @@
 /* `run`, `verify` and `judge`, which are settings of one pipeline. */
 #include "judge/build.h"
 #include "judge/program_jobs.h"
+#include "judge_package.h"
 #include "session.h"
 #include "solutions.h"
 #include "terminal/print.h"
@@ -25,26 +26,32 @@ static gb_comparison comparison_of(const cli_arguments *arguments) {
     const char *name = arguments->compare ? arguments->compare : "";
     bool by_tokens = arguments->tolerance >= 0 || strcmp(name, "tokens") == 0;
     return (gb_comparison){
-        .mode = strcmp(name, "exact") == 0 ? GB_COMPARE_EXACT
-                : by_tokens                ? GB_COMPARE_TOKENS
-                                           : GB_COMPARE_LINES,
+        .kattis = {.has_tolerance = arguments->tolerance >= 0,
+                   .absolute = arguments->tolerance,
+                   .relative = arguments->tolerance},
+        .mode = strcmp(name, "kattis") == 0  ? GB_COMPARE_KATTIS
+                : strcmp(name, "exact") == 0 ? GB_COMPARE_EXACT
+                : by_tokens                  ? GB_COMPARE_TOKENS
+                                             : GB_COMPARE_LINES,
         .tokens = {.same_lines = strcmp(name, "lines") == 0, .tolerance = arguments->tolerance},
         .asked_for = arguments->compare || arguments->tolerance >= 0};
 }
 
+/* A package may have added it already. */
 static bool build_checker(const cli_session *session, gb_programs *checkers, gb_checker *checker,
                           gb_error *error) {
     const cli_arguments *arguments = session->arguments;
-    if (!arguments->checker)
-        return true;
-    checkers->interpreters = arguments->languages;
-    if (!(checker->protocol = gb_protocol_find(arguments->protocol, error)) ||
-        !gb_programs_add_file(checkers, arguments->checker, error) ||
-        !gb_programs_build(checkers, &gb_checker_limits, 1, session->driver.loop.cancel, error))
-        return false;
+    if (arguments->checker) {
+        checkers->interpreters = arguments->languages;
+        checker->protocol_named = arguments->protocol;
+        if (!(checker->protocol = gb_protocol_find(arguments->protocol, error)) ||
+            !gb_programs_add_file(checkers, arguments->checker, error))
+            return false;
+    }
     checker->program = checkers->items;
-    checker->protocol_named = arguments->protocol;
-    return cli_require_built(checker->program, error);
+    return !checkers->count || (gb_programs_build(checkers, &gb_checker_limits, 1,
+                                                  session->driver.loop.cancel, error) &&
+                                cli_require_built(checker->program, error));
 }
 
 static bool run_programs(cli_session *session, void *unused, gb_error *error) {
@@ -63,14 +70,28 @@ static bool run_programs(cli_session *session, void *unused, gb_error *error) {
             plan.expected |= 1U << expected;
     uint64_t program_id = 0;
     bool writes = arguments->command == CLI_RUN;
-    bool ran = (writes ? cli_find_solution : cli_find_solutions)(arguments, &solutions, error) &&
+    bool in_package = !writes && session->package.found;
+    bool own_submissions = in_package && !arguments->solutions.count && !arguments->program.count;
+    const char *taken = NULL;
+    bool ran = (own_submissions ||
+                (writes ? cli_find_solution : cli_find_solutions)(arguments, &solutions, error)) &&
+               (!in_package || cli_take_package(session, &plan, &solutions, &checkers, error)) &&
                build_checker(session, &checkers, &plan.checker, error) &&
                gb_programs_build(&solutions, &plan.limits, driver->loop.threads,
                                  driver->loop.cancel, error) &&
-               (!writes || gb_program_identify(solutions.items, &program_id, error)) &&
-               gb_driver_enter(driver, program_id, error) && gb_run_programs(&plan, driver, error);
+               (!in_package || (taken = cli_complete_package(session, &plan, &solutions, error)));
+    if (taken && !arguments->quiet)
+        cli_warn("%s", taken);
+    ran = ran && (!writes || gb_program_identify(solutions.items, &program_id, error)) &&
+          gb_driver_enter(driver, program_id, error) && gb_run_programs(&plan, driver, error);
+    if (ran && in_package)
+        gb_package_name_groups(&session->package, &driver->run);
+    if (ran && own_submissions)
+        gb_package_hold_to_promises(&session->package, &driver->run);
     gb_checks *checks = &driver->run.checks;
-    checks->checker = arguments->checker;
+    checks->package = taken;
+    checks->checker =
+        arguments->checker || !plan.checker.program ? arguments->checker : session->package.checker;
     checks->protocol = plan.checker.program ? plan.checker.protocol->name : NULL;
     checks->programs = gb_programs_digest(&solutions) + gb_programs_digest(&checkers);
     gb_programs_free(&checkers);
@@ -89,8 +110,7 @@ static bool check_program_options(const cli_arguments *arguments, gb_error *erro
         return false;
     if (arguments->plugin && arguments->program.count)
         return gb_fail(error, GB_ERROR_USAGE, "a command does not go with --plugin");
-    return (arguments->command != CLI_JUDGE && !arguments->program.count) ||
-           cli_check_one_source(arguments, error);
+    return !arguments->program.count || cli_check_one_source(arguments, error);
 }
 
 static bool check_options(const cli_arguments *arguments, gb_error *error) {
@@ -108,6 +128,7 @@ int cli_run(const cli_arguments *arguments) {
     gb_error error;
     if (!check_options(arguments, &error))
         return cli_trouble(&error);
-    bool by_program = arguments->solutions.count || arguments->program.count;
+    bool by_program =
+        arguments->command == CLI_JUDGE || arguments->solutions.count || arguments->program.count;
     return cli_run_session(arguments, by_program ? run_programs : solve_cases, NULL);
 }

@@ -130,7 +130,8 @@ void cli_print_cases(const cli_view *view, const gb_run *run) {
     for (const gb_record *record = run->records; record < end; record++) {
         if (record > run->records && record->solution != record[-1].solution)
             list.failures_of_solution = 0;
-        if (gb_status_failed(record->status) && !failed_to_compile(run, record))
+        if (gb_status_failed(record->status) && !failed_to_compile(run, record) &&
+            (!record->promised || view->verbose))
             print_failure(&list, record);
     }
     cli_print_hidden(view, list.hidden_failures, "failure");

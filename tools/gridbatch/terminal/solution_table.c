@@ -8,6 +8,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     MOST_ROWS = 40, /* without --verbose */
@@ -88,6 +89,28 @@ static bool print_verdicts(const cli_view *view, const gb_run *run, gb_error *er
     return true;
 }
 
+/* A group's verdict is its first failure. */
+static void print_groups(const cli_view *view, const gb_run *run, size_t solution) {
+    const gb_record *end = run->records + run->record_count;
+    bool any = false;
+    for (const gb_record *first = run->records, *next; first < end; first = next) {
+        gb_status status = GB_STATUS_OK;
+        for (next = first; next < end && next->solution == first->solution &&
+                           (next->group == first->group ||
+                            (next->group && first->group && !strcmp(next->group, first->group)));
+             next++)
+            if (!gb_status_failed(status) && next->status != GB_STATUS_OK)
+                status = next->status;
+        if (first->solution != solution || !first->group || !gb_record_timed(first) ||
+            !first->total_ns)
+            continue;
+        cli_print_safely(view->stream, "%s%s ", any ? ", " : "      ", first->group);
+        cli_print_styled(view, cli_status_style(status), "%s", gb_status_name(status));
+        any = true;
+    }
+    fputs(any ? "\n" : "", view->stream);
+}
+
 /* Users' texts come last, where their width on the screen cannot upset the columns. */
 static void print_standing(const cli_view *view, const gb_run *run, size_t index,
                            const gb_standing *standing) {
@@ -120,8 +143,10 @@ bool cli_print_solutions(const cli_view *view, const gb_run *run, gb_error *erro
                      "verdict", gb_run_is_unverified(run) ? "solved" : "passed", "slowest",
                      "margin", "memory");
     fputc('\n', view->stream);
-    for (size_t i = 0; i < run->solution_count; i++)
+    for (size_t i = 0; i < run->solution_count; i++) {
         print_standing(view, run, i, &standings[i]);
+        print_groups(view, run, i);
+    }
     cli_print_styled(view, CLI_FAINT, "    limits: %s CPU, %s memory, %s output",
                      gb_duration(run->limits.time_ns).text, gb_size(run->limits.memory_bytes).text,
                      gb_size(run->limits.output_bytes).text);

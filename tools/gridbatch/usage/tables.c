@@ -61,16 +61,18 @@ const cli_command cli_commands[CLI_COMMAND_COUNT] = {
          "on standard output. boj: the same operands; 0 accepted, 1 wrong.",
          "gridbatch check 01.in 01.out 01.ans\n"
          "gridbatch check --protocol kattis 01.in 01.ans feedback < 01.out"},
-    [CLI_JUDGE] = {"judge", "SET... (--solution FILE | -- COMMAND...)", 1, ANY, CLI_FILES, true,
-                   "Run other programs on a set and give verdicts",
-                   "Works for any problem that reads standard input and writes standard output. "
-                   "A solution is an executable, or a C, C++, Python, Java or Rust source. With "
-                   "--problem the statement's limits apply, and gridbatch's own answer stands in "
-                   "for an absent expected file.\n" NO_SANDBOX,
-                   "gridbatch judge tests --solution main.cpp -t 2\n"
-                   "gridbatch judge tests -- python3 main.py\n"
-                   "gridbatch judge tests --solution submissions --report grades.csv\n"
-                   "gridbatch judge tests -p islands --solution naive.c --expect wrong"},
+    [CLI_JUDGE] =
+        {"judge", "SET... [--solution FILE | -- COMMAND...]", 1, ANY, CLI_FILES, true,
+         "Run other programs on a set and give verdicts",
+         "Works for any problem that reads standard input and writes standard output. "
+         "A solution is an executable, or a C, C++, Python, Java or Rust source. With "
+         "--problem the statement's limits apply, and gridbatch's own answer stands in "
+         "for an absent expected file. A Kattis or Polygon package gives its limits and checker, "
+         "and with no solution named, its own submissions are held to their promises.\n" NO_SANDBOX,
+         "gridbatch judge tests --solution main.cpp -t 2\n"
+         "gridbatch judge tests -- python3 main.py\n"
+         "gridbatch judge tests --solution submissions --report grades.csv\n"
+         "gridbatch judge tests -p islands --solution naive.c --expect wrong"},
     [CLI_STRESS] = {"stress", "PROBLEM (--solution FILE | -- COMMAND...)", 1, 1, CLI_PROBLEMS, true,
                     "Find a small input that a program gets wrong",
                     "Tries small grids, then random and adversarial ones, within the statement's "
@@ -184,7 +186,7 @@ const cli_option cli_options[] = {
     {NUMBER("output-limit", "MB", output_limit), PROGRAMS,
      .help = "A solution's output (default: 256)", .min = 1, .max = 1e9},
     {TEXT("compare", "HOW", compare), JUDGE | RUN,
-     .help = "How outputs are compared (default: lines)", .choices = "lines tokens exact"},
+     .help = "How outputs are compared (default: lines)", .choices = "lines tokens exact kattis"},
     {REAL("tolerance", "E", tolerance), JUDGE | RUN,
      .help = "Accept real numbers within this absolute or relative error", .letter = 'e',
      .max = 1e18},
@@ -239,6 +241,8 @@ const cli_option cli_options[] = {
     {NUMBER("memory-budget", "MB", memory_budget), SETS | BENCH,
      .help = "Let cases wait rather than take more memory (default: 80% of what is free)", .min = 1,
      .max = 1e9},
+    {FLAG("no-package", no_package), SETS | BENCH,
+     .help = "Take a Kattis or Polygon package as a mere folder of files"},
     {FLAG("fail-fast", fail_fast), SETS, .help = "Stop at the first failure"},
     {NUMBER("repeat", "N", repeat), SETS, .help = "Time each case N times, after a warm-up",
      .min = 1, .max = 1e5},

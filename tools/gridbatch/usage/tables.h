@@ -53,7 +53,8 @@ typedef struct cli_arguments {
     const char *label, *job_list, *kernel_list;
     uint64_t jobs, repeat, rounds, count, seed, steps, memory_budget, memory_limit, output_limit;
     double density, time_limit, tolerance, seconds, fail_slower, fail_wall, fail_memory;
-    bool verify, gzip, resume, force, sync, update, fail_fast, fail_fast_each, quiet, verbose, help;
+    bool verify, gzip, resume, force, sync, update, fail_fast, fail_fast_each, no_package, quiet,
+        verbose, help;
     uint64_t given; /* a bit for each row of cli_options */
 } cli_arguments;
 

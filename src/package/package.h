@@ -1,0 +1,65 @@
+/* A Kattis or Polygon problem package: where its cases are, and how its own judge would judge. */
+#pragma once
+
+#include "judge/program_jobs.h"
+#include "set/listing.h"
+
+/* Submissions that match must keep to this on the cases that match. Statuses are bits. */
+typedef struct gb_promise {
+    const char *submissions, *cases; /* see gb_package_matches; `cases` may be NULL for all */
+    unsigned permitted, required;    /* on every case; on some case, unless 0 */
+    bool sets_time_limit;
+} gb_promise;
+
+typedef struct gb_package_test {
+    const char *name, *group;
+} gb_package_test;
+
+/* All zero is no package. Names of files are relative to its top. */
+typedef struct gb_package {
+    size_t found; /* among the SETs; the rest describes the last */
+    bool is_polygon;
+    bool is_legacy;       /* a Kattis one */
+    size_t top_size;      /* of a file's label, before its name */
+    size_t case_top_size; /* the same of a case's name */
+    gb_buffer files;      /* of gb_entry, which borrow from the set */
+    gb_buffer tests;      /* Polygon's, of gb_package_test */
+
+    /* gb_package_read sets these. A limit is 0 if the package does not give it. */
+    gb_limits limits;
+    const char *time_source;              /* the file that gives the time limit */
+    double time_factor, time_step;        /* to work it out from the submissions */
+    const char *checker;                  /* a file or folder, or NULL for the default validator */
+    const char *flags;                    /* for every case, as words up to an empty one */
+    const char *input_file, *output_file; /* NULL for the standard streams */
+    gb_buffer resources, submissions;     /* of names: copied to every program; the programs */
+    gb_buffer promises;
+    gb_buffer remarks; /* text: what is not judged as its own judge would */
+
+    gb_arena arena;
+    bool lacks_memory;
+    char *scratch;
+    unsigned copies;
+} gb_package;
+
+/* For gb_set_options: leaves only the package's own cases. */
+gb_screen gb_package_screen(gb_package *package);
+/* Refuses what cannot be judged. */
+bool gb_package_read(gb_package *package, gb_error *error);
+/* One for each case, in the package's arena. */
+const gb_case_rules *gb_package_rules(gb_package *package, const gb_set *set, gb_error *error);
+/* Copies a file or folder of the package, and adds it as one program. */
+bool gb_package_add_program(gb_package *package, const char *name, bool is_submission,
+                            gb_programs *programs, gb_error *error);
+/* Makes built solutions use the package's file names in place of the standard streams. */
+bool gb_package_redirect(const gb_package *package, gb_programs *solutions, gb_error *error);
+bool gb_package_sets_time_limit(const gb_package *package, const char *submission);
+void gb_package_name_groups(gb_package *package, gb_run *run);
+/* For a run of its submissions: marks the failures that they promised, and adds a reason for each
+ * broken promise. */
+void gb_package_hold_to_promises(const gb_package *package, gb_run *run);
+void gb_package_free(gb_package *package);
+
+static inline gb_strings gb_names_in(const gb_buffer *list) {
+    return (gb_strings){(const char *const *)(const void *)list->data, list->size / sizeof(char *)};
+}

@@ -1,0 +1,142 @@
+/* A package's programs. Each is copied to a folder of its own, with the files that go with it. */
+#include "package/parts.h"
+
+#include "base/directory.h"
+#include "base/numbers.h"
+#include "base/text.h"
+#include "io/contents.h"
+#include "io/output_file.h"
+#include "judge/languages.h"
+#include "judge/words.h"
+
+#include <unistd.h>
+
+typedef struct copier {
+    gb_package *package;
+    const char *folder;
+    gb_buffer paths; /* of the copies */
+    gb_error *error;
+} copier;
+
+/* A later copy takes the place of an earlier one. */
+static bool copy_file(copier *self, const gb_entry *file, const char *name) {
+    const char *path = gb_package_text(self->package, "%s/%s", self->folder, name);
+    gb_buffer text = {0};
+    gb_sink sink = {0};
+    if (unlink(path) != 0)
+        gb_package_list(self->package, &self->paths, &path, sizeof path);
+    bool copied =
+        (!self->package->lacks_memory || gb_fail_memory(self->error)) &&
+        gb_package_load(file, GB_SOURCE_STORED, &text, self->error) &&
+        gb_write_file(&sink, path, &(gb_file_options){0}, gb_buffer_content(&text), self->error);
+    gb_sink_free(&sink);
+    gb_buffer_free(&text);
+    return copied;
+}
+
+static bool copy(copier *self, const char *name) {
+    const gb_entry *file = gb_package_file(self->package, name);
+    if (file)
+        return copy_file(self, file, name + gb_layout_of(name).base);
+    bool copied = true;
+    for (size_t i = 0; copied && (file = gb_package_file_at(self->package, i)); i++) {
+        const char *each = gb_package_name(self->package, file);
+        if (gb_has_prefix(each, name) && each[strlen(name)] == '/')
+            copied = copy_file(self, file, each + strlen(name) + 1);
+    }
+    return copied;
+}
+
+static int rank_of(const char *path, bool is_submission) {
+    static const char *const entries[] = {"/__main__.py", "/main.py", "/Main.java", "/main.rs"};
+    if (!is_submission && (gb_has_suffix(path, "/build") || gb_has_suffix(path, "/run")))
+        return 5;
+    for (size_t i = 0; i < GB_COUNT(entries); i++)
+        if (gb_has_suffix(path, entries[i]))
+            return 4;
+    const gb_language *language = gb_language_of(path);
+    /* Among C and C++ sources, the C++ compiler is needed. */
+    return !language ? !gb_has_suffix(path, ".h") && !gb_layout_is_document(path)
+                     : 2 + (language->dialect && language->dialect[1]);
+}
+
+static const char *find_entry(const copier *self, bool is_submission) {
+    gb_strings paths = gb_names_in(&self->paths);
+    const char *best = NULL;
+    for (size_t i = 0; i < paths.count; i++)
+        if (!best || rank_of(paths.items[i], is_submission) > rank_of(best, is_submission))
+            best = paths.items[i];
+    return best;
+}
+
+static bool copy_included(copier *self, const char *entry) {
+    static const char *const codes[][2] = {
+        {"cc", "c"}, {"c++", "cpp"}, {"python3", "python3"}, {"javac", "java"}, {"rustc", "rust"}};
+    const gb_language *language = gb_language_of(entry);
+    const char *code = "default";
+    for (size_t i = 0; language && i < GB_COUNT(codes); i++)
+        if (!strcmp(language->compiler, codes[i][0]) &&
+            gb_package_has_folder(self->package,
+                                  gb_package_text(self->package, "include/%s/", codes[i][1])))
+            code = codes[i][1];
+    return copy(self, gb_package_text(self->package, "include/%s", code));
+}
+
+static const char *further_sources(copier *self, const char *entry) {
+    gb_strings paths = gb_names_in(&self->paths);
+    gb_buffer words = {0};
+    for (size_t i = 0; !self->package->is_polygon && i < paths.count; i++)
+        if (paths.items[i] != entry && gb_language_of(paths.items[i]) &&
+            gb_language_of(paths.items[i])->dialect)
+            gb_add_word(&words, paths.items[i]);
+    gb_end_word(&words);
+    const char *kept =
+        words.failed ? NULL : gb_arena_copy(&self->package->arena, words.data, words.size);
+    self->package->lacks_memory |= !kept;
+    gb_buffer_free(&words);
+    return kept;
+}
+
+bool gb_package_add_program(gb_package *package, const char *name, bool is_submission,
+                            gb_programs *programs, gb_error *error) {
+    if (!package->scratch && !(package->scratch = gb_make_scratch_directory(error)))
+        return false;
+    copier self = {package, gb_package_text(package, "%s/%u", package->scratch, package->copies++),
+                   .error = error};
+    bool fine = copy(&self, name);
+    const char *entry = find_entry(&self, is_submission);
+    fine = fine && (entry || gb_fail(error, GB_ERROR_CONTENT, "the package lacks %s", name));
+    if (fine && is_submission && !package->is_polygon && (fine = copy_included(&self, entry)))
+        entry = find_entry(&self, true);
+    gb_strings resources = gb_names_in(&package->resources);
+    for (size_t i = 0; fine && i < resources.count; i++)
+        fine = strcmp(resources.items[i] + gb_layout_of(resources.items[i]).base,
+                      name + gb_layout_of(name).base) == 0 ||
+               copy(&self, resources.items[i]);
+    fine =
+        fine && gb_programs_add_copy(programs, name, entry, further_sources(&self, entry), error);
+    gb_buffer_free(&self.paths);
+    return fine && (!package->lacks_memory || gb_fail_memory(error));
+}
+
+bool gb_package_redirect(const gb_package *package, gb_programs *solutions, gb_error *error) {
+    static const char script[] =
+        "if [ -n \"$1\" ]; then ln -s /dev/fd/8 \"./$1\"; exec 8<&0 </dev/null; fi\n"
+        "if [ -n \"$2\" ]; then ln -s /dev/fd/9 \"./$2\"; exec 9>&1 >/dev/null; fi\n"
+        "shift 2; exec \"$@\"";
+    for (size_t i = 0; (package->input_file || package->output_file) && i < solutions->count; i++) {
+        gb_buffer *own = &solutions->items[i].words, words = {0};
+        if (!own->size)
+            continue;
+        const char *first[] = {"/bin/sh",           "-c", script, "sh", package->input_file,
+                               package->output_file};
+        for (size_t at = 0; at < GB_COUNT(first); at++)
+            gb_add_word(&words, first[at] ? first[at] : "");
+        gb_buffer_append(&words, own->data, own->size);
+        gb_buffer_free(own);
+        *own = words;
+        if (words.failed)
+            return gb_fail_memory(error);
+    }
+    return true;
+}

@@ -1,0 +1,165 @@
+"""Kattis and Polygon packages."""
+
+import json
+import shutil
+import xml.etree.ElementTree as ElementTree
+
+from harness import Scenario, main
+
+NEW = "problem_format_version: 2025-09\nlimits: {time_limit: 2}\n"
+POLYGON = """<problem><judging input-file="{0}" output-file="{1}"><testset name="tests">
+    <time-limit>1500</time-limit><memory-limit>268435456</memory-limit><test-count>{2}</test-count>
+    <input-path-pattern>tests/%02d</input-path-pattern><answer-path-pattern>tests/%02d.a</answer-path-pattern>
+    <tests><test group="small"/><test group="big" cmd="gen 7"/></tests></testset></judging>
+    <files><resources><file path="files/rules.h"/></resources></files>
+    <assets><checker><source path="files/check.c"/></checker><solutions>
+    <solution tag="main"><source path="solutions/main.py"/></solution>
+    <solution tag="wrong-answer"><source path="solutions/bad.py"/></solution></solutions></assets></problem>"""
+
+
+class Packages(Scenario):
+    def judge(self, *options, status=0, name="p"):
+        return self.report("judge", name, *options, status=status)
+
+    def verdicts(self, *options, status=0):
+        return [case["status"] for case in self.judge(*options, status=status)["cases"]]
+
+    def refused(self, cause, *options):
+        self.assertRegex(self.gridbatch("judge", "p", *options, status=2).err, cause)
+
+
+class Kattis(Packages):
+    def setUp(self):
+        super().setUp()
+        self.write("p/problem.yaml", NEW)
+        self.write_case("p/data/sample/1", ("1\n", "1\n"))
+        self.write_case("p/data/secret/big/2", ("2\n", "2\n"))
+        self.write_case("p/attachments/no-case", ("3\n", "4\n"))
+        self.write("p/submissions/accepted/echo.py", "print(input())")
+        self.write("p/submissions/wrong_answer/one.py", "print(1)")
+
+    def test_submissions_keep_their_promises_in_a_folder_or_an_archive(self):
+        shutil.move(shutil.make_archive(self.dir / "p", "zip", self.dir, "p"), self.dir / "p.kpp")
+        for name, top in ("p", ""), ("p.kpp", "p/"):
+            report = self.judge("--report=r.json", "--report=r.xml", name=name)
+            self.assertEqual([(case["name"], case["group"], case["status"]) for case in report["cases"][2:]],
+                             [(f"{top}data/sample/1", "sample", "ok"), (f"{top}data/secret/big/2", "secret/big", "wrong")])
+            self.assertRegex(report["checked"]["package"], "2 s .*2048 MB, the default validator")
+            self.assertEqual(ElementTree.fromstring(self.read("r.xml")).get("failures"), "0")
+            self.assertEqual(self.report("report", "r.json")["headline"], report["headline"])
+        self.assertIn("sample ok, secret/big wrong", self.gridbatch("judge", "p").out)
+        self.assertEqual([len(self.statuses("list", "p", *more)) for more in ([], ["--no-package"])], [2, 3])
+
+    def test_a_broken_promise_fails_the_run_and_its_stored_report(self):
+        for path, source in [("accepted/x.py", "print(1)"), ("wrong_answer/x.py", "print(input())"),
+                             ("wrong_answer/x.py", "print(0 / (int(input()) - 2))"), ("run_time_error/x.py", "def ("),
+                             ("accepted/x.kt", "")]:
+            added = self.write(f"p/submissions/{path}", source)
+            self.judge("--report=r.json", status=1)
+            self.gridbatch("report", "r.json", status=1)
+            added.unlink()
+
+    def test_submissions_yaml_adds_promises_by_glob_and_group(self):
+        for rule, status in [("{sample: {permitted: [AC]}}", 0), ("{secret: {permitted: [AC]}}", 1),
+                             ("{secret/b*: {required: [WA]}}", 0), ("{sample: {required: [WA]}}", 1)]:
+            self.write("p/submissions/submissions.yaml", f"'wrong_answer/{{one,two}}.py': {rule}")
+            self.judge(status=status)
+
+    def test_the_default_validator_and_its_flags(self):
+        self.write("p/data/sample/1.ans", "Yes 100\n")
+        for flags, output, status in [
+            ("", "yES\n100", 0), ("", "Yes 100.0", 1), ("", "Yes", 1), ("", "Yes 100 1", 1), ("case_sensitive", "yes 100", 1),
+            ("space_change_sensitive", "Yes  100\n", 1), ("space_change_sensitive", "Yes 100", 1),
+            ("space_change_sensitive", "yes 100\n", 0), ("float_absolute_tolerance, 0.1", "Yes 101", 1),
+            ("float_relative_tolerance, 0.1", "Yes 1.01e2", 0), ("float_tolerance, 0.1", "Yes nan", 1),
+        ]:
+            self.write("p/data/sample/test_group.yaml", f"output_validator_args: [{flags}]")
+            self.write("printed", output)
+            self.judge("--only=*/1", "--", "cat", "printed", status=status)
+        self.write("printed", "YES 100.5")
+        self.judge("--only=*/1", "--no-package", "--compare=kattis", "-e0.01", "--", "cat", "printed")
+
+    def test_a_validator_in_a_folder_gets_its_groups_arguments(self):
+        self.write("p/problem.yaml", "validation: custom\nvalidator_flags: first")
+        self.write("p/data/secret/testdata.yaml", "output_validator_flags: second")
+        self.write("p/output_validators/v/main.c", "int rule(int); int main(int count, char **words) { return rule(count); }")
+        self.write("p/output_validators/v/rule.c", "int rule(int count) { return count == 6 ? 42 : 43; }")
+        self.assertEqual(self.verdicts("-t1", "--", "cat", status=1), ["wrong", "ok"])
+        self.assertEqual(self.verdicts("-t1", "--compare=lines", "--", "cat"), ["ok", "ok"])
+        self.write("p/output_validators/v/build", "#!/bin/sh\nprintf '#!/bin/sh\\nexit 42' > run")
+        (self.dir / "p/data/sample/1.ans").unlink()
+        self.assertEqual(self.verdicts("-t1", "--", "true", status=1), ["missing", "ok"])
+
+    def test_a_folder_is_one_submission_and_gets_the_included_files(self):
+        self.write("p/submissions/accepted/two/__main__.py", "import part")
+        self.write("p/submissions/accepted/two/part.py", "import given")
+        self.write("p/include/python3/given.py", "print(input())")
+        self.assertEqual(len(self.judge()["solutions"]), 3)
+
+    def test_where_the_limits_come_from(self):
+        def limits(*options):
+            found = self.judge(*options)["limits"]
+            return found["time_ns"] / 1e9, found["memory_bytes"] >> 20
+
+        self.write("p/problem.yaml", "problem_format_version: 2023-07-draft\nlimits: {memory: 99, time_resolution: 30}")
+        self.assertEqual(limits(), (30, 99))
+        self.refused("give -t", "--only=*/1")
+        self.write("p/domjudge-problem.ini", "name = x\ntimelimit = '3.5'\n")
+        self.assertEqual(limits(), (3.5, 99))
+        self.write("p/.timelimit", "4\n")
+        self.assertEqual(limits(), (4, 99))
+        self.assertEqual(limits("-t5", "--memory-limit=77"), (5, 77))
+
+    def test_what_cannot_be_judged_is_refused_by_name(self):
+        for settings, cause in [
+            ("validation: custom interactive", "interactive"), (NEW + "type: [scoring, multi-pass]", "multi-pass"),
+            ("problem_format_version: 2031-01", "2031-01"), ("a: b\nlimits: [\n", r"problem.yaml:3: "),
+            ("\nlimits: {memory: much}", "problem.yaml:2: memory"), ("validator_flags: float_tolerance", "yaml:1: .*flag"),
+        ]:
+            self.write("p/problem.yaml", settings)
+            self.refused(cause)
+        self.gridbatch("judge", "p", "--no-package", "--only=data/*", "--", "cat")
+
+
+class Polygon(Packages):
+    def setUp(self):
+        super().setUp()
+        self.write("p/problem.xml", POLYGON.format("", "", 2))
+        for name in "tests/01", "tests/02", "statements/english/example.01", "files/tests/checker-tests/01":
+            self.write(f"p/{name}", "5\n")
+            self.write(f"p/{name}.a", "anything\n")
+        self.write("p/files/rules.h", "#include <stdio.h>\n#define RIGHT '5'")
+        self.write("p/files/check.c", '#include <rules.h>\nint main(int n, char **w) { return getc(fopen(w[2], "r")) != RIGHT; }')
+        self.write("p/solutions/main.py", "print(input())")
+        self.write("p/solutions/bad.py", "print(6)")
+
+    def test_tags_limits_groups_and_the_checker(self):
+        report = self.judge()
+        self.assertEqual([(case["name"], case["group"], case["status"]) for case in report["cases"][1:3]],
+                         [("tests/02", "big", "ok"), ("tests/01", "small", "wrong")])
+        self.assertEqual((report["limits"]["time_ns"], report["limits"]["memory_bytes"]), (1.5e9, 256 << 20))
+        self.write("p/solutions/bad.py", "print(5)")
+        self.assertIn("bad.py promises", json.dumps(self.judge(status=1)["reasons"]))
+
+    def test_a_declared_test_that_is_absent_is_missing_for_every_command(self):
+        (self.dir / "p/tests/02").unlink()
+        (self.dir / "p/tests/01.a").unlink()
+        self.assertEqual(self.verdicts("--", "cat", status=1), ["missing", "missing"])
+        self.assertIn("generated by 'gen 7'", self.cases("list", "p", status=1)["tests/02"]["message"])
+
+    def test_named_input_and_output_files(self):
+        self.write("p/problem.xml", POLYGON.format("in.txt", "out.txt", 2))
+        self.judge("--", "sh", "-c", "cat in.txt > out.txt; echo noise")
+        self.judge("--", "cat", status=1)
+
+    def test_broken_and_interactive(self):
+        self.write("p/problem.xml", POLYGON.format("", "", "many"))
+        self.refused("problem.xml:2: <test-count>")
+        self.write("p/problem.xml", POLYGON.format("", "", 2).replace("<assets>", "<assets><interactor/>"))
+        self.refused("interactive")
+        self.write("p/problem.xml", "<problem>\n<a></b>")
+        self.refused("problem.xml:2: ")
+
+
+if __name__ == "__main__":
+    main()

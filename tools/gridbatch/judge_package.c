@@ -1,0 +1,141 @@
+#include "judge_package.h"
+
+#include "base/numbers.h"
+#include "judge/build.h"
+
+#include <math.h>
+#include <string.h>
+
+/* For the submissions from which the limit is worked out. */
+static const uint64_t generous_ns = UINT64_C(60000000000);
+
+static bool has_own_comparison(const cli_arguments *arguments) {
+    return arguments->checker || arguments->compare || arguments->tolerance >= 0;
+}
+
+static bool add_submissions(gb_package *package, bool for_time_limit, gb_programs *programs,
+                            gb_error *error) {
+    gb_strings names = gb_names_in(&package->submissions);
+    for (size_t i = 0; i < names.count; i++)
+        if ((!for_time_limit || gb_package_sets_time_limit(package, names.items[i])) &&
+            !gb_package_add_program(package, names.items[i], true, programs, error))
+            return false;
+    return true;
+}
+
+bool cli_take_package(cli_session *session, gb_program_plan *plan, gb_programs *solutions,
+                      gb_programs *checkers, gb_error *error) {
+    const cli_arguments *arguments = session->arguments;
+    gb_package *package = &session->package;
+    if (arguments->operands.count > 1)
+        return gb_fail(error, GB_ERROR_USAGE,
+                       "a package is judged by itself; give one SET, or --no-package");
+    if (!gb_package_read(package, error))
+        return false;
+    const gb_case_rules *rules = gb_package_rules(package, session->driver.set, error);
+    if (!rules)
+        return false;
+    if (arguments->time_limit <= 0)
+        plan->limits.time_ns = package->limits.time_ns;
+    if (!arguments->memory_limit)
+        plan->limits.memory_bytes = package->limits.memory_bytes;
+    if (!arguments->output_limit && package->limits.output_bytes)
+        plan->limits.output_bytes = package->limits.output_bytes;
+    session->driver.pipeline.needs_expected = true;
+    solutions->interpreters = checkers->interpreters = arguments->languages;
+    if (!has_own_comparison(arguments) && !package->is_polygon) {
+        plan->rules = rules;
+        session->driver.pipeline.comparison.mode = GB_COMPARE_KATTIS;
+    }
+    if (!has_own_comparison(arguments) && package->checker) {
+        plan->checker = (gb_checker){
+            .protocol = gb_protocol_find(package->is_polygon ? "testlib" : "kattis", error),
+            .protocol_named = true};
+        if (!gb_package_add_program(package, package->checker, false, checkers, error))
+            return false;
+    }
+    if (solutions->count)
+        return true;
+    if (arguments->shard || arguments->expect.count)
+        return gb_fail(error, GB_ERROR_USAGE,
+                       "a package's own submissions promise something of the whole set, so --shard "
+                       "and --expect need a --solution");
+    return add_submissions(package, false, solutions, error) &&
+           (solutions->count ||
+            gb_fail(error, GB_ERROR_USAGE,
+                    "the package has no submissions; give --solution FILE or -- COMMAND"));
+}
+
+static bool work_out_time_limit(cli_session *session, gb_program_plan *plan, gb_error *error) {
+    gb_package *package = &session->package;
+    if (session->driver.set->count < session->driver.set->found_count)
+        return gb_fail(error, GB_ERROR_USAGE,
+                       "the package's time limit is worked out from all its cases; to judge only "
+                       "some, give -t");
+    gb_programs accepted = {.interpreters = session->arguments->languages};
+    gb_program_plan trial = {plan->rules, &accepted, plan->limits, .checker = plan->checker};
+    trial.limits.time_ns = generous_ns;
+    gb_driver driver = {.set = session->driver.set,
+                        .pipeline = session->driver.pipeline,
+                        .loop = session->driver.loop};
+    driver.loop.fail_fast = false;
+    driver.loop.on_progress = NULL;
+    bool fine = add_submissions(package, true, &accepted, error) &&
+                gb_programs_build(&accepted, &trial.limits, driver.loop.threads, driver.loop.cancel,
+                                  error) &&
+                (!accepted.count || gb_run_programs(&trial, &driver, error));
+    uint64_t slowest_ns = 0;
+    for (size_t i = 0; i < driver.run.record_count; i++)
+        if (driver.run.records[i].status != GB_STATUS_TIMEOUT)
+            slowest_ns = GB_MAX(slowest_ns, driver.run.records[i].cpu_ns);
+    double steps = (double)slowest_ns / 1e9 * package->time_factor / package->time_step;
+    plan->limits.time_ns = (uint64_t)llround(
+        1e9 * package->time_step * fmax(1, package->is_legacy ? round(steps) : ceil(steps)));
+    package->time_source = "the submissions' times";
+    gb_run_free(&driver.run);
+    gb_programs_free(&accepted);
+    return fine && (slowest_ns || gb_cancelled(driver.loop.cancel) ||
+                    gb_fail(error, GB_ERROR_USAGE,
+                            "the package gives no time limit, and no accepted submission can be "
+                            "run to work it out; give -t"));
+}
+
+static void describe_comparison(const cli_session *session, const gb_program_plan *plan,
+                                gb_buffer *line) {
+    const gb_package *package = &session->package;
+    gb_buffer_printf(line, ", %s",
+                     has_own_comparison(session->arguments) ? "compared as the command line says"
+                     : package->checker                     ? package->checker
+                     : package->is_polygon                  ? "compared by lines"
+                                                            : "the default validator");
+    size_t count = plan->rules ? session->driver.set->count : 0;
+    for (const char *word = count ? plan->rules->arguments : ""; *word; word += strlen(word) + 1)
+        gb_buffer_printf(line, " %s", word);
+    if (count && *plan->rules->arguments != *plan->rules[count - 1].arguments)
+        gb_buffer_printf(line, " (with flags by group)");
+}
+
+const char *cli_complete_package(cli_session *session, gb_program_plan *plan,
+                                 gb_programs *solutions, gb_error *error) {
+    gb_package *package = &session->package;
+    if ((!plan->limits.time_ns && !work_out_time_limit(session, plan, error)) ||
+        !gb_package_redirect(package, solutions, error))
+        return NULL;
+    gb_buffer line = {0};
+    gb_buffer_printf(&line, "%s package: %g s (from %s), %g MB",
+                     package->is_polygon ? "Polygon" : "Kattis", (double)plan->limits.time_ns / 1e9,
+                     session->arguments->time_limit > 0 ? "-t" : package->time_source,
+                     (double)plan->limits.memory_bytes / (1 << 20));
+    describe_comparison(session, plan, &line);
+    if (package->input_file)
+        gb_buffer_printf(&line, ", input from %s", package->input_file);
+    if (package->output_file)
+        gb_buffer_printf(&line, ", output to %s", package->output_file);
+    if (package->remarks.size)
+        gb_buffer_printf(&line, "%s", package->remarks.data);
+    const char *kept = line.failed ? NULL : gb_arena_copy(&package->arena, line.data, line.size);
+    gb_buffer_free(&line);
+    if (!kept)
+        (void)gb_fail_memory(error);
+    return kept;
+}

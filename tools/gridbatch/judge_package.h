@@ -1,0 +1,12 @@
+/* What `judge` takes from a package, where the command line is silent. */
+#pragma once
+
+#include "session.h"
+
+/* Before anything is built: sets the limits and rules, and adds the checker and the submissions. */
+bool cli_take_package(cli_session *session, gb_program_plan *plan, gb_programs *solutions,
+                      gb_programs *checkers, gb_error *error);
+/* Once they are built: works out the time limit if need be, and gives the line that says what was
+ * taken. */
+const char *cli_complete_package(cli_session *session, gb_program_plan *plan,
+                                 gb_programs *solutions, gb_error *error);
