@@ -2,6 +2,7 @@
 #include "package/yaml_file.h"
 
 #include "base/numbers.h"
+#include "base/text.h"
 
 #include <string.h>
 
@@ -58,8 +59,9 @@ static void read_promise(gb_yaml *yaml, const yaml_node_t *map, gb_promise promi
             promise.permitted = read_verdicts(yaml, value);
         else if (!strcmp(key, "required"))
             promise.required = read_verdicts(yaml, value);
-        else if (!strcmp(key, "language") || !strcmp(key, "entrypoint") ||
-                 !strcmp(key, "message") || !strcmp(key, "score"))
+        else if (!strcmp(key, "entrypoint"))
+            promise.entry = gb_package_text(package, "%s", gb_yaml_text(yaml, value));
+        else if (!strcmp(key, "language") || !strcmp(key, "message") || !strcmp(key, "score"))
             gb_package_remark(package,
                               gb_package_text(package, "'%s' in submissions.yaml is ignored", key));
         else if (!promise.cases && strcmp(key, "authors") != 0 &&
@@ -74,6 +76,20 @@ static void read_promise(gb_yaml *yaml, const yaml_node_t *map, gb_promise promi
          (strcmp(use, "false") != 0 &&
           (package->is_legacy ? promise.permitted == GB_AC : !(promise.permitted & GB_TLE))));
     gb_package_list(package, &package->promises, &promise, sizeof promise);
+}
+
+/* Setters park files that are no programs among them, under such endings. */
+static void list_submissions(gb_package *package) {
+    gb_buffer found = {0};
+    gb_package_children(package, "submissions/", 2, &found);
+    gb_strings names = gb_names_in(&found);
+    for (const char *const *name = names.items; names.count--; name++)
+        if (gb_has_suffix(*name, ".disabled") || gb_has_suffix(*name, ".template") ||
+            gb_layout_is_document(*name))
+            gb_package_remark(package, gb_package_text(package, "%s is not run", *name));
+        else
+            gb_package_list(package, &package->submissions, name, sizeof *name);
+    gb_buffer_free(&found);
 }
 
 bool gb_kattis_read_promises(gb_package *package, gb_error *error) {
@@ -96,7 +112,7 @@ bool gb_kattis_read_promises(gb_package *package, gb_error *error) {
                          (gb_promise){pattern_of(package, "submissions/", key),
                                       .permitted = GB_ANY_VERDICT});
     }
-    gb_package_children(package, "submissions/", 2, &package->submissions);
+    list_submissions(package);
     gb_strings all = gb_names_in(&package->submissions);
     const gb_promise *promises = (const gb_promise *)(const void *)package->promises.data;
     for (size_t i = 0; i < all.count; i++) {

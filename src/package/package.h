@@ -9,6 +9,7 @@ typedef struct gb_promise {
     const char *submissions, *cases; /* see gb_package_matches; `cases` may be NULL for all */
     unsigned permitted, required;    /* on every case; on some case, unless 0 */
     bool sets_time_limit;
+    const char *entry; /* the file that starts such a submission, or NULL */
 } gb_promise;
 
 typedef struct gb_package_test {
@@ -54,6 +55,7 @@ bool gb_package_add_program(gb_package *package, const char *name, bool is_submi
 /* Makes built solutions use the package's file names in place of the standard streams. */
 bool gb_package_redirect(const gb_package *package, gb_programs *solutions, gb_error *error);
 bool gb_package_sets_time_limit(const gb_package *package, const char *submission);
+const char *gb_package_entry_of(const gb_package *package, const char *submission);
 void gb_package_name_groups(gb_package *package, gb_run *run);
 /* For a run of its submissions: marks the failures that they promised, and adds a reason for each
  * broken promise. */

@@ -201,9 +201,10 @@ static bool read_solution(const descriptor *self, const xmlNode *node) {
     for (size_t i = 0; i < GB_COUNT(tags); i++)
         if (strcmp(tag, tags[i].tag) == 0) {
             gb_package_list(package, &package->submissions, &name, sizeof name);
-            gb_package_list(package, &package->promises,
-                            &(gb_promise){name, NULL, tags[i].permitted, tags[i].required, false},
-                            sizeof(gb_promise));
+            gb_package_list(
+                package, &package->promises,
+                &(gb_promise){name, NULL, tags[i].permitted, tags[i].required, false, NULL},
+                sizeof(gb_promise));
             return true;
         }
     gb_package_remark(package, gb_package_text(package, "%s, tagged '%s', is not run", name, tag));

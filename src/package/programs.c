@@ -14,7 +14,8 @@
 typedef struct copier {
     gb_package *package;
     const char *folder;
-    gb_buffer paths; /* of the copies */
+    gb_buffer paths;   /* of the copies */
+    const char *entry; /* as the package names it, or NULL */
     gb_error *error;
 } copier;
 
@@ -63,6 +64,9 @@ static int rank_of(const char *path, bool is_submission) {
 static const char *find_entry(const copier *self, bool is_submission) {
     gb_strings paths = gb_names_in(&self->paths);
     const char *best = NULL;
+    for (size_t i = 0; self->entry && i < paths.count; i++)
+        if (strcmp(paths.items[i] + strlen(self->folder) + 1, self->entry) == 0)
+            return paths.items[i];
     for (size_t i = 0; i < paths.count; i++)
         if (!best || rank_of(paths.items[i], is_submission) > rank_of(best, is_submission))
             best = paths.items[i];
@@ -102,7 +106,7 @@ bool gb_package_add_program(gb_package *package, const char *name, bool is_submi
     if (!package->scratch && !(package->scratch = gb_make_scratch_directory(error)))
         return false;
     copier self = {package, gb_package_text(package, "%s/%u", package->scratch, package->copies++),
-                   .error = error};
+                   .entry = gb_package_entry_of(package, name), .error = error};
     bool fine = copy(&self, name);
     const char *entry = find_entry(&self, is_submission);
     fine = fine && (entry || gb_fail(error, GB_ERROR_CONTENT, "the package lacks %s", name));

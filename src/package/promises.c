@@ -25,6 +25,14 @@ bool gb_package_sets_time_limit(const gb_package *package, const char *submissio
     return false;
 }
 
+const char *gb_package_entry_of(const gb_package *package, const char *submission) {
+    const gb_promise *promise;
+    for (size_t i = 0; (promise = promise_at(package, i)); i++)
+        if (promise->entry && gb_package_matches(promise->submissions, submission))
+            return promise->entry;
+    return NULL;
+}
+
 void gb_package_name_groups(gb_package *package, gb_run *run) {
     const gb_package_test *tests = (const gb_package_test *)(const void *)package->tests.data;
     for (gb_record *record = run->records; record < run->records + run->record_count; record++) {
@@ -36,10 +44,6 @@ void gb_package_name_groups(gb_package *package, gb_run *run) {
             if (strcmp(tests[i].name, record->name) == 0)
                 record->group = tests[i].group;
     }
-}
-
-static const char *first_name_in(unsigned statuses) {
-    return gb_status_name((gb_status)__builtin_ctz(statuses));
 }
 
 static void hold_to(const gb_package *package, const gb_promise *promise, gb_run *run,
@@ -61,9 +65,8 @@ static void hold_to(const gb_package *package, const gb_promise *promise, gb_run
         seen |= status;
     }
     if (seen && promise->required && !(seen & promise->required))
-        gb_run_add_reason(run, GB_REASON_FINDING,
-                          "%s promises a verdict such as %s on some case, and gets none", path,
-                          first_name_in(promise->required));
+        gb_run_add_reason(run, GB_REASON_FINDING, "%s promises %s on some case, and gets none",
+                          path, gb_statuses_text(promise->required).text);
 }
 
 void gb_package_hold_to_promises(const gb_package *package, gb_run *run) {

@@ -89,12 +89,11 @@ bool gb_run_is_unverified(const gb_run *run) {
     return is_command(run, "run");
 }
 
-/* "wrong or timeout" */
-static words expected_statuses(const gb_run *run) {
-    words list = {""};
+gb_status_list gb_statuses_text(unsigned statuses) {
+    gb_status_list list = {""};
     for (gb_status status = 0; status < GB_STATUS_COUNT; status++) {
         size_t used = strlen(list.text);
-        if (run->checks.expected >> status & 1)
+        if (statuses >> status & 1)
             snprintf(list.text + used, sizeof list.text - used, "%s%s", used ? " or " : "",
                      gb_status_name(status));
     }
@@ -138,9 +137,10 @@ static void describe_success(gb_run *run, size_t cases) {
     else if (run->checks.promises)
         say(run, "All promises are kept, by %s", counted(solutions, "submission").text);
     else if (run->checks.expected && solutions > 1)
-        say(run, "All %zu solutions get %s, as expected", solutions, expected_statuses(run).text);
+        say(run, "All %zu solutions get %s, as expected", solutions,
+            gb_statuses_text(run->checks.expected).text);
     else if (run->checks.expected)
-        say(run, "The solution gets %s, as expected", expected_statuses(run).text);
+        say(run, "The solution gets %s, as expected", gb_statuses_text(run->checks.expected).text);
     else if (is_command(run, "list"))
         say(run, "%s listed, not verified", counted(cases, NULL).text);
     else if (gb_run_is_unverified(run))
@@ -191,7 +191,7 @@ void gb_run_settle(gb_run *run) {
     for (size_t i = 0; run->checks.expected && tally.cases && i < run->solution_count; i++)
         if (!gb_run_meets_expectation(run, i))
             gb_run_add_reason(run, GB_REASON_EXPECTATION, "%s gets %s on no case, but should",
-                              run->solutions[i].path, expected_statuses(run).text);
+                              run->solutions[i].path, gb_statuses_text(run->checks.expected).text);
     gb_outcome *outcome = &run->outcome;
     size_t skipped = tally.by_status[GB_STATUS_SKIPPED];
     if (skipped && !run->checks.expected && !failing && !outcome->reasons)

@@ -25,3 +25,10 @@ bool gb_run_is_unverified(const gb_run *run);
 
 /* Names the first thing in which two stated checks differ, or gives NULL. */
 const char *gb_checks_difference(const gb_checks *one, const gb_checks *other);
+
+typedef struct gb_status_list {
+    char text[160];
+} gb_status_list;
+
+/* A bit for each status, as "wrong or timeout". */
+gb_status_list gb_statuses_text(unsigned statuses);

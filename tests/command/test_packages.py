@@ -94,7 +94,12 @@ class Kattis(Packages):
         self.write("p/submissions/accepted/two/__main__.py", "import part")
         self.write("p/submissions/accepted/two/part.py", "import given")
         self.write("p/include/python3/given.py", "print(input())")
+        self.write("p/submissions/accepted/old.py.disabled", "")
         self.assertEqual(len(self.judge()["solutions"]), 3)
+        self.write("p/submissions/accepted/two/__main__.py", "")
+        self.judge(status=1)
+        self.write("p/submissions/submissions.yaml", "accepted/two: {entrypoint: part.py}")
+        self.judge()
 
     def test_where_the_limits_come_from(self):
         def limits(*options):

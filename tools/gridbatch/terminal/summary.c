@@ -106,8 +106,6 @@ static void print_expectations(const cli_view *view, const gb_run *run) {
     for (const gb_reason *reason = run->outcome.reasons; reason; reason = reason->next)
         if (reason->kind == GB_REASON_EXPECTATION || reason->kind == GB_REASON_FINDING)
             cli_print_message(view->stream, "", reason->message, "\n");
-    if (run->checks.promises && !view->quiet)
-        fprintf(view->stream, "%s\n", run->outcome.headline);
 }
 
 static void print_figures(cli_view view, const gb_run *run) {
