@@ -12,6 +12,7 @@ import race
 from baseline import baseline_section, build_baseline
 from everyday import everyday_section, memory_section
 from race import CaseSet, Contender, milliseconds, ratio
+from stress import stress_section
 from tables import BOMBERMAN, DENSITIES, MEGABYTE, TERRAIN, WHITEN, WORST, Bench, land, row, table, title
 
 
@@ -209,6 +210,7 @@ SECTIONS = {
     "scale": scale_section,
     "disk": disk_section,
     "everyday": everyday_section,
+    "stress": stress_section,
     "memory": memory_section,
     "baseline": baseline_section,
 }

@@ -10,7 +10,7 @@ declare -A package_groups=(
              libyaml-dev libxml2-dev"
     [test]="g++ libgtest-dev python3"
     [bench]="python3 python3-opencv libdeflate-dev pigz"
-    [ci]="clang libomp-dev libclang-rt-dev llvm clang-format clang-tidy shellcheck mypy git
+    [ci]="clang libomp-dev libclang-rt-dev llvm clang-format clang-tidy shellcheck mypy git flake8 eslint
           gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user chromium chromium-driver
           firefox-esr openmpi-bin parallel default-jdk-headless rustc dpkg-dev file groff libdeflate-dev"
 )

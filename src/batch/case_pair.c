@@ -38,11 +38,11 @@ bool gb_case_pair_is_free(const char *stem, gb_error *error) {
 }
 
 /* The input comes second, because it is what makes a case. */
-static bool write_both(gb_worker *worker, const char *input, const char *answer,
+static bool write_both(const gb_case_pair *pair, const char *input, const char *answer,
                        const gb_file_options *options, gb_error *error) {
-    if (!gb_write_file(&worker->sink, answer, options, gb_answer_content(worker->instance), error))
+    if (!gb_write_file(pair->sink, answer, options, pair->answer, error))
         return false;
-    if (gb_write_file(&worker->sink, input, options, gb_input_content(worker->instance), error))
+    if (gb_write_file(pair->sink, input, options, pair->input, error))
         return true;
     unlink(answer);
     return false;
@@ -97,13 +97,13 @@ static bool swap_in(const pair_paths *waiting, const pair_paths old[2], gb_error
     return fine;
 }
 
-static bool replace_both(gb_worker *worker, const pair_paths old[2], const gb_file_options *options,
-                         gb_error *error) {
+static bool replace_both(const gb_case_pair *pair, const pair_paths old[2],
+                         const gb_file_options *options, gb_error *error) {
     pair_paths waiting;
     if (!gb_temporary_name(old->input, "input", waiting.input) ||
         !gb_temporary_name(old->answer, "answer", waiting.answer))
         return gb_fail_errno(error, ENAMETOOLONG, "%s", old->answer);
-    if (!write_both(worker, waiting.input, waiting.answer, options, error))
+    if (!write_both(pair, waiting.input, waiting.answer, options, error))
         return gb_fail_in(error, old->input);
     if (swap_in(&waiting, old, error))
         return true;
@@ -112,12 +112,12 @@ static bool replace_both(gb_worker *worker, const pair_paths old[2], const gb_fi
     return false;
 }
 
-bool gb_case_pair_write(gb_worker *worker, const char *stem, bool gzip, bool replace,
+bool gb_case_pair_write(const gb_case_pair *pair, const char *stem, bool gzip, bool replace,
                         gb_error *error) {
     gb_file_options options = {.compression = gzip ? GB_GZIP_REPEATABLE : GB_PLAIN};
     pair_paths paths[2];
     if (!name_pair(&paths[0], stem, gzip, error) || !name_pair(&paths[1], stem, !gzip, error))
         return false;
-    return replace ? replace_both(worker, paths, &options, error)
-                   : write_both(worker, paths->input, paths->answer, &options, error);
+    return replace ? replace_both(pair, paths, &options, error)
+                   : write_both(pair, paths->input, paths->answer, &options, error);
 }

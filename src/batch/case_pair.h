@@ -6,7 +6,18 @@
 /* A usage error if either file exists, plain or compressed. */
 bool gb_case_pair_is_free(const char *stem, gb_error *error);
 
-/* Writes the worker's solved case. With `replace` it takes the place of an older pair, which a
+typedef struct gb_case_pair {
+    gb_sink *sink;
+    gb_content input, answer;
+} gb_case_pair;
+
+/* The worker's solved case. */
+static inline gb_case_pair gb_pair_of(gb_worker *worker) {
+    return (gb_case_pair){&worker->sink, gb_input_content(worker->instance),
+                          gb_answer_content(worker->instance)};
+}
+
+/* With `replace` it takes the place of an older pair, which a
  * failure leaves as it was. Errors name the file. */
-bool gb_case_pair_write(gb_worker *worker, const char *stem, bool gzip, bool replace,
+bool gb_case_pair_write(const gb_case_pair *pair, const char *stem, bool gzip, bool replace,
                         gb_error *error);

@@ -84,7 +84,8 @@ static void generate_case(void *context, void *worker, size_t index, gb_record *
                              planes->scratch.cancel, &planes->grid, &error) ||
         !gb_planes_solve(&planes->instance, &error))
         gb_record_fail(record, &error, record->name);
-    else if (!gb_case_pair_write(worker, record->name, plan->gzip, plan->force, &error))
+    else if (!gb_case_pair_write((gb_case_pair[]){gb_pair_of(worker)}, record->name, plan->gzip,
+                                 plan->force, &error))
         gb_record_fail(record, &error, NULL);
 }
 

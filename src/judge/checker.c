@@ -109,16 +109,16 @@ static void note_failure(const checker_call *state, const char *printed, gb_reco
 
 /* testlib's _pc(n) exits with n, even 0, and its points with 7. */
 static bool gives_points(const checker_call *state) {
-    gb_phrase words = gb_ending_last_words(&state->ending);
-    return state->checker->protocol->takes_result_file &&
-           gb_ending_exit_status(&state->ending) >= 0 &&
-           (gb_has_prefix(words.text, "partially correct") || gb_has_prefix(words.text, "points "));
+    const gb_ending *ending = &state->ending;
+    bool points = gb_ending_exit_status(ending) == 7 && gb_ending_said(ending, "points");
+    return state->checker->protocol->takes_result_file && gb_ending_exit_status(ending) >= 0 &&
+           (points || gb_ending_said(ending, "partially correct"));
 }
 
 static bool read_score(const char *text, double *score) {
     char *end;
     *score = strtod(text, &end);
-    return end != text && !*end;
+    return end != text && (!*end || *end == '\n' || *end == '\r');
 }
 
 /* An accepting status may come with a file that takes some of it back. */

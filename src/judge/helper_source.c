@@ -48,6 +48,8 @@ static bool imports(const char *text, const char *module) {
     bool found = false;
     for (size_t size; !found && *text; text += size + (text[size] != '\0')) {
         char *line = strndup(text, size = strcspn(text, "\n"));
+        if (line)
+            line[strcspn(line, "#;")] = '\0';
         found = line && has_word(line, "import") && has_word(line, module);
         free(line);
     }
@@ -62,7 +64,9 @@ static bool is_used_by(const char *user, const char *own, const gb_language *lan
     if (!language->prints_interpreter)
         return has_word(user, stem) &&
                has_word(own, "class") + has_word(own, "interface") + has_word(own, "fn");
-    return imports(user, stem) && !has_word(own, "input") && !has_word(own, "stdin");
+    return imports(user, stem) &&
+           (has_word(own, "def") || has_word(own, "class") || strchr(own, '=')) &&
+           !strstr(own, "open(0") && !has_word(own, "input") && !has_word(own, "stdin");
 }
 
 bool gb_is_helper(const char *path) {

@@ -118,9 +118,9 @@ static bool add_entry(gb_programs *programs, const char *path, gb_error *error) 
     struct stat status;
     if (lstat(path, &status) == 0 && S_ISDIR(status.st_mode))
         return add_directory(programs, path, error);
-    if (gb_has_suffix(path, ".h") || gb_has_suffix(path, ".hpp") || gb_is_helper(path))
+    if (gb_has_suffix(path, ".h") || gb_has_suffix(path, ".hpp"))
         return true;
-    bool is_file = stat(path, &status) == 0 && S_ISREG(status.st_mode);
+    bool is_file = stat(path, &status) == 0 && S_ISREG(status.st_mode) && !gb_is_helper(path);
     if (is_file && (gb_language_of(path) || interpreter_of(programs, path)))
         return gb_programs_add_file(programs, path, error);
     if (is_file && gb_layout_is_source(path))

@@ -91,8 +91,7 @@ static void run_item(void *context, void *worker, size_t item, gb_record *record
     }
     gb_program_plan plan = *state->plan;
     gb_pipeline pipeline = *state->pipeline;
-    gb_program_steps steps = *pipeline.program;
-    steps.context = &plan;
+    const gb_program_steps steps = gb_steps_of(&plan);
     pipeline.program = &steps;
     if (plan.rules) {
         pipeline.comparison = plan.rules[item % set->count].comparison;
@@ -125,13 +124,17 @@ static bool add_solutions(const gb_programs *programs, gb_run *run) {
     return run->solutions != NULL;
 }
 
+gb_program_steps gb_steps_of(const gb_program_plan *plan) {
+    return (gb_program_steps){plan,
+                              gb_runner_feed,
+                              run_solution,
+                              gb_runner_output,
+                              gb_runner_output_is,
+                              plan->checker.program ? ask_checker : NULL};
+}
+
 bool gb_run_programs(const gb_program_plan *plan, gb_driver *driver, gb_error *error) {
-    const gb_program_steps steps = {plan,
-                                    gb_runner_feed,
-                                    run_solution,
-                                    gb_runner_output,
-                                    gb_runner_output_is,
-                                    plan->checker.program ? ask_checker : NULL};
+    const gb_program_steps steps = gb_steps_of(plan);
     gb_pipeline pipeline = driver->pipeline;
     pipeline.program = &steps;
     gb_run *run = &driver->run;

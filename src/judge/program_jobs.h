@@ -23,6 +23,9 @@ typedef struct gb_program_plan {
 /* Gives the run its solutions and a record for each of them and each case, and fills those. */
 bool gb_run_programs(const gb_program_plan *plan, gb_driver *driver, gb_error *error);
 
+/* The plan must outlive them. */
+gb_program_steps gb_steps_of(const gb_program_plan *plan);
+
 /* A worker with a runner. */
 gb_worker *gb_program_worker_new(const gb_problem *problem, const gb_cancel *cancel,
                                  gb_error *error);

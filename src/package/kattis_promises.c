@@ -84,11 +84,17 @@ static void list_submissions(gb_package *package) {
     gb_package_children(package, "submissions/", 2, &found);
     gb_strings names = gb_names_in(&found);
     for (const char *const *name = names.items; names.count--; name++)
-        if (gb_has_suffix(*name, ".disabled") || gb_has_suffix(*name, ".template") ||
-            gb_layout_is_document(*name))
+        if (strstr(*name, "/-") || gb_has_suffix(*name, ".disabled") ||
+            gb_has_suffix(*name, ".template") || gb_layout_is_document(*name))
             gb_package_remark(package, gb_package_text(package, "%s is not run", *name));
         else
             gb_package_list(package, &package->submissions, name, sizeof *name);
+    gb_buffer_clear(&found);
+    gb_package_children(package, "submissions/", 1, &found);
+    names = gb_names_in(&found);
+    for (size_t i = 0; i < names.count; i++)
+        if (gb_package_file(package, names.items[i]) && !gb_layout_is_document(names.items[i]))
+            gb_package_remark(package, gb_package_text(package, "%s is not run", names.items[i]));
     gb_buffer_free(&found);
 }
 
@@ -123,6 +129,15 @@ bool gb_kattis_read_promises(gb_package *package, gb_error *error) {
             gb_package_remark(package,
                               gb_package_text(package, "%.*s promises nothing",
                                               (int)gb_layout_of(all.items[i]).base, all.items[i]));
+    }
+    for (size_t at = 0; (key = gb_yaml_entry(&yaml, yaml.root, at, &value)); at++) {
+        bool used = false;
+        for (size_t i = 0; i < all.count; i++)
+            used |= gb_package_matches(pattern_of(package, "submissions/", key), all.items[i]);
+        if (!used)
+            gb_package_remark(
+                package,
+                gb_package_text(package, "'%s' in submissions.yaml matches no submission", key));
     }
     return gb_yaml_close(&yaml);
 }

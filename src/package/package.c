@@ -5,10 +5,14 @@
 #include "base/numbers.h"
 #include "base/text.h"
 #include "io/contents.h"
+#include "set/operands.h"
 
+#include <limits.h>
 #include <stdarg.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 const char *gb_package_text(gb_package *package, const char *format, ...) {
     gb_buffer text = {0};
@@ -75,7 +79,7 @@ void gb_package_children(gb_package *package, const char *folder, unsigned depth
         for (unsigned level = 1; end && level < depth; level++)
             end = strchr(end, '/') ? strchr(end, '/') + 1 : NULL;
         size_t size = end ? (size_t)(end - name) + strcspn(end, "/") : 0;
-        if (!end || *end == '-' || gb_has_prefix(end, "__pycache__") ||
+        if (!end || gb_has_prefix(end, "__pycache__") ||
             (strlen(last) == size && !memcmp(last, name, size)))
             continue;
         last = gb_package_text(package, "%.*s", (int)size, name);
@@ -108,14 +112,34 @@ static size_t top_size_of(const gb_listing *listing) {
     return size;
 }
 
-static bool has_settings(const gb_listing *listing, size_t top_size) {
-    for (size_t i = 0; i < gb_listing_count(listing); i++) {
-        const char *name = gb_listing_at(listing, i)->label + top_size;
-        if (!strcmp(name, "problem.yaml") || !strcmp(name, "problem.xml") ||
-            !strcmp(name, "domjudge-problem.ini"))
+static const char *const settings_files[] = {"problem.yaml", "problem.xml", "domjudge-problem.ini"};
+
+bool gb_may_be_package(const char *path) {
+    char file[PATH_MAX];
+    for (size_t i = 0; i < GB_COUNT(settings_files); i++)
+        if (snprintf(file, sizeof file, "%s/%s", path, settings_files[i]) > 0 &&
+            access(file, F_OK) == 0)
             return true;
-    }
+    return gb_is_named_like_archive(path) || access(path, F_OK) != 0;
+}
+
+static bool has_settings(const gb_listing *listing, size_t top_size) {
+    for (size_t i = 0; i < gb_listing_count(listing); i++)
+        for (size_t at = 0; at < GB_COUNT(settings_files); at++)
+            if (strcmp(gb_listing_at(listing, i)->label + top_size, settings_files[at]) == 0)
+                return true;
     return false;
+}
+
+static const char *find_deeper(const gb_listing *listing) {
+    for (size_t i = 0; i < gb_listing_count(listing); i++) {
+        const char *label = gb_listing_at(listing, i)->label,
+                   *slash = strrchr(label + listing->root_size, '/');
+        for (size_t at = 0; slash && at < GB_COUNT(settings_files); at++)
+            if (strcmp(slash + 1, settings_files[at]) == 0)
+                return label;
+    }
+    return NULL;
 }
 
 /* What may hide the data stays too, so that it fails in the open. */
@@ -152,10 +176,12 @@ static bool screen(void *context, gb_set_state *state, gb_listing *listing, cons
     }
     fine = fine && (!candidate.lacks_memory || gb_fail_memory(error));
     size_t found = package->found + is_package;
+    const char *deeper = package->deeper || is_package ? package->deeper : find_deeper(listing);
     gb_package_free(is_package ? package : &candidate);
     if (is_package)
         *package = candidate;
     package->found = found;
+    package->deeper = deeper;
     return fine;
 }
 

@@ -18,7 +18,8 @@ typedef struct gb_package_test {
 
 /* All zero is no package. Names of files are relative to its top. */
 typedef struct gb_package {
-    size_t found; /* among the SETs; the rest describes the last */
+    size_t found;       /* among the SETs; the rest describes the last */
+    const char *deeper; /* the label of a settings file further down in a SET, or NULL */
     bool is_polygon;
     bool is_legacy;       /* a Kattis one */
     size_t top_size;      /* of a file's label, before its name */
@@ -43,6 +44,8 @@ typedef struct gb_package {
     unsigned copies;
 } gb_package;
 
+/* By a quick look, before the set is opened. */
+bool gb_may_be_package(const char *path);
 /* For gb_set_options: leaves only the package's own cases. */
 gb_screen gb_package_screen(gb_package *package);
 /* Refuses what cannot be judged. */

@@ -125,9 +125,10 @@ bool gb_package_add_program(gb_package *package, const char *name, bool is_submi
 
 bool gb_package_redirect(const gb_package *package, gb_programs *solutions, gb_error *error) {
     static const char script[] =
-        "if [ -n \"$1\" ]; then ln -s /dev/fd/8 \"./$1\"; exec 8<&0 </dev/null; fi\n"
-        "if [ -n \"$2\" ]; then ln -s /dev/fd/9 \"./$2\"; exec 9>&1 >/dev/null; fi\n"
-        "shift 2; exec \"$@\"";
+        "in=$1 out=$2; shift 2\n"
+        "if [ -n \"$in\" ]; then cat >\"./$in\"; exec </dev/null; fi\n"
+        "[ -n \"$out\" ] || exec \"$@\"\n"
+        "\"$@\" >/dev/null || exit; [ ! -f \"./$out\" ] || exec cat \"./$out\"";
     for (size_t i = 0; (package->input_file || package->output_file) && i < solutions->count; i++) {
         gb_buffer *own = &solutions->items[i].words, words = {0};
         if (!own->size)

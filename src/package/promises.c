@@ -51,11 +51,13 @@ static void hold_to(const gb_package *package, const gb_promise *promise, gb_run
     const char *path = run->solutions[solution].path;
     size_t cases = run->record_count / run->solution_count;
     unsigned seen = 0;
+    bool matched = false;
     for (gb_record *record = run->records + solution * cases;
          record < run->records + (solution + 1) * cases; record++) {
         if (promise->cases &&
             !gb_package_matches(promise->cases, record->name + package->case_top_size))
             continue;
+        matched = true;
         unsigned status = 1U << record->status & GB_ANY_VERDICT;
         record->promised &= (status & promise->permitted) != 0;
         if (status & ~promise->permitted & ~seen)
@@ -64,6 +66,10 @@ static void hold_to(const gb_package *package, const gb_promise *promise, gb_run
                               gb_status_name(record->status), record->name);
         seen |= status;
     }
+    if (!matched && promise->cases)
+        gb_run_add_reason(run, GB_REASON_FINDING,
+                          "%s promises something of %s, which matches no case", path,
+                          promise->cases);
     if (seen && promise->required && !(seen & promise->required))
         gb_run_add_reason(run, GB_REASON_FINDING, "%s promises %s on some case, and gets none",
                           path, gb_statuses_text(promise->required).text);

@@ -60,6 +60,7 @@ class Fairness(Scenario):
         for body, options, verdict in [
             ("echo 'partially correct (0)' >&2", [], "wrong"), ("echo 'points 0.5' >&2; exit 7", [], "wrong"),
             ("echo 'partially correct (50)' >&2; exit 50", [], "wrong"), ("echo 0", [], "error.*cms"),
+            ("(echo debug; echo partially correct; seq 300) >&2", [], "wrong"), ("echo 0; echo no", [], "error.*cms"),
             ("echo 0", ["--protocol=testlib"], "ok"), ('echo 0 >"$3score.txt"; exit 42', [kattis], "wrong"),
             ('echo 40 >"$3score.txt"; exit 42', [kattis], "error"), (': >"$3nextpass.in"; exit 42', [kattis], "error.*pass"),
             ('echo 1 >"$3score_multiplier.txt"; exit 42', [kattis], "ok"),
@@ -84,7 +85,7 @@ class Fairness(Scenario):
                          "^output-limit")
 
     def test_rivals_helpers_and_other_languages(self):
-        self.write("all/ann.py", "import heapq, tools\nprint(heapq.nsmallest(1, [tools.five(), 9])[0])")
+        self.write("all/ann.py", "import heapq, idle, tools\nprint(heapq.nsmallest(1, [tools.five(), 9])[0])")
         self.write("all/heapq.py", "print(6)")
         self.write("all/tools.py", "def five(): return 5")
         self.write("all/idle.py", "pass")

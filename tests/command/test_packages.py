@@ -61,7 +61,8 @@ class Kattis(Packages):
 
     def test_submissions_yaml_adds_promises_by_glob_and_group(self):
         for rule, status in [("{sample: {permitted: [AC]}}", 0), ("{secret: {permitted: [AC]}}", 1),
-                             ("{secret/b*: {required: [WA]}}", 0), ("{sample: {required: [WA]}}", 1)]:
+                             ("{secret/b*: {required: [WA]}}", 0), ("{sample: {required: [WA]}}", 1),
+                             ("{secret/typo: {permitted: [AC]}}", 1)]:
             self.write("p/submissions/submissions.yaml", f"'wrong_answer/{{one,two}}.py': {rule}")
             self.judge(status=status)
 
@@ -101,6 +102,18 @@ class Kattis(Packages):
         self.write("p/submissions/submissions.yaml", "accepted/two: {entrypoint: part.py}")
         self.judge()
 
+    def test_settings_are_never_ignored_in_silence(self):
+        self.assertIn("package inside", self.gridbatch("judge", ".", "--", "cat", status=2).err)
+        self.write("p/submissions/stray.py", "")
+        self.write("p/submissions/submissions.yaml", "accepted/gone.py: {required: [TLE]}")
+        self.assertRegex(self.judge()["checked"]["package"], "stray.py is not run.*gone.py.* matches no submission")
+        self.write("p/data/sample/1.ans", "1.0001\n")
+        self.write("p/problem.yaml", "validator_flags: float_tolerance 1e-3")
+        self.gridbatch("run", "p", "--update", "--", "cat")
+        self.write("p/problem.yaml", NEW + "type: interactive")
+        self.gridbatch("run", "p", "--update", "--", "cat", status=2)
+        self.assertEqual(self.read("p/data/sample/1.ans"), "1.0001\n")
+
     def test_where_the_limits_come_from(self):
         def limits(*options):
             found = self.judge(*options)["limits"]
@@ -108,7 +121,8 @@ class Kattis(Packages):
 
         self.write("p/problem.yaml", "problem_format_version: 2023-07-draft\nlimits: {memory: 99, time_resolution: 30}")
         self.assertEqual(limits(), (30, 99))
-        self.refused("give -t", "--only=*/1")
+        self.refused("give -t", "--only=*/1", "--", "cat")
+        self.refused("whole set", "--only=*/1")
         self.write("p/domjudge-problem.ini", "name = x\ntimelimit = '3.5'\n")
         self.assertEqual(limits(), (3.5, 99))
         self.write("p/.timelimit", "4\n")
@@ -156,6 +170,7 @@ class Polygon(Packages):
         self.write("p/problem.xml", POLYGON.format("in.txt", "out.txt", 2))
         self.judge("--", "sh", "-c", "cat in.txt > out.txt; echo noise")
         self.judge("--", "cat", status=1)
+        self.judge("--", "sh", "-c", "cat in.txt > out.txt; : > out.txt", status=1)
 
     def test_broken_and_interactive(self):
         self.write("p/problem.xml", POLYGON.format("", "", "many"))

@@ -126,7 +126,7 @@ class Plugins(Judging, Writing):
         self.write("set/bad.in", "1 1 7\n.\n")
         self.write("set/c.in", "1 1 2\n.\n")
         crashes = [("abort()", -signal.SIGABRT), ("exit(0)", 2), ("_exit(0)", 2), ("_Exit(0)", 2),
-                    ("*(volatile int *)8 = 0", -signal.SIGSEGV)]
+                   ("*(volatile int *)8 = 0", -signal.SIGSEGV)]
         for crash, status in crashes + [("n = deep(1)", -signal.SIGSEGV)] * (not SANITIZED):
             for threads in "-j1", "-j3":
                 run = ["run", "set", "-o", "out", threads, self.plugin(f"if (n == 7) {crash}")]

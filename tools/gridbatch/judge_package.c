@@ -27,6 +27,11 @@ bool cli_take_package(cli_session *session, gb_program_plan *plan, gb_programs *
                       gb_programs *checkers, gb_error *error) {
     const cli_arguments *arguments = session->arguments;
     gb_package *package = &session->package;
+    if (package->deeper)
+        return gb_fail(
+            error, GB_ERROR_USAGE,
+            "%s belongs to a package inside the SET; give that package as the SET, or --no-package",
+            package->deeper);
     if (arguments->operands.count > 1)
         return gb_fail(error, GB_ERROR_USAGE,
                        "a package is judged by itself; give one SET, or --no-package");
@@ -35,11 +40,13 @@ bool cli_take_package(cli_session *session, gb_program_plan *plan, gb_programs *
     const gb_case_rules *rules = gb_package_rules(package, session->driver.set, error);
     if (!rules)
         return false;
-    if (arguments->time_limit <= 0)
+    /* `run` makes answers, for which a reference may take its time. */
+    bool limited = arguments->command == CLI_JUDGE;
+    if (limited && arguments->time_limit <= 0)
         plan->limits.time_ns = package->limits.time_ns;
-    if (!arguments->memory_limit)
+    if (limited && !arguments->memory_limit)
         plan->limits.memory_bytes = package->limits.memory_bytes;
-    if (!arguments->output_limit && package->limits.output_bytes)
+    if (limited && !arguments->output_limit && package->limits.output_bytes)
         plan->limits.output_bytes = package->limits.output_bytes;
     session->driver.pipeline.needs_expected = true;
     solutions->interpreters = checkers->interpreters = arguments->languages;
@@ -56,10 +63,11 @@ bool cli_take_package(cli_session *session, gb_program_plan *plan, gb_programs *
     }
     if (solutions->count)
         return true;
-    if (arguments->shard || arguments->expect.count)
+    if (!cli_forbid_without(arguments, "solution",
+                            "shard only exclude expect fail-fast fail-fast-each", error))
         return gb_fail(error, GB_ERROR_USAGE,
-                       "a package's own submissions promise something of the whole set, so --shard "
-                       "and --expect need a --solution");
+                       "%s, since a package's own submissions promise something of the whole set",
+                       error->message);
     return add_submissions(package, false, solutions, error) &&
            (solutions->count ||
             gb_fail(error, GB_ERROR_USAGE,
@@ -124,7 +132,9 @@ const char *cli_complete_package(cli_session *session, gb_program_plan *plan,
     gb_buffer line = {0};
     gb_buffer_printf(&line, "%s package: %g s (from %s), %g MB",
                      package->is_polygon ? "Polygon" : "Kattis", (double)plan->limits.time_ns / 1e9,
-                     session->arguments->time_limit > 0 ? "-t" : package->time_source,
+                     session->arguments->time_limit > 0         ? "-t"
+                     : session->arguments->command != CLI_JUDGE ? "the default"
+                                                                : package->time_source,
                      (double)plan->limits.memory_bytes / (1 << 20));
     describe_comparison(session, plan, &line);
     if (package->input_file)

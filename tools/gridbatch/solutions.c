@@ -1,6 +1,9 @@
 #include "solutions.h"
 
+#include "judge/build.h"
+#include "signals.h"
 #include "terminal/print.h"
+#include "usage/parse.h"
 
 #include <math.h>
 #include <string.h>
@@ -45,7 +48,9 @@ bool cli_find_solutions(const cli_arguments *arguments, gb_programs *solutions, 
             return false;
     const gb_buffer *others = &solutions->passed_over;
     for (size_t at = 0; at < others->size && !arguments->quiet; at += strlen(others->data + at) + 1)
-        cli_warn("%s: left out, as it is no source in a known language", others->data + at);
+        cli_warn("%s: left out, as it is %s", others->data + at,
+                 gb_layout_is_source(others->data + at) ? "a helper of a source beside it"
+                                                        : "no source in a known language");
     return true;
 }
 
@@ -63,4 +68,41 @@ bool cli_require_built(const gb_program *program, gb_error *error) {
         return gb_fail(error, GB_ERROR_SYSTEM, "%s", gb_program_failure(program));
     cli_print_message(stderr, "", program->message, program->path);
     return gb_fail(error, GB_ERROR_CONTENT, "%s does not compile", program->path);
+}
+
+gb_comparison cli_comparison(const cli_arguments *arguments) {
+    const char *name = arguments->compare ? arguments->compare : "";
+    bool by_tokens = arguments->tolerance >= 0 || strcmp(name, "tokens") == 0;
+    return (gb_comparison){
+        .kattis = {.has_tolerance = arguments->tolerance >= 0,
+                   .absolute = arguments->tolerance,
+                   .relative = arguments->tolerance},
+        .mode = strcmp(name, "kattis") == 0  ? GB_COMPARE_KATTIS
+                : strcmp(name, "exact") == 0 ? GB_COMPARE_EXACT
+                : by_tokens                  ? GB_COMPARE_TOKENS
+                                             : GB_COMPARE_LINES,
+        .tokens = {.same_lines = strcmp(name, "lines") == 0, .tolerance = arguments->tolerance},
+        .asked_for = arguments->compare || arguments->tolerance >= 0};
+}
+
+bool cli_build_checker(const cli_arguments *arguments, gb_programs *checkers, gb_checker *checker,
+                       gb_error *error) {
+    if (arguments->checker) {
+        checkers->interpreters = arguments->languages;
+        checker->protocol_named = arguments->protocol;
+        if (!(checker->protocol = gb_protocol_find(arguments->protocol, error)) ||
+            !gb_programs_add_file(checkers, arguments->checker, error))
+            return false;
+    }
+    checker->program = checkers->items;
+    return !checkers->count ||
+           (gb_programs_build(checkers, &gb_checker_limits, 1, cli_interrupts(), error) &&
+            cli_require_built(checker->program, error));
+}
+
+bool cli_check_comparison(const cli_arguments *arguments, gb_error *error) {
+    return cli_forbid_without(arguments, "checker", "protocol", error) &&
+           cli_forbid_with(arguments, "checker", "compare tolerance", error) &&
+           (cli_comparison(arguments).mode != GB_COMPARE_EXACT || arguments->tolerance < 0 ||
+            gb_fail(error, GB_ERROR_USAGE, "--tolerance does not go with --compare exact"));
 }

@@ -1,6 +1,8 @@
 /* What `judge`, `stress` and `run --solution` share: from the options to programs and limits. */
 #pragma once
 
+#include "compare/texts.h"
+#include "judge/checker.h"
 #include "judge/program.h"
 #include "statement/statement.h"
 #include "usage/parse.h"
@@ -17,3 +19,9 @@ bool cli_find_solution(const cli_arguments *arguments, gb_programs *solution, gb
 
 /* For a program without which there is no going on. Prints the compiler's complaint. */
 bool cli_require_built(const gb_program *program, gb_error *error);
+
+bool cli_check_comparison(const cli_arguments *arguments, gb_error *error);
+gb_comparison cli_comparison(const cli_arguments *arguments);
+/* That of --checker, or one that a package has added to the list. There may be none. */
+bool cli_build_checker(const cli_arguments *arguments, gb_programs *checkers, gb_checker *checker,
+                       gb_error *error);

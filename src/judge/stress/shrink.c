@@ -2,6 +2,8 @@
 
 #include "base/numbers.h"
 
+#include <string.h>
+
 enum {
     PAIRED_CUTS_MAX_SIDE = 16
 };
@@ -19,10 +21,47 @@ typedef struct gap {
     uint32_t first, count;
 } gap;
 
+static char cell_of(const gb_grid *grid, uint32_t row, uint32_t col) {
+    return (char)(grid->format->own ? gb_byte_row(&grid->bytes, row)[col]
+                                    : gb_plane_get(&grid->cells, row, col));
+}
+
+static void set_cell(gb_grid *grid, uint32_t row, uint32_t col, char cell) {
+    if (grid->format->own)
+        gb_byte_row(&grid->bytes, row)[col] = cell;
+    else
+        gb_plane_set(&grid->cells, row, col, cell);
+}
+
+static bool resize(gb_grid *grid, uint32_t rows, uint32_t cols, gb_error *error) {
+    if (!grid->format->own && !gb_plane_resize(&grid->cells, rows, cols, error))
+        return false;
+    if (!grid->format->own) {
+        gb_plane_fill(&grid->cells, false);
+        return true;
+    }
+    gb_plane_shape(&grid->cells, grid->bytes.rows = rows, grid->bytes.cols = cols);
+    if (!gb_byte_grid_reserve_rows(&grid->bytes, rows, error))
+        return false;
+    gb_byte_grid_end_rows(&grid->bytes);
+    return true;
+}
+
+static bool must_be_square(const gb_grid *grid) {
+    return grid->format->own && grid->format->own->rows_at == grid->format->own->cols_at;
+}
+
 bool gb_grid_copy(gb_grid *grid, const gb_grid *original, gb_error *error) {
     grid->format = original->format;
     grid->parameter = original->parameter;
-    return gb_plane_copy(&grid->cells, &original->cells, error);
+    if (!grid->format->own)
+        return gb_plane_copy(&grid->cells, &original->cells, error);
+    if (!resize(grid, original->bytes.rows, original->bytes.cols, error))
+        return false;
+    memcpy(grid->numbers, original->numbers, sizeof grid->numbers);
+    memcpy(gb_byte_row(&grid->bytes, 0), gb_byte_row(&original->bytes, 0),
+           gb_byte_grid_size(&grid->bytes));
+    return true;
 }
 
 static bool goes_on(shrinking *state, bool allocated) {
@@ -38,7 +77,7 @@ static bool start_candidate(shrinking *state) {
 
 static bool take_if_failing(shrinking *state) {
     const gb_shrinker *tools = state->tools;
-    if (!gb_statement_allows(tools->statement, tools->candidate))
+    if (tools->statement && !gb_statement_allows(tools->statement, tools->candidate))
         return false;
     gb_probe_result result = tools->probe(tools->context);
     state->stopped = result == GB_PROBE_STOP;
@@ -51,16 +90,16 @@ static bool take_if_failing(shrinking *state) {
 static bool try_cut(shrinking *state, gap rows, gap cols) {
     const gb_plane *old = &state->grid->cells;
     gb_plane *cells = &state->tools->candidate->cells;
-    if (rows.count >= old->rows || cols.count >= old->cols || !start_candidate(state) ||
-        !goes_on(state, gb_plane_resize(cells, old->rows - rows.count, old->cols - cols.count,
-                                        state->error)))
+    if ((must_be_square(state->grid) && rows.count != cols.count) || rows.count >= old->rows ||
+        cols.count >= old->cols || !start_candidate(state) ||
+        !goes_on(state, resize(state->tools->candidate, old->rows - rows.count,
+                               old->cols - cols.count, state->error)))
         return false;
-    gb_plane_fill(cells, false);
     for (uint32_t row = 0; row < cells->rows; row++) {
         uint32_t old_row = row < rows.first ? row : row + rows.count;
         for (uint32_t col = 0; col < cells->cols; col++)
-            if (gb_plane_get(old, old_row, col < cols.first ? col : col + cols.count))
-                gb_plane_set(cells, row, col, true);
+            set_cell(state->tools->candidate, row, col,
+                     cell_of(state->grid, old_row, col < cols.first ? col : col + cols.count));
     }
     return take_if_failing(state);
 }
@@ -72,7 +111,8 @@ static void cut_strips(shrinking *state) {
     const gap none = {0, 0};
     for (uint32_t width = GB_MAX(cells->rows, cells->cols) / 2; width; width /= 2) {
         for (gap strip = {width > 1, width}; strip.first + width <= cells->rows;)
-            strip.first += try_cut(state, strip, none) ? 0 : width;
+            strip.first +=
+                try_cut(state, strip, must_be_square(state->grid) ? strip : none) ? 0 : width;
         for (gap strip = {width > 1, width}; strip.first + width <= cells->cols;)
             strip.first += try_cut(state, none, strip) ? 0 : width;
     }
@@ -94,11 +134,11 @@ static void try_clear(shrinking *state, uint32_t top, uint32_t left, uint32_t si
     bool started = false;
     for (uint32_t row = top; row < GB_MIN(top + side, old->rows); row++)
         for (uint32_t col = left; col < GB_MIN(left + side, old->cols); col++) {
-            if (!gb_plane_get(old, row, col))
+            if (cell_of(state->grid, row, col) == state->tools->blank)
                 continue;
             if (!started && !(started = start_candidate(state)))
                 return;
-            gb_plane_set(&state->tools->candidate->cells, row, col, false);
+            set_cell(state->tools->candidate, row, col, state->tools->blank);
         }
     if (started)
         take_if_failing(state);
@@ -122,9 +162,9 @@ static bool try_parameter(shrinking *state, uint64_t value) {
 /* Steps down by powers of two keep the remainders that a failure often depends on. */
 static void lower_parameter(shrinking *state) {
     const gb_grid *grid = state->grid;
-    uint64_t least = state->tools->statement->min_parameter;
     if (!grid->format->parameter_name)
         return;
+    uint64_t least = state->tools->statement->min_parameter;
     for (uint64_t value = least; value < GB_MIN(grid->parameter, least + 12); value++)
         try_parameter(state, value);
     for (uint64_t step = UINT64_C(1) << 63; step; step /= 2)

@@ -14,8 +14,6 @@ enum {
     SECOND_SEARCH_SAMPLES = 1500
 };
 
-#define LEAST_SHRINK_NS UINT64_C(30000000000)
-
 typedef struct search {
     const gb_stress_plan *plan;
     gb_worker *worker;
@@ -130,8 +128,8 @@ static void shrink_failure(search *state) {
     gb_grid *grid = &state->planes->grid;
     state->result->first_rows = grid->cells.rows;
     state->result->first_cols = grid->cells.cols;
-    state->deadline = gb_now_ns() + GB_MAX(plan->search_ns, LEAST_SHRINK_NS);
-    const gb_shrinker shrinker = {plan->statement, grid, probe, state};
+    state->deadline = gb_now_ns() + GB_MAX(plan->search_ns, GB_LEAST_SHRINK_NS);
+    const gb_shrinker shrinker = {plan->statement, grid, probe, state, 0};
     if (!gb_grid_copy(&state->smallest, grid, state->error) ||
         !gb_shrink(&shrinker, &state->smallest, state->error))
         state->failed = true;

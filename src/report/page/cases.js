@@ -1,6 +1,6 @@
 // A run's cases, for every section of its page.
 
-const solutions = run.solutions ?? [];
+const solutions = run.solutions || [];
 const PHASES = ["read", "solve", "write", "check"];
 
 // A case reads its fields from its row, so that opening a large page copies nothing.

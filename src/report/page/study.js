@@ -4,7 +4,7 @@ const UNITS = { ns: duration, bytes: size, ratio: (value) => `${Number(value.toF
 const TONES = { "over the limit": "bad", "too slow": "bad", "newly failing": "bad", gone: "bad", fixed: "good", faster: "good", less: "good" };
 
 function studyTable({ text, headings, rows, newest_last: newestLast }) {
-  const kinds = headings.map((heading) => ({ ">": "number", "=": "name" })[heading[0]] ?? "");
+  const kinds = headings.map((heading) => ({ ">": "number", "=": "name" })[heading[0]] || "");
   const body = element("tbody", {});
   const pager = element("div", { class: "pager", ...(rows.length <= 25 && { hidden: "" }) });
   const cell = (value, at) => element("td", { class: !kinds[at] && Object.hasOwn(TONES, value) ? `toned ${TONES[value]}` : kinds[at] },
@@ -71,7 +71,7 @@ function studyChart({ text, unit, points }) {
 
 function drawBlock(block, index) {
   if (block.kind === "text" || block.kind === "quote") return element("p", { class: block.kind === "quote" ? "muted" : "said" }, block.text);
-  if (block.rows?.length === 0) return null;
+  if (block.rows && !block.rows.length) return null;
   const label = block.text.split(/,| against| that/)[0];
   return element("section", { id: `block-${index}`, "data-label": label },
     element("h2", {}, block.text), block.rows ? studyTable(block) : studyChart(block));

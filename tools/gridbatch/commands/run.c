@@ -7,7 +7,6 @@
 #include "terminal/print.h"
 
 #include <errno.h>
-#include <string.h>
 #include <sys/stat.h>
 
 static bool solve_cases(cli_session *session, void *unused, gb_error *error) {
@@ -22,43 +21,11 @@ static bool solve_cases(cli_session *session, void *unused, gb_error *error) {
                    : gb_driver_solve(&session->driver, error);
 }
 
-static gb_comparison comparison_of(const cli_arguments *arguments) {
-    const char *name = arguments->compare ? arguments->compare : "";
-    bool by_tokens = arguments->tolerance >= 0 || strcmp(name, "tokens") == 0;
-    return (gb_comparison){
-        .kattis = {.has_tolerance = arguments->tolerance >= 0,
-                   .absolute = arguments->tolerance,
-                   .relative = arguments->tolerance},
-        .mode = strcmp(name, "kattis") == 0  ? GB_COMPARE_KATTIS
-                : strcmp(name, "exact") == 0 ? GB_COMPARE_EXACT
-                : by_tokens                  ? GB_COMPARE_TOKENS
-                                             : GB_COMPARE_LINES,
-        .tokens = {.same_lines = strcmp(name, "lines") == 0, .tolerance = arguments->tolerance},
-        .asked_for = arguments->compare || arguments->tolerance >= 0};
-}
-
-/* A package may have added it already. */
-static bool build_checker(const cli_session *session, gb_programs *checkers, gb_checker *checker,
-                          gb_error *error) {
-    const cli_arguments *arguments = session->arguments;
-    if (arguments->checker) {
-        checkers->interpreters = arguments->languages;
-        checker->protocol_named = arguments->protocol;
-        if (!(checker->protocol = gb_protocol_find(arguments->protocol, error)) ||
-            !gb_programs_add_file(checkers, arguments->checker, error))
-            return false;
-    }
-    checker->program = checkers->items;
-    return !checkers->count || (gb_programs_build(checkers, &gb_checker_limits, 1,
-                                                  session->driver.loop.cancel, error) &&
-                                cli_require_built(checker->program, error));
-}
-
 static bool run_programs(cli_session *session, void *unused, gb_error *error) {
     (void)unused;
     const cli_arguments *arguments = session->arguments;
     gb_driver *driver = &session->driver;
-    driver->pipeline.comparison = comparison_of(arguments);
+    driver->pipeline.comparison = cli_comparison(arguments);
     gb_programs solutions = {0}, checkers = {0};
     gb_program_plan plan = {.solutions = &solutions,
                             .limits = cli_limits(arguments, session->statement),
@@ -70,13 +37,14 @@ static bool run_programs(cli_session *session, void *unused, gb_error *error) {
             plan.expected |= 1U << expected;
     uint64_t program_id = 0;
     bool writes = arguments->command == CLI_RUN;
-    bool in_package = !writes && session->package.found;
+    bool in_package = (driver->pipeline.verify || driver->pipeline.update) &&
+                      (session->package.found || session->package.deeper);
     bool own_submissions = in_package && !arguments->solutions.count && !arguments->program.count;
     const char *taken = NULL;
     bool ran = (own_submissions ||
                 (writes ? cli_find_solution : cli_find_solutions)(arguments, &solutions, error)) &&
                (!in_package || cli_take_package(session, &plan, &solutions, &checkers, error)) &&
-               build_checker(session, &checkers, &plan.checker, error) &&
+               cli_build_checker(arguments, &checkers, &plan.checker, error) &&
                gb_programs_build(&solutions, &plan.limits, driver->loop.threads,
                                  driver->loop.cancel, error) &&
                (!in_package || (taken = cli_complete_package(session, &plan, &solutions, error)));
@@ -110,16 +78,16 @@ static bool check_program_options(const cli_arguments *arguments, gb_error *erro
         return false;
     if (arguments->plugin && arguments->program.count)
         return gb_fail(error, GB_ERROR_USAGE, "a command does not go with --plugin");
-    return !arguments->program.count || cli_check_one_source(arguments, error);
+    bool needs_program =
+        arguments->command == CLI_JUDGE &&
+        (arguments->no_package || !gb_may_be_package(arguments->operands.items[0]));
+    return (!needs_program && !arguments->program.count) || cli_check_one_source(arguments, error);
 }
 
 static bool check_options(const cli_arguments *arguments, gb_error *error) {
     return cli_forbid_with(arguments, "update", "output verify gzip resume repeat", error) &&
            cli_forbid_with(arguments, "resume", "repeat", error) &&
-           cli_forbid_without(arguments, "checker", "protocol", error) &&
-           cli_forbid_with(arguments, "checker", "compare tolerance", error) &&
-           (comparison_of(arguments).mode != GB_COMPARE_EXACT || arguments->tolerance < 0 ||
-            gb_fail(error, GB_ERROR_USAGE, "--tolerance does not go with --compare exact")) &&
+           cli_check_comparison(arguments, error) &&
            cli_forbid_with(arguments, "plugin", "solution", error) &&
            check_program_options(arguments, error);
 }

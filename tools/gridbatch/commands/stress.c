@@ -1,8 +1,7 @@
 #include "judge/stress/stress.h"
 #include "base/clock.h"
-#include "base/text.h"
-#include "batch/case_pair.h"
 #include "commands/commands.h"
+#include "commands/stress_generated.h"
 #include "judge/build.h"
 #include "problems/table.h"
 #include "signals.h"
@@ -12,7 +11,6 @@
 #include "terminal/style.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
 enum {
     DEFAULT_SECONDS = 10
@@ -61,29 +59,6 @@ static void print_effort(const cli_view *view, const gb_stress_plan *plan,
               view->stream);
 }
 
-/* Under the first number that is free, so that nothing is replaced without --force. */
-static bool save_case(const cli_view *view, const cli_arguments *arguments, gb_worker *worker,
-                      gb_error *error) {
-    const char *directory = arguments->output ? arguments->output : "gridbatch-stress";
-    char *stem = NULL;
-    for (unsigned number = 1;; number++) {
-        free(stem);
-        stem = gb_sprintf("%s%s%s-%u", directory, gb_has_suffix(directory, "/") ? "" : "/",
-                          gb_planes_of(worker->instance)->grid.format->name, number);
-        if (!stem)
-            return gb_fail_memory(error);
-        if (arguments->force || gb_case_pair_is_free(stem, error) || error->kind != GB_ERROR_USAGE)
-            break;
-    }
-    bool saved = gb_case_pair_write(worker, stem, false, arguments->force, error);
-    if (saved) {
-        cli_print_safely(view->stream, "Saved as %s.in and %s.ans", stem, stem);
-        fputc('\n', view->stream);
-    }
-    free(stem);
-    return saved;
-}
-
 static int search_and_save(const cli_arguments *arguments, const gb_stress_plan *plan) {
     gb_error error;
     const gb_problem problem = gb_builtin_problem(plan->problem);
@@ -99,7 +74,8 @@ static int search_and_save(const cli_arguments *arguments, const gb_stress_plan 
         print_failure(&view, &gb_planes_of(worker->instance)->grid, &result.failure);
     if (done && !view.quiet)
         print_effort(&view, plan, &result, gb_now_ns() - began);
-    done = done && (!found || save_case(&view, arguments, worker, &error));
+    done = done && (!found || cli_save_failure(arguments, plan->problem->format.name,
+                                               (gb_case_pair[]){gb_pair_of(worker)}, NULL, &error));
     gb_record_reset(&result.failure);
     gb_program_worker_free(worker);
     return !done ? cli_trouble(&error) : found ? CLI_EXIT_FAILED : CLI_EXIT_FINE;
@@ -113,6 +89,14 @@ int cli_stress(const cli_arguments *arguments) {
             (uint64_t)((arguments->seconds > 0 ? arguments->seconds : DEFAULT_SECONDS) * 1e9),
         .cancel = cli_catch_interrupts(),
         .on_failure = arguments->verbose ? print_step : NULL};
+    if (arguments->generator)
+        return cli_stress_generated(arguments, plan.seed, plan.search_ns);
+    if (!cli_forbid_without(arguments, "generator",
+                            "reference validator checker protocol plugin compare tolerance jobs",
+                            &error) ||
+        !(arguments->operands.count ||
+          gb_fail(&error, GB_ERROR_USAGE, "stress needs PROBLEM or --generator FILE")))
+        return cli_trouble(&error);
     plan.problem = gb_builtin_find(arguments->operands.items[0], &plan.statement, &error);
     if (!plan.problem)
         return cli_trouble(&error);

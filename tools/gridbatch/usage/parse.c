@@ -60,7 +60,7 @@ static bool store_number(parser *p, const cli_option *option, const char *text, 
 /* `text` is the value that was joined to the option, or NULL. */
 static bool store(parser *p, const cli_option *option, const char *text) {
     void *field = (char *)p->arguments + option->offset;
-    p->arguments->given |= UINT64_C(1) << (option - cli_options);
+    p->arguments->given[option - cli_options] = true;
     if (option->type == CLI_FLAG) {
         *(bool *)field = true;
         return !text || gb_fail(p->error, GB_ERROR_USAGE, "--%s takes no value", option->name);
@@ -175,7 +175,7 @@ bool cli_parse(cli_command_id command, int argc, char **argv, gb_arena *memory,
 /* The first given option whose name is among the words. */
 static const char *first_given(const cli_arguments *arguments, const char *words) {
     for (size_t i = 0; i < cli_option_count; i++)
-        if (arguments->given >> i & 1 && has_word(words, cli_options[i].name))
+        if (arguments->given[i] && has_word(words, cli_options[i].name))
             return cli_options[i].name;
     return NULL;
 }

@@ -73,12 +73,14 @@ const cli_command cli_commands[CLI_COMMAND_COUNT] = {
          "gridbatch judge tests -- python3 main.py\n"
          "gridbatch judge tests --solution submissions --report grades.csv\n"
          "gridbatch judge tests -p islands --solution naive.c --expect wrong"},
-    [CLI_STRESS] = {"stress", "PROBLEM (--solution FILE | -- COMMAND...)", 1, 1, CLI_PROBLEMS, true,
-                    "Find a small input that a program gets wrong",
+    [CLI_STRESS] = {"stress", "[PROBLEM] (--solution FILE | -- COMMAND...)", 0, 1, CLI_PROBLEMS,
+                    true, "Find a small input that a program gets wrong",
                     "Tries small grids, then random and adversarial ones, within the statement's "
                     "limits. Shrinks the first that fails, shows it, saves it as DIR/NAME.in and "
-                    "DIR/NAME.ans, and exits with 1.\n" NO_SANDBOX,
+                    "DIR/NAME.ans, and exits with 1. For a problem of your own, give --generator, "
+                    "and --reference, --checker or --plugin.\n" NO_SANDBOX,
                     "gridbatch stress islands --solution main.cpp\n"
+                    "gridbatch stress --generator gen.py --reference slow.py --solution main.cpp\n"
                     "gridbatch stress whiten --seconds 60 -o found -- ./a.out"},
     [CLI_REPORT] = {"report", "REPORT.json...", 1, ANY, CLI_FILES, false,
                     "Merge stored reports and write them in any format",
@@ -168,6 +170,14 @@ const cli_option cli_options[] = {
     {NUMBER("steps", "N", steps), GEN, .help = "Bomberman's number of seconds", .max = 1e18},
     {NUMBER("seed", "S", seed), GEN | STRESS, .help = "The random seed (default: 1)",
      .max = 0x1p64},
+    {TEXT("generator", "FILE", generator), STRESS,
+     .help = "A program that prints one input for the seed in its first argument",
+     .completion = CLI_FILES},
+    {TEXT("reference", "FILE", reference), STRESS, .help = "A program whose answers are right",
+     .completion = CLI_FILES},
+    {TEXT("validator", "FILE", validator), STRESS,
+     .help = "A program that exits with 0 or 42 if its input keeps the statement",
+     .completion = CLI_FILES},
     {REAL("seconds", "S", seconds), STRESS, .help = "How long to search (default: 10)",
      .min = 0.001, .max = 1e9},
 
@@ -185,14 +195,14 @@ const cli_option cli_options[] = {
      .help = "A solution's memory (default: the statement's, else 1024)", .min = 1, .max = 1e9},
     {NUMBER("output-limit", "MB", output_limit), PROGRAMS,
      .help = "A solution's output (default: 256)", .min = 1, .max = 1e9},
-    {TEXT("compare", "HOW", compare), JUDGE | RUN,
-     .help = "How outputs are compared (default: lines)", .choices = "lines tokens exact kattis"},
-    {REAL("tolerance", "E", tolerance), JUDGE | RUN,
+    {TEXT("compare", "HOW", compare), PROGRAMS, .help = "How outputs are compared (default: lines)",
+     .choices = "lines tokens exact kattis"},
+    {REAL("tolerance", "E", tolerance), PROGRAMS,
      .help = "Accept real numbers within this absolute or relative error", .letter = 'e',
      .max = 1e18},
-    {TEXT("checker", "FILE", checker), JUDGE | RUN, .help = "A program that decides instead",
+    {TEXT("checker", "FILE", checker), PROGRAMS, .help = "A program that decides instead",
      .completion = CLI_FILES},
-    {TEXT("protocol", "P", protocol), JUDGE | RUN | CHECK,
+    {TEXT("protocol", "P", protocol), PROGRAMS | CHECK,
      .help = "The checker's protocol (default: testlib)", .choices = "testlib kattis cms boj"},
     {TEXT("protocol", "P", protocol), VALIDATE,
      .help = "Exit as this system's validators do (default without a SET: testlib)",
@@ -226,11 +236,11 @@ const cli_option cli_options[] = {
     {TEXT("problem", "NAME", problem), JUDGE,
      .help = "The problem (default: none, and inputs are just bytes)", .letter = 'p',
      .completion = CLI_PROBLEMS},
-    {TEXT("plugin", "FILE", plugin), RUN | VERIFY | SOLVE | CHECK | LIST | BENCH,
+    {TEXT("plugin", "FILE", plugin), RUN | VERIFY | SOLVE | CHECK | LIST | BENCH | STRESS,
      .help =
          "A problem of your own: a C or C++ source, or a shared object. It runs with your rights",
      .completion = CLI_FILES},
-    {NUMBER("jobs", "N", jobs), SETS | GEN, .help = "Threads (default: all usable CPUs)",
+    {NUMBER("jobs", "N", jobs), SETS | GEN | STRESS, .help = "Threads (default: all usable CPUs)",
      .letter = 'j', .min = 1, .max = GB_MAX_THREADS},
     {TEXTS("only", "GLOB", only), SETS | BENCH,
      .help = "Take only matching names; may be repeated"},
@@ -266,7 +276,8 @@ const cli_option cli_options[] = {
 };
 
 const size_t cli_option_count = GB_COUNT(cli_options);
-_Static_assert(GB_COUNT(cli_options) <= 64, "cli_arguments.given has a bit for each row");
+_Static_assert(GB_COUNT(cli_options) <= CLI_MOST_OPTIONS,
+               "cli_arguments.given has a flag for each row");
 
 const cli_topic cli_topics[] = {
     {"Exit status", "0\tEvery case is fine\n"

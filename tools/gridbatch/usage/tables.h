@@ -42,6 +42,10 @@ typedef struct cli_command {
 
 extern const cli_command cli_commands[CLI_COMMAND_COUNT];
 
+enum {
+    CLI_MOST_OPTIONS = 96
+};
+
 /* A parsed command line. What was not given is zero, except that a real number is then negative. */
 typedef struct cli_arguments {
     cli_command_id command;
@@ -50,12 +54,12 @@ typedef struct cli_arguments {
     gb_strings reports, only, exclude, solutions, expect, languages;
     const char *output, *outputs, *problem, *shard, *color, *protocol;
     const char *kind, *size, *compare, *checker, *plugin, *ignored;
-    const char *label, *job_list, *kernel_list;
+    const char *generator, *reference, *validator, *label, *job_list, *kernel_list;
     uint64_t jobs, repeat, rounds, count, seed, steps, memory_budget, memory_limit, output_limit;
     double density, time_limit, tolerance, seconds, fail_slower, fail_wall, fail_memory;
     bool verify, gzip, resume, force, sync, update, fail_fast, fail_fast_each, no_package, quiet,
         verbose, help;
-    uint64_t given; /* a bit for each row of cli_options */
+    bool given[CLI_MOST_OPTIONS]; /* for each row of cli_options */
 } cli_arguments;
 
 typedef enum cli_value_type {

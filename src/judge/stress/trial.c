@@ -1,0 +1,106 @@
+#include "judge/stress/trial.h"
+
+#include "io/contents.h"
+#include "judge/words.h"
+#include "planes/plane_case.h"
+#include "statement/statement.h"
+
+#include <inttypes.h>
+
+static bool feed(gb_worker *worker, gb_content input, gb_record *record) {
+    gb_error error;
+    return gb_runner_feed(worker->runner, &worker->sink, input, &error) ||
+           gb_record_fail(record, &error, NULL);
+}
+
+static bool capture(gb_worker *worker, const gb_program *program, gb_content input,
+                    gb_buffer *output, gb_record *record) {
+    gb_error error;
+    return feed(worker, input, record) &&
+           gb_run_program(worker->runner, program, &gb_checker_limits, record) &&
+           ((gb_source_open_file(worker->sources, gb_runner_output(worker->runner),
+                                 GB_SOURCE_STORED, &error) &&
+             gb_read_rest(worker->sources, output, &error)) ||
+            gb_record_fail(record, &error, NULL));
+}
+
+static void begin(gb_trial *trial, const char *culprit) {
+    gb_record_reset(&trial->record);
+    trial->record.name = "input";
+    trial->record.status = GB_STATUS_OK;
+    trial->culprit = culprit;
+}
+
+bool gb_trial_generate(const gb_trial_plan *plan, gb_worker *worker, gb_trial *trial) {
+    gb_program seeded = *plan->generator;
+    seeded.words = (gb_buffer){0};
+    gb_buffer_append(&seeded.words, plan->generator->words.data, plan->generator->words.size);
+    gb_buffer_printf(&seeded.words, "%" PRIu64, trial->seed);
+    gb_end_word(&seeded.words);
+    begin(trial, "the generator");
+    bool made = capture(worker, &seeded, gb_no_content(), &trial->input, &trial->record);
+    gb_buffer_free(&seeded.words);
+    return made;
+}
+
+/* Kattis's validators accept with 42. */
+static bool validate(const gb_trial_plan *plan, gb_worker *worker, gb_trial *trial) {
+    gb_ending ending;
+    gb_error error;
+    if (!feed(worker, gb_buffer_content(&trial->input), &trial->record))
+        return false;
+    if (!gb_runner_run(worker->runner, &plan->validator->words, &gb_checker_limits,
+                       GB_IN_EMPTY_DIRECTORY, &ending, &error))
+        return gb_record_fail(&trial->record, &error, NULL);
+    int status = gb_ending_exit_status(&ending);
+    gb_phrase cause;
+    gb_ending_status(&ending, &gb_checker_limits, &cause);
+    if (status != 0 && status != 42)
+        gb_record_set(&trial->record, GB_STATUS_INVALID, "the validator refuses its input: %s",
+                      cause.text);
+    return status == 0 || status == 42;
+}
+
+static bool solve(const gb_trial_plan *plan, gb_worker *worker, gb_trial *trial) {
+    gb_error error;
+    return (gb_source_open_memory(worker->sources, trial->input.data, trial->input.size,
+                                  gb_input_mode(worker->instance), &error) &&
+            gb_worker_read_and_solve(worker, &error) &&
+            (!plan->statement ||
+             gb_statement_allows(plan->statement, &gb_planes_of(worker->instance)->grid) ||
+             gb_fail(&error, GB_ERROR_CONTENT, "it breaks the statement's limits or promises")) &&
+            gb_worker_spell_answer(worker, &trial->answer, &error)) ||
+           gb_record_fail_input(&trial->record, &error, "input");
+}
+
+void gb_trial_run(const gb_trial_plan *plan, gb_worker *worker, gb_trial *trial) {
+    begin(trial, "the generator");
+    if ((plan->validator && !validate(plan, worker, trial)) ||
+        (!plan->pipeline.inputs_are_bytes && !solve(plan, worker, trial)))
+        return;
+    begin(trial, "the reference");
+    if (plan->reference && !capture(worker, plan->reference, gb_buffer_content(&trial->input),
+                                    &trial->answer, &trial->record))
+        return;
+    begin(trial, NULL);
+    const gb_case item = {
+        .name = "input",
+        .input = {.path = "input", .label = "input", .never_gzip = true, .memory = &trial->input},
+        .expected = {.path = plan->reference ? "answer" : NULL,
+                     .label = "answer",
+                     .never_gzip = true,
+                     .memory = &trial->answer}};
+    const gb_program_steps steps = gb_steps_of(&plan->solution);
+    gb_pipeline pipeline = plan->pipeline;
+    pipeline.program = &steps;
+    gb_pipeline_run(&pipeline, worker, &item, &trial->record);
+    if (trial->record.status == GB_STATUS_ERROR)
+        trial->culprit = "judging";
+}
+
+void gb_trial_free(gb_trial *trial) {
+    gb_buffer_free(&trial->input);
+    gb_buffer_free(&trial->answer);
+    gb_record_reset(&trial->record);
+    *trial = (gb_trial){0};
+}
