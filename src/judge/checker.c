@@ -152,9 +152,9 @@ static bool note_acceptance(const checker_call *state, gb_record *record, gb_err
     double score;
     if (!state->checker->protocol_named && read_score(printed, &score))
         gb_record_set(record, GB_STATUS_ERROR,
-                      "the checker only prints a score, %s: give --protocol cms, or testlib if "
+                      "the checker prints a score, %g: give --protocol cms, or testlib if "
                       "that means nothing",
-                      printed);
+                      score);
     return !state->checker->protocol->message_file || note_feedback(state, record, error);
 }
 
