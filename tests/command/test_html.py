@@ -1,31 +1,12 @@
 """The HTML report, used in headless Chromium."""
 
-import json
-import os
-import unittest
-
-from browser import BACKSPACE, CHROMEDRIVER, CHROMIUM, ENTER, TAB, Browser
-from harness import SANITIZED, Scenario, main
+from browser import BACKSPACE, ENTER, TAB
+from browsing import NAMES, Browsing
+from harness import main
 from reporting import HOSTILE_NAMES, STORED, report_of_times, spelled, stored, write_hostile_set
 
-NAMES = "#case-table .name > span, #case-table .link span"
 
-
-@unittest.skipIf(SANITIZED, "the page is the same in every build")
-@unittest.skipUnless(CHROMIUM and CHROMEDRIVER or os.environ.get("CI"), "needs Chromium")
-class Page(Scenario):
-    @classmethod
-    def setUpClass(cls):
-        cls.browser = Browser()
-        cls.addClassCleanup(cls.browser.close)
-
-    def tearDown(self):
-        self.assertEqual(self.browser.console(), [])
-
-    def open(self, report, **window):
-        self.gridbatch("report", "-", "--report=r.html", input=json.dumps(report), status=None)
-        self.browser.open(self.dir / "r.html", **window)
-
+class Page(Browsing):
     def picture(self):
         return self.browser.evaluate("document.querySelector('#lanes canvas').toDataURL()")
 

@@ -6,12 +6,11 @@ import shutil
 import subprocess
 import unittest
 
-from browser import CHROMEDRIVER, CHROMIUM, Browser
+from browsing import NAMES, Browsing
 from harness import SANITIZED, Scenario, main
 from reporting import STORED, report_of_times, stored
 
 FIREFOX = shutil.which("firefox-esr") or shutil.which("firefox")
-NAMES = "#case-table .name > span, #case-table .link span"
 SETTLED = "new Promise((done) => setTimeout(done, 100))"
 
 
@@ -27,21 +26,7 @@ class Pages(Scenario):
         return sorted(self.dir.glob("*.html"))
 
 
-@unittest.skipIf(SANITIZED, "the page is the same in every build")
-@unittest.skipUnless(CHROMIUM and CHROMEDRIVER or os.environ.get("CI"), "needs Chromium")
-class InChromium(Pages):
-    @classmethod
-    def setUpClass(cls):
-        cls.browser = Browser()
-        cls.addClassCleanup(cls.browser.close)
-
-    def tearDown(self):
-        self.assertEqual(self.browser.console(), [])
-
-    def open(self, report, **window):
-        self.gridbatch("report", "-", "--report=r.html", input=json.dumps(report), status=None)
-        self.browser.open(self.dir / "r.html", **window)
-
+class InChromium(Browsing, Pages):
     def open_failures(self, **window):
         report = report_of_times([1e6] * 120)
         for case in report["cases"]:
