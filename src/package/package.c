@@ -83,7 +83,7 @@ void gb_package_children(gb_package *package, const char *folder, unsigned depth
             (strlen(last) == size && !memcmp(last, name, size)))
             continue;
         last = gb_package_text(package, "%.*s", (int)size, name);
-        gb_package_list(package, names, &last, sizeof last);
+        gb_package_list(package, names, &last, sizeof(const char *));
     }
 }
 

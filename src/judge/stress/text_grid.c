@@ -14,7 +14,9 @@ typedef struct outline {
 
 static bool outline_of(const gb_buffer *text, outline *found) {
     *found = (outline){0};
-    const char *at = text->size ? text->data : "", *end = at + text->size;
+    if (!text->size)
+        return false;
+    const char *at = text->data, *end = at + text->size;
     for (char *after; *(at += strspn(at, " ")) != '\n'; at = after) {
         if (found->count == GB_MOST_NUMBERS || !*at || !strchr("-0123456789", *at))
             return false;
