@@ -174,8 +174,6 @@ bool gb_runner_run(gb_runner *runner, const gb_buffer *words, const gb_limits *l
         if (!start(runner, error))
             return false;
     }
-    if (ftruncate(runner->output, 0) != 0)
-        return gb_fail_errno(error, errno, "cannot clear the last output");
 
     gb_request request = {.cpu_ns = limits->time_ns,
                           .wall_ns = gb_wall_limit_ns(limits),
@@ -192,6 +190,9 @@ bool gb_runner_run(gb_runner *runner, const gb_buffer *words, const gb_limits *l
         return gb_fail_cancelled(error);
     if (!answered)
         return gb_fail(error, GB_ERROR_SYSTEM, "the process that watched the program was killed");
+    /* It was written over the last one, to reuse the pages. */
+    if (ftruncate(runner->output, (off_t)ending->output_bytes) != 0)
+        return gb_fail_errno(error, errno, "cannot keep the output");
     if (ending->start_failure == ENOENT && access(words->data, X_OK) == 0)
         return gb_fail(error, GB_ERROR_SYSTEM,
                        "cannot run %s: its interpreter is not found; does its #! line end in CRLF?",
