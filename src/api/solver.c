@@ -76,7 +76,8 @@ gridbatch_status gridbatch_solve(gridbatch_solver *solver, const char *problem, 
     gridbatch_status status = read_and_solve(solver, problem, input, input_size);
     if (status != GRIDBATCH_OK)
         return status;
-    if (!gb_worker_spell_answer(solver->worker, &solver->answer, &solver->error))
+    if (!gb_worker_spell(solver->worker, gb_answer_content(solver->worker->instance),
+                         &solver->answer, &solver->error))
         return GRIDBATCH_ERROR;
     *answer = solver->answer.data;
     *answer_size = solver->answer.size;

@@ -11,12 +11,6 @@ typedef struct gb_case_pair {
     gb_content input, answer;
 } gb_case_pair;
 
-/* The worker's solved case. */
-static inline gb_case_pair gb_pair_of(gb_worker *worker) {
-    return (gb_case_pair){&worker->sink, gb_input_content(worker->instance),
-                          gb_answer_content(worker->instance)};
-}
-
 /* With `replace` it takes the place of an older pair, which a
  * failure leaves as it was. Errors name the file. */
 bool gb_case_pair_write(const gb_case_pair *pair, const char *stem, bool gzip, bool replace,

@@ -74,18 +74,20 @@ static uint64_t seed_of_case(uint64_t seed, size_t index) {
     return gb_random_next(&random) + index;
 }
 
-static void generate_case(void *context, void *worker, size_t index, gb_record *record) {
+static void generate_case(void *context, void *state, size_t index, gb_record *record) {
+    gb_worker *worker = state;
     const gb_gen_plan *plan = context;
-    gb_plane_case *planes = gb_planes_of(((gb_worker *)worker)->instance);
+    gb_plane_case *planes = gb_planes_of(worker->instance);
     gb_planned_case planned =
         plan->recipe.kind ? (gb_planned_case){.recipe = plan->recipe} : *contest_case(plan, index);
+    const gb_case_pair pair = {&worker->sink, gb_input_content(worker->instance),
+                               gb_answer_content(worker->instance)};
     gb_error error;
     if (!gb_generate_planned(plan->problem, &planned, seed_of_case(plan->recipe.seed, index),
                              planes->scratch.cancel, &planes->grid, &error) ||
         !gb_planes_solve(&planes->instance, &error))
         gb_record_fail(record, &error, record->name);
-    else if (!gb_case_pair_write((gb_case_pair[]){gb_pair_of(worker)}, record->name, plan->gzip,
-                                 plan->force, &error))
+    else if (!gb_case_pair_write(&pair, record->name, plan->gzip, plan->force, &error))
         gb_record_fail(record, &error, NULL);
 }
 

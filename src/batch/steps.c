@@ -138,7 +138,7 @@ bool gb_step_compare(const gb_step *at, const gb_file *expected, const gb_file *
         ask_checker(at, expected, output);
     else if (expected->path)
         compare_texts(at, expected, output);
-    else if (gb_worker_spell_answer(worker, &worker->text, &error))
+    else if (gb_worker_spell(worker, gb_answer_content(worker->instance), &worker->text, &error))
         compare_texts(at, &(gb_file){.label = "answer", .memory = &worker->text}, output);
     else
         gb_record_fail(at->record, &error, NULL);

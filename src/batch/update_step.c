@@ -32,7 +32,7 @@ static bool answer_is_blank(const gb_step *at, const gb_file *output) {
     if (output)
         return is_blank(at, output);
     return at->pipeline->problem.identify &&
-           gb_worker_spell_answer(worker, &worker->text, &error) &&
+           gb_worker_spell(worker, gb_answer_content(worker->instance), &worker->text, &error) &&
            is_blank(at, &(gb_file){.memory = &worker->text});
 }
 

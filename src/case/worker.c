@@ -35,8 +35,8 @@ bool gb_worker_judge(gb_worker *worker, gb_role role, gb_verdict *verdict, gb_er
     return worker->instance->type->judge(worker->instance, worker->sources, role, verdict, error);
 }
 
-bool gb_worker_spell_answer(gb_worker *worker, gb_buffer *text, gb_error *error) {
+bool gb_worker_spell(gb_worker *worker, gb_content content, gb_buffer *text, gb_error *error) {
     gb_buffer_clear(text);
     return gb_sink_open_memory(&worker->sink, text, GB_PLAIN, error) &&
-           gb_write_content(&worker->sink, gb_answer_content(worker->instance), error);
+           gb_write_content(&worker->sink, content, error);
 }

@@ -19,5 +19,5 @@ void gb_worker_free(void *worker);
 /* These take the text that is open in the first source. */
 bool gb_worker_read_and_solve(gb_worker *worker, gb_error *error);
 bool gb_worker_judge(gb_worker *worker, gb_role role, gb_verdict *verdict, gb_error *error);
-/* Replaces `text` with the own answer. */
-bool gb_worker_spell_answer(gb_worker *worker, gb_buffer *text, gb_error *error);
+/* Replaces `text` with the content. */
+bool gb_worker_spell(gb_worker *worker, gb_content content, gb_buffer *text, gb_error *error);

@@ -2,183 +2,186 @@
 
 #include "base/clock.h"
 #include "base/numbers.h"
-#include "batch/steps.h"
-#include "judge/stress/samples.h"
+#include "judge/stress/search.h"
 #include "judge/stress/shrink.h"
-
-#include <stdlib.h>
+#include "judge/stress/text_grid.h"
+#include "planes/plane_case.h"
 
 enum {
-    REMEMBERED = 1 << 16,
     SMALL_ENOUGH_CELLS = 100,
-    SECOND_SEARCH_SAMPLES = 1500
+    SECOND_SEARCH_SAMPLES = 1500,
+    SEEDS_TO_LOOK_AT = 12 /* to tell "R C" from "C R" and "N K", or to see that seeds matter */
 };
 
-typedef struct search {
+typedef struct stressing {
     const gb_stress_plan *plan;
-    gb_worker *worker;
-    gb_plane_case *planes;
     gb_stress_result *result;
+    gb_worker *worker;
+    gb_search search;
     gb_error *error;
-    bool failed;
-    uint64_t deadline;
-    uint64_t
-        *passed; /* the ids of inputs that need no second run, each in the slot of its low bits */
-    gb_grid smallest;
-} search;
+    uint64_t shrink_deadline;
+    gb_grid text_candidate; /* a built-in problem's candidate is the worker's case */
+} stressing;
 
-static uint64_t area(const gb_grid *grid) {
-    return (uint64_t)grid->cells.rows * grid->cells.cols;
+static bool failed(const gb_trial *trial) {
+    return gb_status_failed(trial->record.status);
 }
 
-/* Replaces the window of a diff by the whole case, where that fits. */
-static void picture_case(const gb_plane_case *planes, gb_record *record) {
-    const gb_plane *cells = &planes->grid.cells;
-    const gb_format *format = planes->grid.format;
-    gb_diff *window = record->diff, *whole;
-    if (GB_MAX(cells->rows, cells->cols) > GB_DIFF_MAX_SIDE ||
-        !(whole = gb_diff_new(cells->rows, cells->cols)))
-        return;
-    whole->top = whole->left = 1;
-    whole->row = window ? window->row : 0;
-    whole->col = window ? window->col : 0;
-    whole->count = window ? window->count : 0;
-    whole->by_checker = !window || window->by_checker;
-    for (uint32_t i = 0; i < cells->rows * cells->cols; i++) {
-        uint32_t row = i / cells->cols, col = i % cells->cols;
-        whole->input[i] = format->cells[gb_plane_get(cells, row, col)];
-        whole->expected[i] = format->answer_cells[gb_answer_code(&planes->answer, row, col)];
-        whole->actual[i] = '?';
-        if (window)
-            whole->actual[i] = format->answer_cells[gb_answer_code(&planes->candidate, row, col)];
-    }
-    free(window);
-    record->diff = whole;
+/* Takes the trial's memory. */
+static void keep(const stressing *self, gb_trial *place, gb_trial *trial) {
+    gb_trial_free(place);
+    *place = *trial;
+    if (self->plan->on_failure && !place->culprit)
+        self->plan->on_failure(place);
 }
 
-static void run_on_grid(search *state, gb_record *record) {
-    gb_worker *worker = state->worker;
-    if (!gb_planes_solve(worker->instance, state->error) ||
-        !gb_runner_feed(worker->runner, &worker->sink, gb_input_content(worker->instance),
-                        state->error))
-        gb_record_fail(record, state->error, NULL);
-    else if (gb_run_program(worker->runner, state->plan->program, &state->plan->limits, record))
-        gb_step_judge(worker, gb_runner_output(worker->runner), GB_ROLE_OUTPUT, record);
+static gb_trial_shape shape_of(const gb_grid *text_grid) {
+    return (gb_trial_shape){.rows = text_grid->bytes.rows, .cols = text_grid->bytes.cols};
 }
 
-static void keep_failure(search *state, gb_record *record) {
-    const gb_plane_case *planes = state->planes;
-    picture_case(planes, record);
-    gb_record_reset(&state->result->failure);
-    state->result->failure = *record;
-    if (state->plan->on_failure)
-        state->plan->on_failure(state->plan->context, &planes->grid, record->status);
-}
-
-/* Tries the planes' grid. Once there is a failure, only one of the same kind counts. */
 static gb_probe_result probe(void *context) {
-    search *state = context;
-    gb_stress_result *result = state->result;
-    if (result->tried && gb_now_ns() > state->deadline)
+    stressing *self = context;
+    const gb_stress_plan *plan = self->plan;
+    if (gb_now_ns() > self->shrink_deadline || gb_cancelled(plan->cancel))
         return GB_PROBE_STOP;
-    uint64_t id = gb_grid_id(&state->planes->grid), *slot = &state->passed[id % REMEMBERED];
-    if (*slot == id)
-        return gb_cancelled(state->plan->cancel) ? GB_PROBE_STOP : GB_PROBE_PASSES;
-
-    gb_record record = {0};
-    run_on_grid(state, &record);
-    gb_status status = record.status, wanted = result->failure.status;
-    if (status == GB_STATUS_ERROR || status == GB_STATUS_SKIPPED) {
-        state->failed = status == GB_STATUS_ERROR;
-        gb_error_set(state->error, GB_ERROR_SYSTEM, 0, 0, "%s", gb_record_message(&record));
-        gb_record_reset(&record);
-        return GB_PROBE_STOP;
-    }
-    ++*(wanted == GB_STATUS_OK ? &result->tried : &result->shrink_runs);
-    if (status != GB_STATUS_OK && (wanted == GB_STATUS_OK || status == wanted)) {
-        keep_failure(state, &record);
+    gb_trial trial = {.shape = shape_of(&self->text_candidate)};
+    bool is_new = (plan->builtin ? gb_trial_take_case(self->worker, &trial)
+                                 : gb_spell_text_grid(&self->text_candidate, &trial.input)) &&
+                  !gb_search_has_passed(&self->search, &trial);
+    if (is_new)
+        gb_trial_run(plan, self->worker, &trial);
+    if (is_new && gb_search_note(&self->search, &trial) && !trial.culprit) {
+        keep(self, &self->result->shrunk, &trial);
         return GB_PROBE_FAILS;
     }
-    gb_record_reset(&record);
-    *slot = id;
+    gb_trial_free(&trial);
     return GB_PROBE_PASSES;
 }
 
-static bool find_failure(search *state, gb_sampler *sampler, uint64_t samples, uint64_t deadline) {
-    gb_grid *grid = &state->planes->grid;
-    gb_stress_result *result = state->result;
-    state->deadline = deadline;
-    for (; samples; samples--) {
-        state->failed = !gb_next_sample(sampler, grid, state->error);
-        gb_probe_result outcome = state->failed ? GB_PROBE_STOP : probe(state);
-        if (outcome == GB_PROBE_STOP)
+static bool shrink_case(stressing *self) {
+    const gb_buffer *input = &self->result->original.input;
+    gb_worker *worker = self->worker;
+    const gb_shrinker shrinker = {self->plan->statement, &gb_planes_of(worker->instance)->grid,
+                                  probe, self, 0};
+    gb_grid grid = {0};
+    bool fine = gb_source_open_memory(worker->sources, input->data, input->size,
+                                      gb_input_mode(worker->instance), self->error) &&
+                gb_worker_read_and_solve(worker, self->error) &&
+                gb_grid_copy(&grid, shrinker.candidate, self->error) &&
+                gb_shrink(&shrinker, &grid, self->error);
+    gb_plane_free(&grid.cells);
+    return fine;
+}
+
+/* One input may leave it open which of its numbers are the size. */
+static void look_at_more_headers(const stressing *self, gb_size_places *places) {
+    gb_trial sample = {.seed = self->plan->seed};
+    for (; sample.seed - self->plan->seed < SEEDS_TO_LOOK_AT &&
+           __builtin_popcount(places->rows) + __builtin_popcount(places->cols) > 2;
+         sample.seed++)
+        if (gb_trial_generate(self->plan, self->worker, &sample))
+            gb_narrow_size_places(&sample.input, places);
+    gb_trial_free(&sample);
+}
+
+static bool shrink_text(stressing *self) {
+    gb_trial *original = &self->result->original;
+    gb_size_places places = {~0U, ~0U};
+    if (!gb_narrow_size_places(&original->input, &places))
+        return true;
+    look_at_more_headers(self, &places);
+    gb_format format;
+    gb_own_format own;
+    gb_grid grid = {0};
+    gb_shrinker shrinker = {NULL, &self->text_candidate, probe, self, 0};
+    bool fine = gb_read_text_grid(&original->input, places, &format, &own, &grid, &shrinker.blank,
+                                  self->error);
+    original->shape = shape_of(&grid);
+    fine = fine && gb_shrink(&shrinker, &grid, self->error);
+    gb_buffer_free(&grid.bytes.memory);
+    gb_buffer_free(&self->text_candidate.bytes.memory);
+    return fine;
+}
+
+static bool shrink(stressing *self) {
+    const gb_stress_plan *plan = self->plan;
+    self->search.wanted = self->result->original.record.status;
+    self->shrink_deadline = gb_now_ns() + GB_MAX(plan->search_ns, GB_LEAST_SHRINK_NS);
+    bool fine =
+        gb_cancelled(plan->cancel) || (plan->builtin ? shrink_case(self) : shrink_text(self));
+    self->result->cut_short = gb_now_ns() > self->shrink_deadline || gb_cancelled(plan->cancel);
+    return fine || gb_cancelled(plan->cancel);
+}
+
+/* Shrinking can get stuck above a smaller failure of another shape. Then the built-in samples,
+ * whose size can be bounded, are searched a little more. */
+static bool find_and_shrink(stressing *self) {
+    gb_stress_result *result = self->result;
+    for (uint64_t count = UINT64_MAX;; count = SECOND_SEARCH_SAMPLES) {
+        gb_trial found = {0};
+        bool fine = gb_search_run(&self->search, count, &found, self->error);
+        result->tried = count == UINT64_MAX ? self->search.runs : result->tried;
+        if (!failed(&found))
+            return fine;
+        gb_trial_free(&result->shrunk);
+        keep(self, &result->original, &found);
+        if (!fine || result->original.culprit)
+            return fine;
+        if (!shrink(self))
             return false;
-        if (area(grid) > (uint64_t)result->largest_rows * result->largest_cols) {
-            result->largest_rows = grid->cells.rows;
-            result->largest_cols = grid->cells.cols;
-        }
-        if (outcome == GB_PROBE_FAILS)
+        uint64_t area = gb_trial_area(&gb_smallest_failure(result)->shape);
+        if (self->plan->generator || area <= SMALL_ENOUGH_CELLS)
             return true;
+        self->search.sampler.max_cells = GB_MIN(area - 1, 2 * SMALL_ENOUGH_CELLS);
     }
-    return false;
 }
 
-static void shrink_failure(search *state) {
-    const gb_stress_plan *plan = state->plan;
-    gb_grid *grid = &state->planes->grid;
-    state->result->first_rows = grid->cells.rows;
-    state->result->first_cols = grid->cells.cols;
-    state->deadline = gb_now_ns() + GB_MAX(plan->search_ns, GB_LEAST_SHRINK_NS);
-    const gb_shrinker shrinker = {plan->statement, grid, probe, state, 0};
-    if (!gb_grid_copy(&state->smallest, grid, state->error) ||
-        !gb_shrink(&shrinker, &state->smallest, state->error))
-        state->failed = true;
-    state->result->minimal = gb_now_ns() <= state->deadline && !gb_cancelled(plan->cancel);
+/* Uninitialised memory, or a stack that is just too small, fails only now and then. */
+static bool passes_now(const stressing *self, const gb_trial *failure) {
+    gb_trial again = {0};
+    bool copied = gb_buffer_append(&again.input, failure->input.data, failure->input.size);
+    if (copied)
+        gb_trial_run(self->plan, self->worker, &again);
+    bool passes = copied && again.record.status == GB_STATUS_OK;
+    gb_trial_free(&again);
+    return passes;
 }
 
-/* Tries the smallest failure once more: uninitialised memory, or a stack that is just too small,
- * fails only now and then. */
-static bool fails_again(search *state) {
-    gb_record record = {0};
-    run_on_grid(state, &record);
-    bool again = record.status != GB_STATUS_OK;
-    gb_record_reset(&record);
-    return again;
+static bool generate_id(const stressing *self, uint64_t seed, uint64_t *id) {
+    gb_trial trial = {.seed = seed};
+    bool made = gb_trial_generate(self->plan, self->worker, &trial);
+    *id = gb_digest(trial.input.data, trial.input.size, 0);
+    gb_trial_free(&trial);
+    return made;
 }
 
-/* The answer is needed even after an interrupt, to save what was found. */
-static bool restore_smallest(search *state) {
-    gb_plane_case *planes = state->planes;
-    planes->scratch.cancel = state->worker->sink.cancel = NULL;
-    if (!gb_grid_copy(&planes->grid, &state->smallest, state->error))
+static gb_seeding check_seeding(const stressing *self) {
+    uint64_t seed = self->plan->seed, first, id;
+    if (!generate_id(self, seed, &first))
+        return GB_SEEDING_FINE;
+    for (unsigned offset = 0; offset < SEEDS_TO_LOOK_AT; offset++) {
+        if (!generate_id(self, seed + offset, &id))
+            return GB_SEEDING_FINE;
+        if (id != first)
+            return offset ? GB_SEEDING_FINE : GB_SEEDING_RANDOM;
+    }
+    return GB_SEEDING_CONSTANT;
+}
+
+bool gb_stress(const gb_stress_plan *plan, gb_stress_result *result, gb_error *error) {
+    stressing self = {plan, result,
+                      gb_program_worker_new(&plan->pipeline.problem, plan->cancel, error),
+                      .error = error};
+    if (!self.worker)
         return false;
-    state->result->flaky = !fails_again(state);
-    return gb_planes_solve(&planes->instance, state->error);
-}
-
-bool gb_stress(const gb_stress_plan *plan, gb_worker *worker, gb_stress_result *result,
-               gb_error *error) {
-    *result = (gb_stress_result){0};
-    search state = {plan,   worker, gb_planes_of(worker->instance),
-                    result, error,  .passed = calloc(REMEMBERED, sizeof(uint64_t))};
-    if (!state.passed)
-        return gb_fail_memory(error);
-    gb_sampler sampler = {plan->problem, plan->statement, {plan->seed}, 0, 0};
-    uint64_t deadline = gb_now_ns() + plan->search_ns;
-    for (uint64_t samples = UINT64_MAX; find_failure(&state, &sampler, samples, deadline);) {
-        shrink_failure(&state);
-        if (state.failed || area(&state.smallest) <= SMALL_ENOUGH_CELLS)
-            break;
-        /* Shrinking can get stuck above a smaller failure of another shape, so look a little more.
-         */
-        sampler.max_cells = area(&state.smallest) > 2 * SMALL_ENOUGH_CELLS
-                                ? 2 * SMALL_ENOUGH_CELLS
-                                : area(&state.smallest) - 1;
-        samples = SECOND_SEARCH_SAMPLES;
-    }
-    bool done =
-        !state.failed && (result->failure.status == GB_STATUS_OK || restore_smallest(&state));
-    free(state.passed);
-    gb_plane_free(&state.smallest.cells);
-    return done;
+    if (plan->generator)
+        result->seeding = check_seeding(&self);
+    bool fine = gb_search_init(&self.search, plan, error) && find_and_shrink(&self);
+    result->shrink_runs = self.search.runs - result->tried;
+    result->largest = self.search.largest;
+    if (fine && failed(&result->original) && !result->original.culprit)
+        result->flaky = passes_now(&self, gb_smallest_failure(result));
+    gb_search_free(&self.search);
+    gb_program_worker_free(self.worker);
+    return fine;
 }

@@ -1,112 +1,142 @@
 #include "judge/stress/stress.h"
 #include "base/clock.h"
+#include "base/cpu.h"
+#include "base/text.h"
+#include "batch/case_pair.h"
 #include "commands/commands.h"
-#include "commands/stress_generated.h"
+#include "crash.h"
+#include "io/contents.h"
 #include "judge/build.h"
+#include "plugin.h"
 #include "problems/table.h"
 #include "signals.h"
 #include "solutions.h"
-#include "terminal/diff_view.h"
 #include "terminal/print.h"
-#include "terminal/style.h"
+#include "terminal/stress_view.h"
 
 #include <inttypes.h>
+#include <limits.h>
 
 enum {
     DEFAULT_SECONDS = 10
 };
 
-static void print_size(FILE *stream, const gb_grid *grid) {
-    fprintf(stream, "%" PRIu32 "x%" PRIu32, grid->cells.rows, grid->cells.cols);
-    if (grid->format->parameter_name)
-        fprintf(stream, ", %s = %" PRIu64, grid->format->parameter_name, grid->parameter);
+static bool write_case(const gb_trial *trial, const char *stem, bool replace, gb_error *error) {
+    gb_sink sink = {0};
+    const gb_case_pair pair = {&sink, gb_buffer_content(&trial->input),
+                               gb_buffer_content(&trial->answer)};
+    bool written = gb_case_pair_write(&pair, stem, false, replace, error);
+    gb_sink_free(&sink);
+    return written;
 }
 
-static void print_step(void *context, const gb_grid *grid, gb_status status) {
-    (void)context;
-    fprintf(stderr, "%s on ", gb_status_name(status));
-    print_size(stderr, grid);
-    fprintf(stderr, ", %" PRIu64 " set\n", gb_plane_count(&grid->cells));
+/* As NAME-1, or under the next free number. `original` may be NULL. */
+static bool save(const cli_arguments *arguments, const char *name, const gb_trial *smallest,
+                 const gb_trial *original, gb_error *error) {
+    const char *directory = arguments->output ? arguments->output : "gridbatch-stress";
+    char stem[2 * PATH_MAX], beside[3 * PATH_MAX];
+    for (unsigned number = 1;; number++) {
+        snprintf(stem, sizeof stem, "%s%s%s-%u", directory,
+                 gb_has_suffix(directory, "/") ? "" : "/", name, number);
+        snprintf(beside, sizeof beside, "%s-original", stem);
+        if (arguments->force ||
+            (gb_case_pair_is_free(stem, error) && gb_case_pair_is_free(beside, error)) ||
+            error->kind != GB_ERROR_USAGE)
+            break;
+    }
+    if (!write_case(smallest, stem, arguments->force, error) ||
+        (original && !write_case(original, beside, arguments->force, error)))
+        return false;
+    FILE *stream = cli_results_stream(arguments);
+    cli_print_safely(stream, "Saved as %s.in and %s.ans", stem, stem);
+    if (original)
+        cli_print_safely(stream, ", and as it was found in %s.in", beside);
+    fputc('\n', stream);
+    return true;
 }
 
-static void print_failure(const cli_view *view, const gb_grid *grid, const gb_record *failure) {
-    cli_print_styled(view, CLI_BAD, "%s", gb_status_name(failure->status));
-    fputs(" on ", view->stream);
-    print_size(view->stream, grid);
-    fputc('\n', view->stream);
-    cli_print_message(view->stream, "    ", gb_record_message(failure), "");
-    if (failure->diff)
-        cli_print_diff(view->stream, failure->diff, view->color);
-}
-
-static void print_effort(const cli_view *view, const gb_stress_plan *plan,
-                         const gb_stress_result *result, uint64_t elapsed_ns) {
-    bool found = result->failure.status != GB_STATUS_OK;
-    fprintf(view->stream, "%s %" PRIu64 " input%s", found ? "Found after" : "No failure in",
-            result->tried, gb_plural(result->tried));
-    if (found)
-        fprintf(view->stream, ", shrunk from %" PRIu32 "x%" PRIu32 " in %" PRIu64 " run%s",
-                result->first_rows, result->first_cols, result->shrink_runs,
-                gb_plural(result->shrink_runs));
-    else
-        fprintf(view->stream, " of up to %" PRIu32 "x%" PRIu32, result->largest_rows,
-                result->largest_cols);
-    fprintf(view->stream, " (seed %" PRIu64 ", %s)\n", plan->seed, gb_duration(elapsed_ns).text);
-    if (found && !result->minimal)
-        fputs("Shrinking was cut short, so a smaller input may fail too\n", view->stream);
-    if (result->flaky)
-        fputs("The program passed a second run on this input, so it fails only sometimes\n",
-              view->stream);
-}
-
-static int search_and_save(const cli_arguments *arguments, const gb_stress_plan *plan) {
-    gb_error error;
-    const gb_problem problem = gb_builtin_problem(plan->problem);
-    gb_worker *worker = gb_program_worker_new(&problem, plan->cancel, &error);
-    if (!worker)
-        return cli_trouble(&error);
+static int conclude(const cli_arguments *arguments, const gb_stress_plan *plan,
+                    const gb_stress_result *result, uint64_t elapsed_ns) {
+    const gb_trial *original = &result->original, *smallest = gb_smallest_failure(result);
+    if (original->culprit) {
+        cli_warn("%s failed with seed %" PRIu64 ":", original->culprit, original->seed);
+        cli_print_message(stderr, "    ", gb_record_message(&original->record), "");
+        return CLI_EXIT_TROUBLE;
+    }
     const cli_view view = cli_view_of(arguments);
-    uint64_t began = gb_now_ns();
-    gb_stress_result result;
-    bool done = gb_stress(plan, worker, &result, &error);
-    bool found = done && result.failure.status != GB_STATUS_OK;
-    if (found)
-        print_failure(&view, &gb_planes_of(worker->instance)->grid, &result.failure);
-    if (done && !view.quiet)
-        print_effort(&view, plan, &result, gb_now_ns() - began);
-    done = done && (!found || cli_save_failure(arguments, plan->problem->format.name,
-                                               (gb_case_pair[]){gb_pair_of(worker)}, NULL, &error));
-    gb_record_reset(&result.failure);
-    gb_program_worker_free(worker);
-    return !done ? cli_trouble(&error) : found ? CLI_EXIT_FAILED : CLI_EXIT_FINE;
+    cli_print_stress(&view, plan, result, elapsed_ns);
+    if (original->record.status == GB_STATUS_OK)
+        return CLI_EXIT_FINE;
+    gb_error error;
+    return save(arguments, plan->builtin ? plan->builtin->format.name : "case", smallest,
+                plan->generator && smallest != original ? original : NULL, &error)
+               ? CLI_EXIT_FAILED
+               : cli_trouble(&error);
+}
+
+static bool build_tool(const cli_arguments *arguments, const char *path, gb_programs *list,
+                       const gb_program **program, gb_error *error) {
+    list->interpreters = arguments->languages;
+    return !path || (gb_programs_add_file(list, path, error) &&
+                     gb_programs_build(list, &gb_checker_limits, 1, cli_interrupts(), error) &&
+                     cli_require_built(*program = list->items, error));
+}
+
+static bool choose_problem(const cli_arguments *arguments, gb_stress_plan *plan, gb_error *error) {
+    const char *name = arguments->operands.count ? arguments->operands.items[0] : NULL;
+    if (!cli_forbid_without(arguments, "generator", "reference validator plugin", error))
+        return false;
+    if (!name && !arguments->generator)
+        return gb_fail(error, GB_ERROR_USAGE, "stress needs PROBLEM or --generator FILE");
+    if ((name != NULL) + (arguments->plugin != NULL) + (arguments->reference != NULL) > 1)
+        return gb_fail(error, GB_ERROR_USAGE,
+                       "only one of PROBLEM, --plugin and --reference can give the answers");
+    if (!name && !arguments->plugin && !arguments->reference && !arguments->checker)
+        return gb_fail(error, GB_ERROR_USAGE,
+                       "--generator needs --reference, --checker, --plugin or a PROBLEM");
+    plan->pipeline = (gb_pipeline){.inputs_are_bytes = !name && !arguments->plugin,
+                                   .comparison = cli_comparison(arguments),
+                                   .verify = true};
+    return name ? (plan->builtin = gb_builtin_find(name, &plan->statement, error)) &&
+                      gb_problem_named(name, &plan->pipeline.problem, error)
+                : cli_choose_problem(arguments, &plan->pipeline.problem, error);
 }
 
 int cli_stress(const cli_arguments *arguments) {
     gb_error error;
+    gb_programs solution = {0}, checker = {0}, generator = {0}, reference = {0}, validator = {0};
     gb_stress_plan plan = {
+        .solution.solutions = &solution,
         .seed = cli_given(arguments, "seed") ? arguments->seed : 1,
         .search_ns =
             (uint64_t)((arguments->seconds > 0 ? arguments->seconds : DEFAULT_SECONDS) * 1e9),
+        .threads = arguments->jobs        ? (unsigned)arguments->jobs
+                   : arguments->generator ? gb_default_threads()
+                                          : 1,
         .cancel = cli_catch_interrupts(),
-        .on_failure = arguments->verbose ? print_step : NULL};
-    if (arguments->generator)
-        return cli_stress_generated(arguments, plan.seed, plan.search_ns);
-    if (!cli_forbid_without(arguments, "generator",
-                            "reference validator checker protocol plugin compare tolerance jobs",
-                            &error) ||
-        !(arguments->operands.count ||
-          gb_fail(&error, GB_ERROR_USAGE, "stress needs PROBLEM or --generator FILE")))
-        return cli_trouble(&error);
-    plan.problem = gb_builtin_find(arguments->operands.items[0], &plan.statement, &error);
-    if (!plan.problem)
-        return cli_trouble(&error);
-    plan.limits = cli_limits(arguments, plan.statement);
-    gb_programs solution = {0};
-    bool ready = cli_find_solution(arguments, &solution, &error) &&
-                 gb_programs_build(&solution, &plan.limits, 1, plan.cancel, &error) &&
-                 cli_require_built(solution.items, &error);
-    plan.program = solution.items;
-    int status = ready ? search_and_save(arguments, &plan) : cli_trouble(&error);
+        .on_failure = arguments->verbose ? cli_print_stress_step : NULL};
+    bool done = cli_check_comparison(arguments, &error) && choose_problem(arguments, &plan, &error);
+    plan.solution.limits = cli_limits(arguments, plan.statement);
+    done = done && cli_find_solution(arguments, &solution, &error) &&
+           gb_programs_build(&solution, &plan.solution.limits, 1, plan.cancel, &error) &&
+           cli_require_built(solution.items, &error) &&
+           cli_build_checker(arguments, &checker, &plan.solution.checker, &error) &&
+           build_tool(arguments, arguments->generator, &generator, &plan.generator, &error) &&
+           build_tool(arguments, arguments->reference, &reference, &plan.reference, &error) &&
+           build_tool(arguments, arguments->validator, &validator, &plan.validator, &error);
+    uint64_t began = gb_now_ns();
+    gb_stress_result result = {0};
+    cli_note_case("generated input");
+    done = done && gb_stress(&plan, &result, &error);
+    cli_note_case(NULL);
+    int status =
+        done ? conclude(arguments, &plan, &result, gb_now_ns() - began) : cli_trouble(&error);
+    gb_trial_free(&result.original);
+    gb_trial_free(&result.shrunk);
+    gb_programs_free(&validator);
+    gb_programs_free(&reference);
+    gb_programs_free(&generator);
+    gb_programs_free(&checker);
     gb_programs_free(&solution);
     return status;
 }

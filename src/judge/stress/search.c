@@ -1,0 +1,182 @@
+#include "judge/stress/search.h"
+
+#include "base/clock.h"
+#include "base/numbers.h"
+#include "batch/threads.h"
+#include "judge/stress/shrink.h"
+#include "judge/stress/text_grid.h"
+#include "judge/timeout_retry.h"
+#include "planes/plane_case.h"
+
+#include <stdlib.h>
+
+enum {
+    REMEMBERED = 1 << 16,
+    FURTHER_SEEDS = 100 /* after a failure that cannot be shrunk, in the hope of a smaller one */
+};
+
+/* A trial, and its place in the order. */
+typedef struct turn {
+    uint64_t index;
+    gb_trial trial;
+    gb_sampler sampler; /* as it was after drawing this input */
+} turn;
+
+typedef struct crew {
+    gb_search *search;
+    gb_timeout_retry retry;
+    pthread_mutex_t lock; /* over the rest, and the search */
+    uint64_t next, last;
+    gb_buffer failures; /* of turn */
+    bool broken;
+    gb_error *error;
+} crew;
+
+typedef struct attempt {
+    const gb_stress_plan *plan;
+    gb_worker *worker;
+    gb_trial *trial;
+} attempt;
+
+bool gb_search_init(gb_search *search, const gb_stress_plan *plan, gb_error *error) {
+    *search = (gb_search){.plan = plan,
+                          .deadline = gb_now_ns() + plan->search_ns,
+                          .sampler = {plan->builtin, plan->statement, {plan->seed}, 0, 0},
+                          .passed = calloc(REMEMBERED, sizeof(uint64_t))};
+    return search->passed || gb_fail_memory(error);
+}
+
+void gb_search_free(gb_search *search) {
+    free(search->passed);
+}
+
+static uint64_t id_of(const gb_trial *trial) {
+    return gb_digest(trial->input.data, trial->input.size, 0);
+}
+
+bool gb_search_has_passed(const gb_search *search, const gb_trial *trial) {
+    uint64_t id = id_of(trial);
+    return search->passed[id % REMEMBERED] == id;
+}
+
+bool gb_search_note(gb_search *search, const gb_trial *trial) {
+    gb_status status = trial->record.status;
+    if (status == GB_STATUS_SKIPPED)
+        return false;
+    search->runs++;
+    if (gb_trial_area(&trial->shape) > gb_trial_area(&search->largest))
+        search->largest = trial->shape;
+    if (trial->culprit ||
+        (status != GB_STATUS_OK && (search->wanted == GB_STATUS_OK || status == search->wanted)))
+        return true;
+    uint64_t id = id_of(trial);
+    search->passed[id % REMEMBERED] = id;
+    return false;
+}
+
+/* Whether this failure ends the search, since it will be shrunk or is not the solution's. */
+static bool is_final(const gb_stress_plan *plan, const gb_trial *trial) {
+    return trial->culprit || plan->builtin ||
+           gb_narrow_size_places(&trial->input, &(gb_size_places){~0U, ~0U});
+}
+
+static bool goes_on(const crew *self) {
+    uint64_t deadline = self->search->deadline + (self->failures.size ? GB_LEAST_SHRINK_NS : 0);
+    return !self->broken && self->next <= self->last && !gb_cancelled(self->search->plan->cancel) &&
+           (!self->search->runs || gb_now_ns() < deadline);
+}
+
+static void make_attempt(void *context, gb_record *record) {
+    (void)record;
+    const attempt *at = context;
+    gb_trial_run(at->plan, at->worker, at->trial);
+}
+
+/* Holds the lock before and after. True for a failure. */
+static bool take_turn(crew *self, gb_worker *worker, turn *mine) {
+    gb_search *search = self->search;
+    const gb_stress_plan *plan = search->plan;
+    gb_trial *trial = &mine->trial;
+    mine->index = self->next++;
+    trial->seed = plan->seed + (plan->generator ? mine->index : 0);
+    if (!plan->generator &&
+        !gb_next_sample(&search->sampler, &gb_planes_of(worker->instance)->grid, self->error)) {
+        self->broken = true;
+        return false;
+    }
+    mine->sampler = search->sampler;
+    pthread_mutex_unlock(&self->lock);
+    bool made = plan->generator ? gb_trial_generate(plan, worker, trial)
+                                : gb_trial_take_case(worker, trial);
+    pthread_mutex_lock(&self->lock);
+    if (made && gb_search_has_passed(search, trial))
+        return false;
+    pthread_mutex_unlock(&self->lock);
+    if (made)
+        gb_timeout_retry_attempt(&self->retry, make_attempt, &(attempt){plan, worker, trial},
+                                 &trial->record);
+    pthread_mutex_lock(&self->lock);
+    return mine->index <= self->last && gb_search_note(search, trial);
+}
+
+static void take_turns(void *context, unsigned thread) {
+    (void)thread;
+    crew *self = context;
+    const gb_stress_plan *plan = self->search->plan;
+    gb_error error;
+    gb_worker *worker = gb_program_worker_new(&plan->pipeline.problem, plan->cancel, &error);
+    turn mine = {0};
+    pthread_mutex_lock(&self->lock);
+    if (!worker) {
+        self->broken = true;
+        *self->error = error;
+    }
+    while (worker && goes_on(self)) {
+        if (!take_turn(self, worker, &mine))
+            continue;
+        self->last =
+            GB_MIN(self->last, mine.index + (is_final(plan, &mine.trial) ? 0 : FURTHER_SEEDS));
+        if (gb_buffer_append(&self->failures, &mine, sizeof mine))
+            mine = (turn){0};
+    }
+    pthread_mutex_unlock(&self->lock);
+    gb_trial_free(&mine.trial);
+    if (worker)
+        gb_program_worker_free(worker);
+}
+
+static bool is_smaller(const turn *one, const turn *other) {
+    size_t size = one->trial.input.size, other_size = other->trial.input.size;
+    return size < other_size || (size == other_size && one->index < other->index);
+}
+
+/* The first failure, or if that is not final the smallest of the solution's. */
+static void choose_failure(crew *self, gb_trial *found) {
+    turn *all = (turn *)(void *)self->failures.data, *best = all;
+    size_t count = self->failures.size / sizeof *all;
+    if (!count)
+        return;
+    for (size_t i = 0; i < count; i++)
+        best = all[i].index < best->index ? &all[i] : best;
+    if (!is_final(self->search->plan, &best->trial))
+        for (size_t i = 0; i < count; i++)
+            if (!all[i].trial.culprit && all[i].index <= self->last && is_smaller(&all[i], best))
+                best = &all[i];
+    *found = best->trial;
+    self->search->sampler = best->sampler;
+    for (size_t i = 0; i < count; i++)
+        if (&all[i] != best)
+            gb_trial_free(&all[i].trial);
+}
+
+bool gb_search_run(gb_search *search, uint64_t count, gb_trial *found, gb_error *error) {
+    crew self = {search, .lock = PTHREAD_MUTEX_INITIALIZER, .last = count - 1, .error = error};
+    gb_timeout_retry_init(&self.retry, false);
+    gb_run_threads(search->plan->threads, take_turns, &self);
+    gb_timeout_retry_destroy(&self.retry);
+    pthread_mutex_destroy(&self.lock);
+    choose_failure(&self, found);
+    bool fine = !self.broken && (!self.failures.failed || gb_fail_memory(error));
+    gb_buffer_free(&self.failures);
+    return fine;
+}
