@@ -178,8 +178,7 @@ GRIDBATCH_API gridbatch_status gridbatch_batch_add_set(gridbatch_batch *batch, c
 /* NULL, the default, tells the problem from each file. ERROR for an unknown name. */
 GRIDBATCH_API gridbatch_status gridbatch_batch_set_problem(gridbatch_batch *batch,
                                                            const char *problem);
-/* Instead of that. ERROR if it is malformed, or of a newer version of this header. GRIDBATCH_RESUME
- * starts over when the name or the file that holds `solve` changes, but cannot see the context. */
+/* Instead of that. ERROR if it is malformed, or of a newer version of this header. */
 GRIDBATCH_API gridbatch_status gridbatch_batch_set_own_problem(gridbatch_batch *batch,
                                                                const gridbatch_problem *problem);
 /* 0, the default, is OMP_NUM_THREADS or else all usable CPUs. */

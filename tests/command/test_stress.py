@@ -50,6 +50,15 @@ class Stress(Judging):
         self.stress("islands", "four-directions", "-o", "found", "--force", "--seconds", "60")
         self.assertNotEqual(self.read("found/islands-1.ans"), "mine")
 
+    def test_threads_do_not_change_the_result(self):
+        for jobs in 1, 4:
+            self.stress("islands", "shared-lake-is-safe", "-j", jobs, "-o", "found", "--seconds", "60", "-t", "60")
+        self.assertEqual(self.read("found/islands-1.in"), self.read("found/islands-2.in"))
+
+    def test_an_extra_row_is_drawn(self):
+        self.script("long", f"{PROGRAMS}/wrong_bomberman right; echo OO")
+        self.assertRegex(self.gridbatch("stress", "bomberman", "--", "./long", status=1).out, r"> 2 +OO")
+
     def test_right_program_passes(self):
         for problem in MISTAKES:
             result = self.stress(problem, "right", "--seconds", "0.3", "-t", "60", status=0)

@@ -23,7 +23,8 @@ static const char *print_paragraph(FILE *stream, const char *text, int indent) {
 
 static const char *print_entry(FILE *stream, const char *term, int length, int width,
                                const char *meaning) {
-    fprintf(stream, "  %-*.*s", width, length, term);
+    if (fprintf(stream, "  %-*.*s", width, length, term) > width + 2)
+        fprintf(stream, "\n%*s", width + 2, "");
     return print_paragraph(stream, meaning, width + 2);
 }
 
