@@ -23,8 +23,8 @@ static const char *print_paragraph(FILE *stream, const char *text, int indent) {
 
 static const char *print_entry(FILE *stream, const char *term, int length, int width,
                                const char *meaning) {
-    if (fprintf(stream, "  %-*.*s", width, length, term) > width + 2)
-        fprintf(stream, "\n%*s", width + 2, "");
+    int room = width + 2 - fprintf(stream, "  %.*s", length, term);
+    fprintf(stream, "%s%*s", room > 0 ? "" : "\n", room > 0 ? room : width + 2, "");
     return print_paragraph(stream, meaning, width + 2);
 }
 
