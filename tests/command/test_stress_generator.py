@@ -70,6 +70,22 @@ class Generated(Scenario):
         self.assertEqual((header, len(cells)), ("77 5 2", 12))
         self.assertNotIn("may break", self.said)
 
+    def test_the_spelling_is_kept(self):
+        self.script("gen", r"printf '3\t4 0.50 007 \r\n.#.. \r\n..#. \r\n....'")
+        self.stress("--reference=right.c", "--solution=wrong.c", generator="gen")
+        self.assertEqual((self.dir / "found/case-1.in").read_bytes(), b"2\t2 0.50 007 \r\n#. \r\n.#")
+
+    def test_a_crash_is_not_swapped_for_another(self):
+        self.script("fragile", "read rows cols; [ $rows -ge 3 ] && exit 70; exit 7")
+        self.stress("--reference=right.c", "--solution=fragile")
+        self.assertEqual(self.read("found/case-1.in"), "3 1\n.\n.\n.\n")
+
+    def test_force_leaves_no_original_of_another_failure(self):
+        self.shrunk()
+        self.script("gen", "echo word $1")
+        self.gridbatch("stress", "--generator=gen", "--reference=right.c", "-o", "found", "--force", "--", "cat", status=1)
+        self.assertEqual([self.read(f"found/case-1{end}.in") for end in ("", "-original")], ["word 1\n"] * 2)
+
     def test_a_plugin_or_a_problem_gives_the_answers(self):
         self.stress(f"--plugin={ROOT}/examples/count_islands.c", "--solution=wrong.c")
         self.assertIn(self.read("found/case-1.in")[4:], DIAGONALS)

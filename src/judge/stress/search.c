@@ -8,7 +8,9 @@
 #include "judge/timeout_retry.h"
 #include "planes/plane_case.h"
 
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     REMEMBERED = 1 << 16,
@@ -50,6 +52,29 @@ void gb_search_free(gb_search *search) {
     free(search->passed);
 }
 
+/* A crash's message starts with the signal or the exit status. */
+static int crash_length(const gb_record *record) {
+    return (int)strcspn(gb_record_message(record), ";");
+}
+
+/* A generator's grid may shrink to one that breaks the statement, and crash for that reason. */
+void gb_search_narrow(gb_search *search, const gb_trial *failure) {
+    const gb_record *record = &failure->record;
+    search->wanted = record->status;
+    if (search->plan->generator && record->status == GB_STATUS_CRASH)
+        snprintf(search->wanted_crash, sizeof search->wanted_crash, "%.*s", crash_length(record),
+                 gb_record_message(record));
+}
+
+static bool is_wanted(const gb_search *search, const gb_record *record) {
+    size_t length = strlen(search->wanted_crash);
+    if (search->wanted == GB_STATUS_OK)
+        return record->status != GB_STATUS_OK;
+    return record->status == search->wanted &&
+           (!length || ((size_t)crash_length(record) == length &&
+                        memcmp(gb_record_message(record), search->wanted_crash, length) == 0));
+}
+
 static uint64_t id_of(const gb_trial *trial) {
     return gb_digest(trial->input.data, trial->input.size, 0);
 }
@@ -60,14 +85,12 @@ bool gb_search_has_passed(const gb_search *search, const gb_trial *trial) {
 }
 
 bool gb_search_note(gb_search *search, const gb_trial *trial) {
-    gb_status status = trial->record.status;
-    if (status == GB_STATUS_SKIPPED)
+    if (trial->record.status == GB_STATUS_SKIPPED)
         return false;
     search->runs++;
     if (gb_trial_area(&trial->shape) > gb_trial_area(&search->largest))
         search->largest = trial->shape;
-    if (trial->culprit ||
-        (status != GB_STATUS_OK && (search->wanted == GB_STATUS_OK || status == search->wanted)))
+    if (trial->culprit || is_wanted(search, &trial->record))
         return true;
     uint64_t id = id_of(trial);
     search->passed[id % REMEMBERED] = id;
@@ -171,10 +194,14 @@ static void choose_failure(crew *self, gb_trial *found) {
 
 bool gb_search_run(gb_search *search, uint64_t count, gb_trial *found, gb_error *error) {
     crew self = {search, .lock = PTHREAD_MUTEX_INITIALIZER, .last = count - 1, .error = error};
+    uint64_t earlier_runs = search->runs;
     gb_timeout_retry_init(&self.retry, false);
     gb_run_threads(search->plan->threads, take_turns, &self);
     gb_timeout_retry_destroy(&self.retry);
     pthread_mutex_destroy(&self.lock);
+    /* Another thread may have finished a later input first. */
+    search->runs = earlier_runs + GB_MIN(search->runs - earlier_runs, self.last + 1);
+    search->cut_short = self.failures.size && self.next <= self.last;
     choose_failure(&self, found);
     bool fine = !self.broken && (!self.failures.failed || gb_fail_memory(error));
     gb_buffer_free(&self.failures);

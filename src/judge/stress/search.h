@@ -8,16 +8,20 @@
 typedef struct gb_search {
     const gb_stress_plan *plan;
     uint64_t deadline;
-    gb_status wanted;   /* no other failure of the solution counts; `ok` lets every one count */
-    gb_sampler sampler; /* if the plan has no generator; it is left just after the failure */
-    uint64_t *passed;   /* digests of inputs that need no second run, in the slot of the low bits */
-    uint64_t runs;      /* of the solution */
+    gb_status wanted;      /* no other failure of the solution counts; `ok` lets every one count */
+    char wanted_crash[64]; /* the signal or exit status, if that matters too */
+    gb_sampler sampler;    /* if the plan has no generator; it is left just after the failure */
+    uint64_t *passed; /* digests of inputs that need no second run, in the slot of the low bits */
+    uint64_t runs;    /* of the solution */
     gb_trial_shape largest;
+    bool cut_short; /* it had no time to try all the seeds that might give a smaller failure */
 } gb_search;
 
 bool gb_search_init(gb_search *search, const gb_stress_plan *plan, gb_error *error);
 void gb_search_free(gb_search *search);
 
+/* From now on, only a failure like this one counts. */
+void gb_search_narrow(gb_search *search, const gb_trial *failure);
 bool gb_search_has_passed(const gb_search *search, const gb_trial *trial);
 /* Counts a trial that was run. True if it is a wanted failure, or has a culprit. */
 bool gb_search_note(gb_search *search, const gb_trial *trial);

@@ -58,7 +58,6 @@ bool gb_grid_copy(gb_grid *grid, const gb_grid *original, gb_error *error) {
         return gb_plane_copy(&grid->cells, &original->cells, error);
     if (!resize(grid, original->bytes.rows, original->bytes.cols, error))
         return false;
-    memcpy(grid->numbers, original->numbers, sizeof grid->numbers);
     memcpy(gb_byte_row(&grid->bytes, 0), gb_byte_row(&original->bytes, 0),
            gb_byte_grid_size(&grid->bytes));
     return true;

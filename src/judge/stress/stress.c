@@ -20,6 +20,7 @@ typedef struct stressing {
     gb_search search;
     gb_error *error;
     uint64_t shrink_deadline;
+    gb_text_grid text;
     gb_grid text_candidate; /* a built-in problem's candidate is the worker's case */
 } stressing;
 
@@ -45,9 +46,10 @@ static gb_probe_result probe(void *context) {
     if (gb_now_ns() > self->shrink_deadline || gb_cancelled(plan->cancel))
         return GB_PROBE_STOP;
     gb_trial trial = {.shape = shape_of(&self->text_candidate)};
-    bool is_new = (plan->builtin ? gb_trial_take_case(self->worker, &trial)
-                                 : gb_spell_text_grid(&self->text_candidate, &trial.input)) &&
-                  !gb_search_has_passed(&self->search, &trial);
+    bool is_new =
+        (plan->builtin ? gb_trial_take_case(self->worker, &trial)
+                       : gb_spell_text_grid(&self->text, &self->text_candidate, &trial.input)) &&
+        !gb_search_has_passed(&self->search, &trial);
     if (is_new)
         gb_trial_run(plan, self->worker, &trial);
     if (is_new && gb_search_note(&self->search, &trial) && !trial.culprit) {
@@ -90,26 +92,23 @@ static bool shrink_text(stressing *self) {
     if (!gb_narrow_size_places(&original->input, &places))
         return true;
     look_at_more_headers(self, &places);
-    gb_format format;
-    gb_own_format own;
-    gb_grid grid = {0};
-    gb_shrinker shrinker = {NULL, &self->text_candidate, probe, self, 0};
-    bool fine = gb_read_text_grid(&original->input, places, &format, &own, &grid, &shrinker.blank,
-                                  self->error);
-    original->shape = shape_of(&grid);
-    fine = fine && gb_shrink(&shrinker, &grid, self->error);
-    gb_buffer_free(&grid.bytes.memory);
+    bool fine = gb_read_text_grid(&original->input, places, &self->text, self->error);
+    original->shape = shape_of(&self->text.grid);
+    const gb_shrinker shrinker = {NULL, &self->text_candidate, probe, self, self->text.blank};
+    fine = fine && gb_shrink(&shrinker, &self->text.grid, self->error);
+    gb_buffer_free(&self->text.grid.bytes.memory);
     gb_buffer_free(&self->text_candidate.bytes.memory);
     return fine;
 }
 
 static bool shrink(stressing *self) {
     const gb_stress_plan *plan = self->plan;
-    self->search.wanted = self->result->original.record.status;
+    gb_search_narrow(&self->search, &self->result->original);
     self->shrink_deadline = gb_now_ns() + GB_MAX(plan->search_ns, GB_LEAST_SHRINK_NS);
     bool fine =
         gb_cancelled(plan->cancel) || (plan->builtin ? shrink_case(self) : shrink_text(self));
-    self->result->cut_short = gb_now_ns() > self->shrink_deadline || gb_cancelled(plan->cancel);
+    self->result->cut_short =
+        self->search.cut_short || gb_now_ns() > self->shrink_deadline || gb_cancelled(plan->cancel);
     return fine || gb_cancelled(plan->cancel);
 }
 

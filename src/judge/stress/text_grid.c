@@ -1,94 +1,127 @@
 #include "judge/stress/text_grid.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
-typedef struct outline {
-    int64_t numbers[GB_MOST_NUMBERS];
-    unsigned count;
-    size_t rows, cols;
-    const char *cells;
-} outline;
+static const char blanks[] = " \t\r", digits[] = "0123456789", in_number[] = "0123456789+-.eE";
 
-static bool outline_of(const gb_buffer *text, outline *found) {
-    *found = (outline){0};
-    if (!text->size)
-        return false;
-    const char *at = text->data, *end = at + text->size;
-    for (char *after; *(at += strspn(at, " ")) != '\n'; at = after) {
-        if (found->count == GB_MOST_NUMBERS || !*at || !strchr("-0123456789", *at))
+static size_t count_cells(const char *text) {
+    size_t count = 0;
+    while (text[count] > ' ' && text[count] <= '~')
+        count++;
+    return count;
+}
+
+static bool outline_header(gb_text_outline *found) {
+    const char *at = found->header;
+    for (; *(at += strspn(at, blanks)) != '\n'; at += strspn(at, in_number)) {
+        if (found->count == GB_MOST_NUMBERS || !strspn(at, in_number))
             return false;
-        errno = 0;
-        found->numbers[found->count++] = strtoll(at, &after, 10);
-        if (after == at || errno)
+        found->numbers[found->count++] = at;
+    }
+    found->cells = at + 1;
+    return true;
+}
+
+static bool outline_rows(gb_text_outline *found) {
+    const char *row = found->cells, *row_end = row + (found->cols = count_cells(row));
+    found->row_end_size = strspn(row_end, blanks) + 1;
+    for (; found->cols && count_cells(row) == found->cols;
+         row = found->tail + found->row_end_size) {
+        found->rows++;
+        found->tail = row + found->cols;
+        if (found->tail + strspn(found->tail, " \t\r\n") == found->end)
+            return found->rows <= GB_MAX_SIDE && found->cols <= GB_MAX_SIDE;
+        if (row_end[found->row_end_size - 1] != '\n' ||
+            strncmp(found->tail, row_end, found->row_end_size) != 0)
             return false;
     }
-    found->cells = ++at;
-    found->cols = strcspn(at, "\n");
-    while (end > at && end[-1] == '\n')
-        end--;
-    size_t size = (size_t)(end - at);
-    for (size_t i = 0; i < size; i++)
-        if (i % (found->cols + 1) == found->cols ? at[i] != '\n' : at[i] <= ' ' || at[i] > '~')
-            return false;
-    found->rows = (size + 1) / (found->cols + 1);
-    return found->cols && (size + 1) % (found->cols + 1) == 0 && found->rows <= GB_MAX_SIDE &&
-           found->cols <= GB_MAX_SIDE;
+    return false;
+}
+
+static bool outline_of(const gb_buffer *text, gb_text_outline *found) {
+    if (!text->size)
+        return false;
+    *found = (gb_text_outline){.header = text->data, .end = text->data + text->size};
+    return outline_header(found) && outline_rows(found);
+}
+
+static bool number_is(const char *number, size_t value) {
+    return strspn(number, digits) == strspn(number, in_number) &&
+           strtoull(number, NULL, 10) == value;
 }
 
 bool gb_narrow_size_places(const gb_buffer *text, gb_size_places *places) {
-    outline found;
+    gb_text_outline found;
     gb_size_places here = {0, 0};
     if (!outline_of(text, &found))
         return false;
     for (unsigned i = 0; i < found.count; i++) {
-        here.rows |= places->rows & (unsigned)(found.numbers[i] == (int64_t)found.rows) << i;
-        here.cols |= places->cols & (unsigned)(found.numbers[i] == (int64_t)found.cols) << i;
+        here.rows |= places->rows & (unsigned)number_is(found.numbers[i], found.rows) << i;
+        here.cols |= places->cols & (unsigned)number_is(found.numbers[i], found.cols) << i;
     }
     if (here.rows && here.cols)
         *places = here;
     return here.rows && here.cols;
 }
 
-bool gb_read_text_grid(const gb_buffer *text, gb_size_places places, gb_format *format,
-                       gb_own_format *own, gb_grid *grid, char *blank, gb_error *error) {
-    outline found;
-    if (!outline_of(text, &found))
+/* '.' or '0' if the grid has one, else its commonest cell. */
+static char background_of(const gb_byte_grid *bytes) {
+    size_t counts[128] = {0};
+    unsigned char commonest = 0;
+    for (uint32_t row = 0; row < bytes->rows; row++)
+        for (uint32_t col = 0; col < bytes->cols; col++) {
+            unsigned char cell = (unsigned char)gb_byte_row(bytes, row)[col];
+            commonest = ++counts[cell] > counts[commonest] ? cell : commonest;
+        }
+    return (char)(counts['.'] ? '.' : counts['0'] ? '0' : commonest);
+}
+
+bool gb_read_text_grid(const gb_buffer *text, gb_size_places places, gb_text_grid *read,
+                       gb_error *error) {
+    *read = (gb_text_grid){.format.own = &read->own, .grid.format = &read->format};
+    const gb_text_outline *found = &read->outline;
+    if (!outline_of(text, &read->outline))
         return gb_fail(error, GB_ERROR_CONTENT, "the input is no grid");
-    unsigned rows_at = (unsigned)__builtin_ctz(places.rows),
-             others = places.cols & ~(1U << rows_at);
-    *own = (gb_own_format){.numbers = found.count,
-                           .rows_at = rows_at,
-                           .cols_at = others ? (unsigned)__builtin_ctz(others) : rows_at};
-    *format = (gb_format){.own = own};
-    grid->format = format;
-    memcpy(grid->numbers, found.numbers, sizeof grid->numbers);
-    gb_plane_shape(&grid->cells, grid->bytes.rows = (uint32_t)found.rows,
-                   grid->bytes.cols = (uint32_t)found.cols);
-    if (!gb_byte_grid_reserve_rows(&grid->bytes, grid->bytes.rows, error))
+    read->own.rows_at = (unsigned)__builtin_ctz(places.rows);
+    unsigned others = places.cols & ~(1U << read->own.rows_at);
+    read->own.cols_at = others ? (unsigned)__builtin_ctz(others) : read->own.rows_at;
+    gb_byte_grid *bytes = &read->grid.bytes;
+    gb_plane_shape(&read->grid.cells, bytes->rows = (uint32_t)found->rows,
+                   bytes->cols = (uint32_t)found->cols);
+    if (!gb_byte_grid_reserve_rows(bytes, bytes->rows, error))
         return false;
-    size_t size = gb_byte_grid_size(&grid->bytes), counts[128] = {0};
-    memcpy(gb_byte_row(&grid->bytes, 0), found.cells, size - 1);
-    gb_byte_grid_end_rows(&grid->bytes);
-    *blank = *found.cells;
-    for (const char *cell = found.cells; cell < found.cells + size - 1; cell++)
-        if (*cell != '\n' && ++counts[(unsigned char)*cell] > counts[(unsigned char)*blank])
-            *blank = *cell;
-    *blank = (char)(counts['.'] ? '.' : counts['0'] ? '0' : *blank);
+    for (uint32_t row = 0; row < bytes->rows; row++)
+        memcpy(gb_byte_row(bytes, row), found->cells + row * (found->cols + found->row_end_size),
+               found->cols);
+    gb_byte_grid_end_rows(bytes);
+    read->blank = background_of(bytes);
     return true;
 }
 
-bool gb_spell_text_grid(const gb_grid *grid, gb_buffer *text) {
-    const gb_own_format *own = grid->format->own;
+static void append_part(gb_buffer *text, const char *start, const char *end) {
+    gb_buffer_append(text, start, (size_t)(end - start));
+}
+
+bool gb_spell_text_grid(const gb_text_grid *model, const gb_grid *grid, gb_buffer *text) {
+    const gb_text_outline *outline = &model->outline;
+    const gb_byte_grid *bytes = &grid->bytes;
+    const char *copied = outline->header;
     gb_buffer_clear(text);
-    for (unsigned i = 0; i < own->numbers; i++)
-        gb_buffer_printf(text, "%" PRId64 "%c",
-                         i == own->rows_at   ? grid->bytes.rows
-                         : i == own->cols_at ? grid->bytes.cols
-                                             : grid->numbers[i],
-                         i + 1 < own->numbers ? ' ' : '\n');
-    return gb_buffer_append(text, gb_byte_row(&grid->bytes, 0), gb_byte_grid_size(&grid->bytes)) &&
-           !text->failed;
+    for (unsigned i = 0; i < outline->count; i++) {
+        if (i != model->own.rows_at && i != model->own.cols_at)
+            continue;
+        append_part(text, copied, outline->numbers[i]);
+        gb_buffer_printf(text, "%" PRIu32, i == model->own.rows_at ? bytes->rows : bytes->cols);
+        copied = outline->numbers[i] + strspn(outline->numbers[i], digits);
+    }
+    append_part(text, copied, outline->cells);
+    for (uint32_t row = 0; row < bytes->rows; row++) {
+        if (row)
+            gb_buffer_append(text, outline->cells + outline->cols, outline->row_end_size);
+        gb_buffer_append(text, gb_byte_row(bytes, row), bytes->cols);
+    }
+    append_part(text, outline->tail, outline->end);
+    return !text->failed;
 }

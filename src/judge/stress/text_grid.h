@@ -10,10 +10,28 @@ typedef struct gb_size_places {
     unsigned rows, cols;
 } gb_size_places;
 
+/* Where a text has its parts, so that a smaller grid can be spelled in the same way. */
+typedef struct gb_text_outline {
+    const char *header, *numbers[GB_MOST_NUMBERS];
+    unsigned count;
+    const char *cells;
+    size_t rows, cols, row_end_size; /* every row but the last ends as the first does */
+    const char *tail, *end;          /* the white space after the last cell */
+} gb_text_outline;
+
+/* It points into itself and into its text. The caller frees the grid's bytes. */
+typedef struct gb_text_grid {
+    gb_text_outline outline;
+    gb_own_format own;
+    gb_format format;
+    gb_grid grid;
+    char blank; /* its background */
+} gb_text_grid;
+
 /* False, with `places` as it was, if the text is no such grid. */
 bool gb_narrow_size_places(const gb_buffer *text, gb_size_places *places);
-/* For a text that `places` was narrowed by. `format` and `own` become the grid's; *blank is its
- * background. */
-bool gb_read_text_grid(const gb_buffer *text, gb_size_places places, gb_format *format,
-                       gb_own_format *own, gb_grid *grid, char *blank, gb_error *error);
-bool gb_spell_text_grid(const gb_grid *grid, gb_buffer *text);
+/* For a text that `places` was narrowed by. */
+bool gb_read_text_grid(const gb_buffer *text, gb_size_places places, gb_text_grid *read,
+                       gb_error *error);
+/* Spells another grid as that one was spelled, with all the header's other numbers. */
+bool gb_spell_text_grid(const gb_text_grid *model, const gb_grid *grid, gb_buffer *text);

@@ -118,9 +118,12 @@ static gb_trial_shape shape_of(const gb_grid *grid) {
 }
 
 void gb_trial_run(const gb_stress_plan *plan, gb_worker *worker, gb_trial *trial) {
+    /* A validator that is broken looks like one that refuses by a failed assertion. */
+    begin(trial, "the generator or the validator");
+    if (plan->validator && !validate(plan, worker, trial))
+        return;
     begin(trial, "the generator");
-    if ((plan->validator && !validate(plan, worker, trial)) ||
-        (!plan->pipeline.inputs_are_bytes && !solve(plan, worker, trial)))
+    if (!plan->pipeline.inputs_are_bytes && !solve(plan, worker, trial))
         return;
     if (plan->builtin)
         trial->shape = shape_of(&gb_planes_of(worker->instance)->grid);

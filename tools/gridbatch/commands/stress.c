@@ -30,9 +30,10 @@ static bool write_case(const gb_trial *trial, const char *stem, bool replace, gb
     return written;
 }
 
-/* As NAME-1, or under the next free number. `original` may be NULL. */
-static bool save(const cli_arguments *arguments, const char *name, const gb_trial *smallest,
-                 const gb_trial *original, gb_error *error) {
+/* As NAME-1, or under the next free number. */
+static bool save(const cli_arguments *arguments, const char *name, const gb_stress_result *result,
+                 gb_error *error) {
+    const gb_trial *smallest = gb_smallest_failure(result), *original = &result->original;
     const char *directory = arguments->output ? arguments->output : "gridbatch-stress";
     char stem[2 * PATH_MAX], beside[3 * PATH_MAX];
     for (unsigned number = 1;; number++) {
@@ -44,6 +45,9 @@ static bool save(const cli_arguments *arguments, const char *name, const gb_tria
             error->kind != GB_ERROR_USAGE)
             break;
     }
+    /* Under --force, an earlier failure's original must not stay beside this one. */
+    if (!arguments->generator || (smallest == original && gb_case_pair_is_free(beside, error)))
+        original = NULL;
     if (!write_case(smallest, stem, arguments->force, error) ||
         (original && !write_case(original, beside, arguments->force, error)))
         return false;
@@ -57,7 +61,11 @@ static bool save(const cli_arguments *arguments, const char *name, const gb_tria
 
 static int conclude(const cli_arguments *arguments, const gb_stress_plan *plan,
                     const gb_stress_result *result, uint64_t elapsed_ns) {
-    const gb_trial *original = &result->original, *smallest = gb_smallest_failure(result);
+    const gb_trial *original = &result->original;
+    if (result->seeding != GB_SEEDING_FINE)
+        cli_warn("warning: the generator ignores the seed in its first argument: it gave %s",
+                 result->seeding == GB_SEEDING_CONSTANT ? "the same input for different seeds"
+                                                        : "different inputs for the same seed");
     if (original->culprit) {
         cli_warn("%s failed with seed %" PRIu64 ":", original->culprit, original->seed);
         cli_print_message(stderr, "    ", gb_record_message(&original->record), "");
@@ -68,8 +76,7 @@ static int conclude(const cli_arguments *arguments, const gb_stress_plan *plan,
     if (original->record.status == GB_STATUS_OK)
         return CLI_EXIT_FINE;
     gb_error error;
-    return save(arguments, plan->builtin ? plan->builtin->format.name : "case", smallest,
-                plan->generator && smallest != original ? original : NULL, &error)
+    return save(arguments, plan->builtin ? plan->builtin->format.name : "case", result, &error)
                ? CLI_EXIT_FAILED
                : cli_trouble(&error);
 }

@@ -65,15 +65,15 @@ static void print_effort(FILE *stream, const gb_stress_plan *plan, const gb_stre
 void cli_print_stress(const cli_view *view, const gb_stress_plan *plan,
                       const gb_stress_result *result, uint64_t elapsed_ns) {
     const gb_trial *smallest = gb_smallest_failure(result);
-    if (result->seeding != GB_SEEDING_FINE)
-        cli_warn("warning: the generator ignores the seed in its first argument: it gave %s",
-                 result->seeding == GB_SEEDING_CONSTANT ? "the same input for different seeds"
-                                                        : "different inputs for the same seed");
     if (smallest->record.status != GB_STATUS_OK)
         print_failure(view, smallest);
     if (!view->quiet)
         print_effort(view->stream, plan, result, elapsed_ns);
     if (smallest != &result->original && !plan->validator && !plan->builtin)
         fputs("Without --validator, the small case may break the statement's promises\n",
+              view->stream);
+    if (smallest->record.status != GB_STATUS_OK && plan->pipeline.inputs_are_bytes &&
+        !plan->reference)
+        fputs("Without --reference, the checker got an empty answer, and the saved one is empty\n",
               view->stream);
 }
