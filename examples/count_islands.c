@@ -1,6 +1,6 @@
 /* The number of islands, whose cells join at their sides. The answer is one line.
  *
- *   gridbatch verify tests --plugin examples/count_islands.c */
+ *   gridbatch verify cases --plugin examples/count_islands.c */
 #include <gridbatch/gridbatch.h>
 
 static uint32_t find_root(uint32_t *parent, uint32_t cell) {

@@ -1,6 +1,6 @@
 /* Conway's Life for N steps, with dead cells beyond the edge. The answer is the grid.
  *
- *   gridbatch run tests --plugin examples/life.c --verify */
+ *   gridbatch run cases --plugin examples/life.c --verify */
 #include <gridbatch/gridbatch.h>
 
 #include <string.h>

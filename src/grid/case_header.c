@@ -185,8 +185,7 @@ static bool read_own_number(gb_case_parser *parser, const gb_format *format, uns
     if (place == own->rows_at || place == own->cols_at)
         return read_side(parser, place == own->rows_at ? "rows" : "columns", out);
     if (!at_number(&parser->scanner))
-        return gb_parser_fail(parser,
-                              "the header lacks its number %u, in plain digits; %s has '%s'",
+        return gb_parser_fail(parser, "the header needs plain digits in place %u; %s has '%s'",
                               place + 1, format->name, own->header);
     return read_number(parser, out) &&
            (out->value <= INT64_MAX ||

@@ -67,7 +67,7 @@ static bool write_json(gb_sink *sink, const void *subject, gb_error *error) {
         if (group->solution)
             gb_json_string(sink, ", \"solution\": ", group->solution);
         gb_sink_printf(sink,
-                       ", \"cases\": %zu, \"old_ns\": %.0f, \"new_ns\": %.0f, \"change\": \"%s\"}",
+                       ", \"cases\": %zu, \"old_ns\": %.0f, \"new_ns\": %.0f, \"speed\": \"%s\"}",
                        group->cases, group->old_ns, group->new_ns,
                        gb_group_verdict(group, history->fail_slower));
     }
