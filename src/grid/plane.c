@@ -93,6 +93,11 @@ bool gb_plane_transpose(gb_plane *plane, const gb_plane *original, gb_error *err
     return true;
 }
 
+/* If the first word is 0 and each equals the next, all are. */
+bool gb_plane_is_empty(const gb_plane *plane) {
+    return !*plane->words && memcmp(plane->words, plane->words + 1, gb_plane_bytes(plane)) == 0;
+}
+
 uint64_t gb_plane_count(const gb_plane *plane) {
     const uint64_t *words = gb_plane_row(plane, 0);
     uint64_t count = 0;

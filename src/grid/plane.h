@@ -33,6 +33,7 @@ void gb_plane_view(gb_plane *plane, const gb_plane *original);
 /* Makes `plane` the original with rows and columns swapped. */
 bool gb_plane_transpose(gb_plane *plane, const gb_plane *original, gb_error *error);
 uint64_t gb_plane_count(const gb_plane *plane);
+bool gb_plane_is_empty(const gb_plane *plane);
 /* Whether the spare bits and the rows around are zero, for assertions. */
 bool gb_plane_is_sound(const gb_plane *plane);
 void gb_plane_free(gb_plane *plane);

@@ -55,6 +55,6 @@ static inline uint64_t copy_word(const char *text, const uint8_t cells[16], char
 void gb_fill_avx2(gb_kernels *kernels) {
     kernels->tier = GB_TIER_AVX2;
     fill_text(kernels);
-    fill_deposit(kernels);
+    kernels->deposit = deposit;
     gb_fill_avx2_lists(kernels);
 }

@@ -72,7 +72,7 @@ static inline void store_widened(__m128i counts, uint32_t first, uint32_t *list)
 }
 
 static inline void skip_words(gb_intervals *row, size_t words) {
-    row->first += (uint32_t)count_ones(row->starts, words);
+    row->ranks += words;
     row->starts += words;
     if (row->skips)
         row->skips += words;
@@ -94,8 +94,8 @@ static inline __attribute__((always_inline)) size_t locate_blocks(const uint64_t
         size_t done = 0, count = count_ones(marks, 2);
         do {
             __m256i counts = count_starts(columns[block % CHUNK_BLOCKS] + done, starts, skips);
-            store_widened(_mm256_castsi256_si128(counts), left->first, out.left + listed + done);
-            store_widened(_mm256_extracti128_si256(counts, 1), right->first,
+            store_widened(_mm256_castsi256_si128(counts), *left->ranks, out.left + listed + done);
+            store_widened(_mm256_extracti128_si256(counts, 1), *right->ranks,
                           out.right + listed + done);
         } while ((done += 16) < count);
         listed += count;
@@ -123,16 +123,40 @@ static inline unsigned equal_lanes(__m256i left, __m256i right) {
     return (unsigned)_mm256_movemask_ps(_mm256_castsi256_ps(_mm256_cmpeq_epi32(left, right)));
 }
 
+/* A bit for each lane of four comparisons. */
+static inline uint64_t lanes_of_four(const __m256i equal[4]) {
+    __m256i bytes = _mm256_packs_epi16(_mm256_packs_epi32(equal[0], equal[1]),
+                                       _mm256_packs_epi32(equal[2], equal[3]));
+    return (uint32_t)_mm256_movemask_epi8(
+        _mm256_permutevar8x32_epi32(bytes, _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7)));
+}
+
 static void differ(gb_pairs pairs, uint64_t *bits) {
     for (size_t start = 0; start <= pairs.count; start += 64) {
-        uint64_t equal = 0;
-        for (size_t at = 0; at < 64; at += 8)
-            equal |=
-                (uint64_t)equal_lanes(load(pairs.left + start + at), load(pairs.right + start + at))
-                << at;
-        bits[start / 64] = ~equal;
+        __m256i equal[8];
+        for (size_t i = 0; i < 8; i++)
+            equal[i] = _mm256_cmpeq_epi32(load(pairs.left + start + 8 * i),
+                                          load(pairs.right + start + 8 * i));
+        bits[start / 64] = ~(lanes_of_four(equal) | lanes_of_four(equal + 4) << 32);
     }
     bits[pairs.count / 64] &= (UINT64_C(1) << pairs.count % 64) - 1;
+}
+
+static void differ_from_ramp(const uint32_t *list, size_t count, uint32_t first, uint32_t step,
+                             uint64_t *bits) {
+    __m256i steps = _mm256_set1_epi32((int)step), stride = _mm256_slli_epi32(steps, 3);
+    __m256i ramp =
+        _mm256_add_epi32(_mm256_set1_epi32((int)first),
+                         _mm256_mullo_epi32(steps, _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7)));
+    for (size_t start = 0; start <= count; start += 64) {
+        __m256i equal[8];
+        for (size_t i = 0; i < 8; i++, ramp = _mm256_add_epi32(ramp, stride))
+            equal[i] = _mm256_cmpeq_epi32(load(list + start + 8 * i), ramp);
+        for (size_t i = 0; i < 64; i += 16)
+            __builtin_prefetch(list + start + i + 1024);
+        bits[start / 64] = ~(lanes_of_four(equal) | lanes_of_four(equal + 4) << 32);
+    }
+    bits[count / 64] &= (UINT64_C(1) << count % 64) - 1;
 }
 
 /* Where a child comes twice in a row with different sets, it joins them. */
@@ -157,10 +181,7 @@ static void collect_joins(gb_pairs links, gb_pairs *joins) {
 static void link(uint32_t *parent, gb_pairs links, gb_pairs *joins) {
 #pragma GCC unroll 8
     for (size_t i = 0; i < links.count; i++)
-        links.left[i] = parent[parent[links.left[i]]];
-#pragma GCC unroll 8
-    for (size_t i = 0; i < links.count; i++)
-        parent[links.right[i]] = links.left[i];
+        parent[links.right[i]] = links.left[i] = parent[parent[links.left[i]]];
     collect_joins(links, joins);
 }
 
@@ -171,6 +192,8 @@ void gb_fill_avx2_lists(gb_kernels *kernels) {
                 set_bits_of[byte] = set_bits_of[byte] << 8 | bit;
     kernels->locate = locate;
     kernels->differ = differ;
+    kernels->differ_from_ramp = differ_from_ramp;
     kernels->count = count_ones;
+    kernels->rank = rank_words;
     kernels->link = link;
 }

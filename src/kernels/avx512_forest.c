@@ -35,15 +35,12 @@ static inline __m512i gather_ascending(const uint32_t *parent, __mmask16 lanes,
 }
 
 static void link(uint32_t *parent, gb_pairs links, gb_pairs *joins) {
-    for (size_t at = 0; at < links.count; at += 16)
-        _mm512_storeu_si512(links.left + at,
-                            gather_ascending(parent, live_lanes(at, links.count), links.left + at));
     gb_pairs out = *joins;
     __m512i last_children = _mm512_setzero_si512(), last_sets = last_children;
     for (size_t at = 0; at < links.count; at += 16) {
         __mmask16 live = live_lanes(at, links.count);
         __m512i children = _mm512_loadu_si512(links.right + at);
-        __m512i sets = _mm512_loadu_si512(links.left + at);
+        __m512i sets = gather_ascending(parent, live, links.left + at);
         _mm512_mask_i32scatter_epi32(parent, live, children, sets, 4);
         __m512i before = _mm512_alignr_epi32(sets, last_sets, 15);
         __mmask16 again = _mm512_mask_cmpeq_epi32_mask(
@@ -69,11 +66,9 @@ static bool forms_chains(gb_pairs pairs) {
  * by side and gain little from each other, so they go one by one, as does what a few rounds leave.
  */
 static void unite(uint32_t *parent, gb_pairs *joins, size_t leave) {
-    enum {
-        ROUNDS = 3
-    };
     gb_pairs todo = *joins;
-    for (int rounds = forms_chains(todo) ? 0 : ROUNDS; rounds && todo.count > leave; rounds--) {
+    for (int rounds = forms_chains(todo) ? 0 : GB_UNITE_ROUNDS; rounds && todo.count > leave;
+         rounds--) {
         size_t count = todo.count;
         todo.count = 0;
         for (size_t at = 0; at < count; at += 16) {

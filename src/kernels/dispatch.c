@@ -24,7 +24,7 @@ static void detect(void) {
         !__builtin_cpu_supports("bmi2") || !__builtin_cpu_supports("popcnt"))
         return;
     gb_kernels *avx2 = add_tier("avx2", gb_fill_avx2);
-    /* Before Zen 3, AMD's pdep and pext take a step for each bit of the mask. */
+    /* Before Zen 3, AMD's pdep takes a step for each bit of the mask. */
     if (!__builtin_cpu_is("amdfam15h") && !__builtin_cpu_is("amdfam17h"))
         gb_fill_bmi2(avx2);
     if (__builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl") &&

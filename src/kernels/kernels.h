@@ -20,12 +20,12 @@ typedef struct gb_text_rows {
 } gb_text_rows;
 
 /* A row of bits cut into numbered intervals, each beginning at a set bit of `starts`. A column lies
- * in interval `first` + the number of starts up to and including it. */
+ * in its word's interval of `ranks`, plus the word's starts up to and including the column. */
 typedef struct gb_intervals {
     const uint64_t *starts;
     const uint64_t *skips; /* starts that a mark in their own column does not count; NULL in
                               both rows or in neither */
-    uint32_t first;
+    const uint32_t *ranks; /* as the kernel `rank` makes them */
 } gb_intervals;
 
 /* Two lists of the same length. */
@@ -66,18 +66,21 @@ typedef struct gb_kernels {
                    gb_pairs *found);
     /* Bit i of `bits` becomes whether pair i differs, in count / 64 + 1 words. */
     void (*differ)(gb_pairs pairs, uint64_t *bits);
-    /* Spreads consecutive bits over the set bits of `mask`. Of n bits it reads n / 64 + 2 words. */
+    /* The same for the pairs of list[i] and first + i * step. */
+    void (*differ_from_ramp)(const uint32_t *list, size_t count, uint32_t first, uint32_t step,
+                             uint64_t *bits);
+    /* Spreads consecutive bits over the set bits of `mask`. Of n bits it reads n / 64 + 9 words. */
     void (*deposit)(const uint64_t *bits, const uint64_t *mask, size_t words, uint64_t *out);
-    /* The reverse. For n bits it may write n / 64 + 2 words. */
-    void (*extract)(const uint64_t *row, const uint64_t *mask, size_t words, uint64_t *bits);
     size_t (*count)(const uint64_t *bits, size_t words);
+    /* Given ranks[0], makes each ranks[i + 1] greater than ranks[i] by the set bits of word i. */
+    void (*rank)(const uint64_t *bits, size_t words, uint32_t *ranks);
 
     /* Union-find over an array of parents, below 2^31. A parent never exceeds its child, so a set's
      * root is its first member. */
 
-    /* Hangs each link's right member under the set of its left one. The right ones ascend, are
-     * greater than all left ones, and are in no set yet. Where one of them thereby joins two sets,
-     * that is appended to `joins`. Overwrites the left list. */
+    /* Hangs each link's right member under the set of its left one. Both lists ascend, each right
+     * one is greater than its left one, and none is in a set yet. Where one of them thereby joins
+     * two sets, that is appended to `joins`. Overwrites the left list. */
     void (*link)(uint32_t *parent, gb_pairs links, gb_pairs *joins);
     /* Unites pairs until at most `leave` remain to be done, and leaves those in the list. */
     void (*unite)(uint32_t *parent, gb_pairs *joins, size_t leave);

@@ -58,11 +58,45 @@ static void differ(gb_pairs pairs, uint64_t *bits) {
     }
 }
 
+static void differ_from_ramp(const uint32_t *list, size_t count, uint32_t first, uint32_t step,
+                             uint64_t *bits) {
+    for (size_t start = 0; start <= count; start += 64) {
+        uint64_t word = 0;
+        for (size_t i = count - start < 64 ? count - start : 64; i-- > 0;)
+            word = word << 1 | (list[start + i] != first + (uint32_t)(start + i) * step);
+        *bits++ = word;
+    }
+}
+
+/* Where most words have many marks, listing their columns first is only a detour. */
+static void locate(const uint64_t *marks, size_t words, gb_intervals left, gb_intervals right,
+                   gb_pairs *found) {
+    if (is_sparse(marks, words)) {
+        locate_bit_by_bit(marks, words, left, right, found);
+        return;
+    }
+    gb_pairs out = {found->left, found->right, 0};
+    for (size_t word = 0; word < words; word++) {
+        uint64_t left_skips = left.skips ? left.skips[word] : 0;
+        uint64_t right_skips = right.skips ? right.skips[word] : 0;
+        for (uint64_t todo = marks[word]; todo; todo &= todo - 1, out.count++) {
+            uint64_t mark = todo & -todo, up_to = todo ^ (todo - 1);
+            out.left[out.count] =
+                left.ranks[word] + ones((left.starts[word] & up_to) ^ (left_skips & mark));
+            out.right[out.count] =
+                right.ranks[word] + ones((right.starts[word] & up_to) ^ (right_skips & mark));
+        }
+    }
+    *found = out;
+}
+
 void gb_fill_scalar(gb_kernels *kernels) {
     fill_text(kernels);
-    fill_deposit(kernels);
-    kernels->locate = locate_bit_by_bit;
+    kernels->deposit = deposit;
+    kernels->locate = locate;
     kernels->differ = differ;
+    kernels->differ_from_ramp = differ_from_ramp;
     kernels->count = count_ones;
+    kernels->rank = rank_words;
     gb_fill_scalar_forest(kernels);
 }

@@ -12,5 +12,9 @@ void gb_fill_avx512(gb_kernels *kernels);
 void gb_fill_avx512_forest(gb_kernels *kernels);
 void gb_fill_neon(gb_kernels *kernels);
 
-/* The portable `unite`, for a tier to fall back on. */
+enum {
+    GB_UNITE_ROUNDS = 3
+};
+
+/* What every `unite` falls back on. */
 void gb_unite_one_by_one(uint32_t *parent, gb_pairs *joins, size_t leave);

@@ -174,21 +174,25 @@ static void check_unpack(void) {
 
 /* ---- Bits ---- */
 
-/* Up to a few vectors of words, and every remainder. */
+/* Up to a few vectors of words with every remainder, and sometimes a whole band. */
 static size_t word_count(void) {
-    return trial.size % 37 + 1;
+    return below(8) ? trial.size % 37 + 1 : trial.size % 300 + 1;
 }
 
 static gb_intervals random_intervals(size_t words, bool with_skips) {
     uint64_t *starts = random_bits(words, below(65)), *skips = new_words(words);
-    for (size_t word = 0; word < words; word++)
+    uint32_t *ranks = new_list(words), first = below(1U << 30);
+    for (size_t word = 0; word < words; word++) {
         skips[word] = starts[word] & random_word();
-    return (gb_intervals){starts, with_skips ? skips : NULL, below(1U << 30)};
+        ranks[word] = first;
+        first += (uint32_t)count_bits(starts + word, 1);
+    }
+    return (gb_intervals){starts, with_skips ? skips : NULL, ranks};
 }
 
 static void check_located(const uint64_t *marks, size_t words, gb_intervals row,
                           const uint32_t *list) {
-    uint32_t interval = row.first;
+    uint32_t interval = *row.ranks;
     for (size_t col = 0; col < 64 * words; col++) {
         interval += bit(row.starts, col);
         if (bit(marks, col))
@@ -226,23 +230,30 @@ static void check_differ(void) {
 static void check_deposit(void) {
     size_t words = word_count(), taken = 0;
     const uint64_t *mask = random_bits(words, trial.density);
-    const uint64_t *bits = random_bits(count_bits(mask, words) / 64 + 2, 32);
+    const uint64_t *bits = random_bits(count_bits(mask, words) / 64 + 9, 32);
     uint64_t *out = new_words(words);
     trial.kernels->deposit(bits, mask, words, out);
     for (size_t i = 0; i < 64 * words; i++)
         REQUIRE(bit(out, i) == (bit(mask, i) && bit(bits, taken++)));
 }
 
-static void check_extract(void) {
-    size_t words = word_count(), taken = 0;
-    const uint64_t *mask = random_bits(words, trial.density), *row = random_bits(words, below(65));
-    uint64_t *bits = new_words(count_bits(mask, words) / 64 + 2);
-    trial.kernels->extract(row, mask, words, bits);
-    for (size_t i = 0; i < 64 * words; i++)
-        if (bit(mask, i))
-            REQUIRE(bit(bits, taken++) == bit(row, i));
-    while (taken % 64)
-        REQUIRE(!bit(bits, taken++));
+static void check_differ_from_ramp(void) {
+    uint32_t *list = new_list(trial.size), first = below(1U << 30), step = below(3);
+    for (uint32_t i = 0; i < trial.size; i++)
+        list[i] = (first + i * step) ^ (by_density() ? 1U << below(31) : 0);
+    uint64_t *bits = new_words(trial.size / 64 + 1);
+    trial.kernels->differ_from_ramp(list, trial.size, first, step, bits);
+    for (uint32_t i = 0; i < (trial.size / 64 + 1) * 64; i++)
+        REQUIRE(bit(bits, i) == (i < trial.size && list[i] != first + i * step));
+}
+
+static void check_rank(void) {
+    size_t words = trial.size % 97;
+    const uint64_t *bits = random_bits(words, trial.density);
+    uint32_t *ranks = new_list(words + 1), first = *ranks = below(1U << 30);
+    trial.kernels->rank(bits, words, ranks);
+    for (size_t i = 0; i <= words; i++)
+        REQUIRE(ranks[i] == first + count_bits(bits, i));
 }
 
 static void check_count(void) {
@@ -298,6 +309,17 @@ static gb_pairs random_pairs(size_t count, size_t room, size_t members) {
     return pairs;
 }
 
+/* Moves the right members down among the left ones, as in a band of several strips. Returns the
+ * first right one. */
+static uint32_t overlap(gb_pairs links, uint32_t upper, uint32_t distance) {
+    for (size_t i = 0; i < links.count; i++) {
+        uint32_t right = links.right[i] - upper + distance;
+        links.left[i] = links.left[i] < right ? links.left[i] : right - 1;
+        links.right[i] = right;
+    }
+    return links.count ? links.right[0] : upper;
+}
+
 /* Both lists ascend, as those of locate do, in steps that are short or long. */
 static void check_link(void) {
     gb_pairs links = new_pairs(trial.size);
@@ -307,6 +329,9 @@ static void check_link(void) {
     uint32_t members = upper + 1;
     for (size_t i = 0; i < links.count; i++)
         links.right[i] = (members += by_density() ? 0 : 1 + below(2)) - 1;
+    if (below(2))
+        upper = overlap(links, upper, 1 + below(40));
+    members += 40;
     uint32_t *parent = random_forest(members, upper);
     size_t waiting = below(20);
     gb_pairs joins = random_pairs(waiting, waiting + links.count, upper);
@@ -395,9 +420,9 @@ static void run_trials(void (*check)(void)) {
 
 int main(int argc, char **argv) {
     static void (*const checks[])(void) = {
-        check_pack,    check_pack_codes, check_unpack,   check_locate, check_differ,
-        check_deposit, check_extract,    check_count,    check_link,   check_unite,
-        check_flatten, check_look_up,    check_copy_rows};
+        check_pack,    check_pack_codes,       check_unpack,  check_locate,   check_differ,
+        check_deposit, check_differ_from_ramp, check_rank,    check_count,    check_link,
+        check_unite,   check_flatten,          check_look_up, check_copy_rows};
     if (!map_buffers()) {
         perror("check_kernels: mmap");
         return 1;

@@ -239,6 +239,25 @@ TEST_F(Islands, EveryKindWithAFewCellsFlipped) {
     EXPECT_GT(maps_with_danger, maps / 4);
 }
 
+// The solver takes bands of strips, and skips work in those that have no land or no danger.
+TEST_F(Islands, PatchesFarApart) {
+    for (int i = 0; i < 60; i++) {
+        uint32_t rows = 200 + gb_random_below(&random, 200);
+        uint32_t cols = 1000 + gb_random_below(&random, 2000);
+        Rows map(rows, std::string(cols, '.'));
+        for (uint32_t patches = 2 + gb_random_below(&random, 8); patches--;) {
+            uint32_t side = 7 + gb_random_below(&random, 24);
+            uint32_t top = gb_random_below(&random, rows - side + 1);
+            uint32_t left = gb_random_below(&random, cols - side + 1);
+            for (const std::string &row :
+                 generated("islands", patches % 2 ? "rings" : "maze", side, side))
+                map[top++].replace(left, side, row);
+        }
+        ASSERT_TRUE(solves(map));
+    }
+    EXPECT_GT(maps_with_danger, maps / 2);
+}
+
 TEST_F(Islands, ThinMaps) {
     for (uint32_t length : awkward_widths)
         for (uint32_t side : {1, 2, 3, 4})

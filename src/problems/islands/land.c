@@ -11,14 +11,21 @@
 #include "kernels/tiered.h"
 #include "problems/islands/pieces.h"
 
-/* Where the strip's pieces start, and where they touch those above. */
-static inline void find_pieces(const uint64_t *top, size_t words, const uint64_t *upper_starts,
-                               uint64_t *restrict starts, uint64_t *restrict contacts) {
-    const uint64_t *above = top - words, *bottom = top + words;
-    for (size_t i = 0; i < words; i++) {
+/* Where the band's pieces start. */
+static inline void find_pieces(gb_band band, uint64_t *restrict starts) {
+    const uint64_t *top = band.top, *bottom = band.bottom;
+    for (size_t i = 0; i < band.words; i++) {
         uint64_t top_continues = top[i] & gb_left_of(top + i);
         uint64_t bottom_continues = bottom[i] & gb_left_of(bottom + i);
         starts[i] = (top[i] | bottom[i]) & ~(top_continues | bottom_continues);
+    }
+}
+
+/* Where they touch those above. */
+static inline void find_contacts(gb_band band, const uint64_t *starts, const uint64_t *upper_starts,
+                                 uint64_t *restrict contacts) {
+    const uint64_t *top = band.top, *above = band.above;
+    for (size_t i = 0; i < band.words; i++) {
         /* A word knows the one before only by its last column. */
         uint64_t unknown = ~(*(top + i - 1) & *(above + i - 1)) >> 63;
         contacts[i] = gb_first_contacts(top[i] & above[i], starts[i] | upper_starts[i] | unknown);
@@ -28,13 +35,14 @@ static inline void find_pieces(const uint64_t *top, size_t words, const uint64_t
 static inline bool label_land(gb_survey *survey, gb_error *error) {
     gb_pieces *land = &survey->land;
     uint64_t *contacts = gb_survey_row(survey, 0);
-    for (size_t strip = 1; strip < survey->strips; strip++) {
-        find_pieces(gb_plane_row(survey->map, 2 * strip), survey->words,
-                    gb_plane_row(land->starts, strip - 1), gb_plane_row(land->starts, strip),
-                    contacts);
-        if (!gb_add_pieces(survey, land, strip, error))
+    for (gb_band band = gb_band_from(survey, 1); band.words;
+         band = gb_band_from(survey, band.end)) {
+        uint64_t *starts = gb_starts(land, band);
+        find_pieces(band, starts);
+        find_contacts(band, starts, starts - survey->stride, contacts);
+        if (!gb_add_pieces(survey, land, band, error))
             return false;
-        gb_join_pieces(survey, land, strip, contacts, NULL, NULL);
+        gb_join_pieces(survey, land, band, contacts, NULL, NULL);
     }
     survey->kernels->unite(gb_parents(land), &survey->joins, 0);
     return true;

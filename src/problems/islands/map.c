@@ -18,22 +18,26 @@ static inline uint64_t dead_ends(const uint64_t *word, const uint64_t *closed,
            gb_right_of(closed) & (~*open | gb_left_of(open) | gb_right_of(open));
 }
 
-/* Drops lone cells, which enclose nothing, and fills the sea's dead ends. */
-static inline bool draw_map(const gb_plane *land, gb_plane *map) {
-    size_t stride = land->stride, words = land->rows * stride;
-    const uint64_t *from = gb_plane_row(land, 0), *above = from - stride, *below = from + stride;
-    uint64_t *to = gb_plane_row(map, 2), any = 0;
-    memset(gb_plane_row(map, 0), 0, 2 * stride * sizeof *to);
-    for (size_t i = 0; i < words; i++)
-        any |= to[i] = (from[i] & gb_any_neighbour(from + i, stride)) |
-                       dead_ends(from + i, above + i, below + i) |
-                       dead_ends(from + i, below + i, above + i);
-    memset(to + words, 0, (map->rows - 2 - land->rows) * stride * sizeof *to);
-    return any;
+/* Drops lone cells, and fills the sea's dead ends. */
+static inline void draw_row(const uint64_t *from, size_t stride, uint64_t *restrict to) {
+    const uint64_t *above = from - stride, *below = from + stride;
+    for (size_t i = 0; i < stride; i++)
+        to[i] = (from[i] & gb_any_neighbour(from + i, stride)) |
+                dead_ends(from + i, above + i, below + i) |
+                dead_ends(from + i, below + i, above + i);
 }
 
-GB_TIERED(bool, draw_map, (const gb_plane *land, gb_plane *map), (land, map));
+static inline bool draw_map(const gb_survey *survey, const gb_plane *land) {
+    for (size_t row = 0; row < 2 * survey->strips; row++)
+        if (row >= 2 && row - 2 < land->rows)
+            draw_row(gb_plane_row(land, row - 2), land->stride, gb_map_row(survey, row));
+        else
+            memset(gb_map_row(survey, row), 0, land->stride * sizeof(uint64_t));
+    return !gb_plane_is_empty(survey->map);
+}
+
+GB_TIERED(bool, draw_map, (const gb_survey *survey, const gb_plane *land), (survey, land));
 
 bool gb_draw_map(gb_survey *survey, const gb_plane *land) {
-    return draw_map_for[survey->kernels->tier](land, survey->map);
+    return draw_map_for[survey->kernels->tier](survey, land);
 }
