@@ -11,7 +11,7 @@ typedef struct gb_case_pair {
     gb_content input, answer;
 } gb_case_pair;
 
-/* With `replace` it takes the place of an older pair, which a
- * failure leaves as it was. Errors name the file. */
+/* With `replace` it takes the place of an older pair, which a failure leaves as it was. Errors
+ * name the file. */
 bool gb_case_pair_write(const gb_case_pair *pair, const char *stem, bool gzip, bool replace,
                         gb_error *error);

@@ -162,14 +162,11 @@ bool gb_run_programs(const gb_program_plan *plan, gb_driver *driver, gb_error *e
     }
     gb_timeout_retry_init(&state.retry, loop.fail_fast);
     gb_job job = gb_pipeline_job(&pipeline);
-    /* A program's input and output are held in memory too. */
-    job = (gb_job){&state,
-                   open_worker,
-                   gb_program_worker_free,
-                   run_item,
-                   job.set,
-                   job.memory_per_weight + 2,
-                   job.reads_expected};
+    job.context = &state;
+    job.open_worker = open_worker;
+    job.close_worker = gb_program_worker_free;
+    job.run = run_item;
+    job.memory_per_weight += 2; /* a program's input and output are held in memory too */
     bool ran = gb_loop_run(&job, &loop, run, error);
     free(state.found);
     gb_timeout_retry_destroy(&state.retry);

@@ -79,7 +79,7 @@ typedef struct gb_kernels {
      * root is its first member. */
 
     /* Hangs each link's right member under the set of its left one. Both lists ascend, each right
-     * one is greater than its left one, and none is in a set yet. Where one of them thereby joins
+     * one is greater than its left one and is in no set yet. Where one of them thereby joins
      * two sets, that is appended to `joins`. Overwrites the left list. */
     void (*link)(uint32_t *parent, gb_pairs links, gb_pairs *joins);
     /* Unites pairs until at most `leave` remain to be done, and leaves those in the list. */

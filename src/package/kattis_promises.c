@@ -44,10 +44,7 @@ static const char *pattern_of(gb_package *package, const char *folder, const cha
                          : *glob == '}' ? ")"
                          : *glob == ',' ? "|"
                                         : (char[]){*glob, '\0'});
-    package->lacks_memory |= pattern.failed;
-    const char *kept = pattern.failed ? "" : gb_package_text(package, "%s", pattern.data);
-    gb_buffer_free(&pattern);
-    return kept;
+    return gb_package_keep(package, &pattern);
 }
 
 static void read_promise(gb_yaml *yaml, const yaml_node_t *map, gb_promise promise) {

@@ -14,17 +14,23 @@
 #include <string.h>
 #include <unistd.h>
 
+const char *gb_package_keep(gb_package *package, gb_buffer *text) {
+    const char *kept =
+        text->failed ? NULL
+                     : gb_arena_copy(&package->arena, text->size ? text->data : "", text->size);
+    gb_buffer_free(text);
+    package->lacks_memory |= !kept;
+    return kept ? kept : "";
+}
+
 const char *gb_package_text(gb_package *package, const char *format, ...) {
     gb_buffer text = {0};
     va_list arguments;
     va_start(arguments, format);
-    const char *kept = gb_buffer_vprintf(&text, format, arguments)
-                           ? gb_arena_copy(&package->arena, text.size ? text.data : "", text.size)
-                           : NULL;
+    bool printed = gb_buffer_vprintf(&text, format, arguments);
     va_end(arguments);
-    gb_buffer_free(&text);
-    package->lacks_memory |= !kept;
-    return kept ? kept : "";
+    text.failed |= !printed;
+    return gb_package_keep(package, &text);
 }
 
 void gb_package_list(gb_package *package, gb_buffer *list, const void *item, size_t size) {
@@ -123,11 +129,17 @@ bool gb_may_be_package(const char *path) {
     return gb_is_named_like_archive(path) || access(path, F_OK) != 0;
 }
 
+static bool is_settings_file(const char *name) {
+    for (size_t i = 0; i < GB_COUNT(settings_files); i++)
+        if (strcmp(name, settings_files[i]) == 0)
+            return true;
+    return false;
+}
+
 static bool has_settings(const gb_listing *listing, size_t top_size) {
     for (size_t i = 0; i < gb_listing_count(listing); i++)
-        for (size_t at = 0; at < GB_COUNT(settings_files); at++)
-            if (strcmp(gb_listing_at(listing, i)->label + top_size, settings_files[at]) == 0)
-                return true;
+        if (is_settings_file(gb_listing_at(listing, i)->label + top_size))
+            return true;
     return false;
 }
 
@@ -135,9 +147,8 @@ static const char *find_deeper(const gb_listing *listing) {
     for (size_t i = 0; i < gb_listing_count(listing); i++) {
         const char *label = gb_listing_at(listing, i)->label,
                    *slash = strrchr(label + listing->root_size, '/');
-        for (size_t at = 0; slash && at < GB_COUNT(settings_files); at++)
-            if (strcmp(slash + 1, settings_files[at]) == 0)
-                return label;
+        if (slash && is_settings_file(slash + 1))
+            return label;
     }
     return NULL;
 }

@@ -16,6 +16,8 @@ enum {
 
 /* In the package's arena. When memory runs out, this notes that and gives "". */
 const char *gb_package_text(gb_package *package, const char *format, ...) GB_PRINTF(2, 3);
+/* The same for what the buffer holds. Frees the buffer. */
+const char *gb_package_keep(gb_package *package, gb_buffer *text);
 void gb_package_list(gb_package *package, gb_buffer *list, const void *item, size_t size);
 /* Adds to the remarks, once. */
 void gb_package_remark(gb_package *package, const char *remark);

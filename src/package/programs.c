@@ -94,11 +94,7 @@ static const char *further_sources(copier *self, const char *entry) {
             gb_language_of(paths.items[i])->dialect)
             gb_add_word(&words, paths.items[i]);
     gb_end_word(&words);
-    const char *kept =
-        words.failed ? NULL : gb_arena_copy(&self->package->arena, words.data, words.size);
-    self->package->lacks_memory |= !kept;
-    gb_buffer_free(&words);
-    return kept;
+    return gb_package_keep(self->package, &words);
 }
 
 bool gb_package_add_program(gb_package *package, const char *name, bool is_submission,

@@ -108,9 +108,5 @@ const char *gb_yaml_words(gb_yaml *yaml, const char *first, const yaml_node_t *n
             gb_add_word(&words, word);
         }
     gb_end_word(&words);
-    const char *kept =
-        words.failed ? NULL : gb_arena_copy(&yaml->package->arena, words.data, words.size);
-    yaml->package->lacks_memory |= !kept;
-    gb_buffer_free(&words);
-    return kept ? kept : "";
+    return gb_package_keep(yaml->package, &words);
 }

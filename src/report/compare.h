@@ -65,6 +65,8 @@ static inline bool gb_too_slow(const gb_speed_group *group, double percent) {
 }
 
 const char *gb_change_name(gb_change change);
+/* By more than both noise and drift. */
+bool gb_group_moved(const gb_speed_group *group);
 /* "too slow", "slower", "faster" or "within noise". */
 const char *gb_group_verdict(const gb_speed_group *group, double percent);
 /* The timed pairs that moved beyond noise, or all, by how far; it ends in NULL. The caller frees

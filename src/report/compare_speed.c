@@ -120,11 +120,15 @@ bool gb_compare_speeds(gb_changes *comparison, gb_error *error) {
     return !groups.failed || gb_fail_memory(error);
 }
 
+bool gb_group_moved(const gb_speed_group *group) {
+    return group->real && fabs(group->new_ns / group->old_ns - 1) >= GB_DRIFT;
+}
+
 const char *gb_group_verdict(const gb_speed_group *group, double percent) {
-    return gb_too_slow(group, percent)                                          ? "too slow"
-           : !group->real || fabs(group->new_ns / group->old_ns - 1) < GB_DRIFT ? "within noise"
-           : group->new_ns > group->old_ns                                      ? "slower"
-                                                                                : "faster";
+    return gb_too_slow(group, percent)     ? "too slow"
+           : !gb_group_moved(group)        ? "within noise"
+           : group->new_ns > group->old_ns ? "slower"
+                                           : "faster";
 }
 
 static int order_by_size_of_change(const void *left, const void *right) {

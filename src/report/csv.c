@@ -125,9 +125,7 @@ static bool write_report(gb_sink *sink, const void *subject, gb_error *error) {
         written = write_solutions(&csv, run, error);
     else
         write_cases(&csv, run);
-    written = written && (!csv.field.failed || gb_fail_memory(error));
-    gb_buffer_free(&csv.field);
-    return written;
+    return gb_csv_end(&csv, error) && written;
 }
 
 gb_content gb_csv_report(const gb_run *run) {

@@ -2,6 +2,7 @@
 
 #include "base/numbers.h"
 #include "judge/build.h"
+#include "solutions.h"
 
 #include <math.h>
 #include <string.h>
@@ -10,7 +11,7 @@
 static const uint64_t generous_ns = UINT64_C(60000000000);
 
 static bool has_own_comparison(const cli_arguments *arguments) {
-    return arguments->checker || arguments->compare || arguments->tolerance >= 0;
+    return arguments->checker || cli_comparison(arguments).asked_for;
 }
 
 static bool add_submissions(gb_package *package, bool for_time_limit, gb_programs *programs,

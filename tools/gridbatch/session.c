@@ -53,8 +53,7 @@ static bool open_session(cli_session *session, gb_error *error) {
     const cli_arguments *arguments = session->arguments;
     const char *directory = arguments->output ? arguments->output : "gridbatch-out";
     bool writes = arguments->command == CLI_RUN;
-    bool by_program =
-        arguments->command == CLI_JUDGE || arguments->solutions.count || arguments->program.count;
+    bool by_program = cli_answers_by_program(arguments);
     gb_driver *driver = &session->driver;
     *driver = (gb_driver){
         .command = cli_commands[arguments->command].name,

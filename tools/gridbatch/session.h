@@ -15,6 +15,11 @@ typedef struct cli_session {
     gb_buffer programs; /* of paths, for the gate */
 } cli_session;
 
+static inline bool cli_answers_by_program(const cli_arguments *arguments) {
+    return arguments->command == CLI_JUDGE || arguments->solutions.count ||
+           arguments->program.count;
+}
+
 /* Opens the driver, has `work` fill its records, and finishes. Returns the exit status. The command
  * has checked its own options before, since a mistyped one must touch nothing. */
 int cli_run_session(const cli_arguments *arguments,

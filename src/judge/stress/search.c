@@ -75,12 +75,8 @@ static bool is_wanted(const gb_search *search, const gb_record *record) {
                         memcmp(gb_record_message(record), search->wanted_crash, length) == 0));
 }
 
-static uint64_t id_of(const gb_trial *trial) {
-    return gb_digest(trial->input.data, trial->input.size, 0);
-}
-
 bool gb_search_has_passed(const gb_search *search, const gb_trial *trial) {
-    uint64_t id = id_of(trial);
+    uint64_t id = gb_trial_id(trial);
     return search->passed[id % REMEMBERED] == id;
 }
 
@@ -92,7 +88,7 @@ bool gb_search_note(gb_search *search, const gb_trial *trial) {
         search->largest = trial->shape;
     if (trial->culprit || is_wanted(search, &trial->record))
         return true;
-    uint64_t id = id_of(trial);
+    uint64_t id = gb_trial_id(trial);
     search->passed[id % REMEMBERED] = id;
     return false;
 }

@@ -34,9 +34,9 @@ static void set_cell(gb_grid *grid, uint32_t row, uint32_t col, char cell) {
 }
 
 static bool resize(gb_grid *grid, uint32_t rows, uint32_t cols, gb_error *error) {
-    if (!grid->format->own && !gb_plane_resize(&grid->cells, rows, cols, error))
-        return false;
     if (!grid->format->own) {
+        if (!gb_plane_resize(&grid->cells, rows, cols, error))
+            return false;
         gb_plane_fill(&grid->cells, false);
         return true;
     }

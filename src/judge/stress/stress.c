@@ -61,14 +61,11 @@ static gb_probe_result probe(void *context) {
 }
 
 static bool shrink_case(stressing *self) {
-    const gb_buffer *input = &self->result->original.input;
     gb_worker *worker = self->worker;
     const gb_shrinker shrinker = {self->plan->statement, &gb_planes_of(worker->instance)->grid,
                                   probe, self, 0};
     gb_grid grid = {0};
-    bool fine = gb_source_open_memory(worker->sources, input->data, input->size,
-                                      gb_input_mode(worker->instance), self->error) &&
-                gb_worker_read_and_solve(worker, self->error) &&
+    bool fine = gb_trial_solve(worker, &self->result->original, self->error) &&
                 gb_grid_copy(&grid, shrinker.candidate, self->error) &&
                 gb_shrink(&shrinker, &grid, self->error);
     gb_plane_free(&grid.cells);
@@ -149,7 +146,7 @@ static bool passes_now(const stressing *self, const gb_trial *failure) {
 static bool generate_id(const stressing *self, uint64_t seed, uint64_t *id) {
     gb_trial trial = {.seed = seed};
     bool made = gb_trial_generate(self->plan, self->worker, &trial);
-    *id = gb_digest(trial.input.data, trial.input.size, 0);
+    *id = gb_trial_id(&trial);
     gb_trial_free(&trial);
     return made;
 }

@@ -69,11 +69,15 @@ static bool validate(const gb_stress_plan *plan, gb_worker *worker, gb_trial *tr
     return status == 0 || status == 42;
 }
 
+bool gb_trial_solve(gb_worker *worker, const gb_trial *trial, gb_error *error) {
+    return gb_source_open_memory(worker->sources, trial->input.data, trial->input.size,
+                                 gb_input_mode(worker->instance), error) &&
+           gb_worker_read_and_solve(worker, error);
+}
+
 static bool solve(const gb_stress_plan *plan, gb_worker *worker, gb_trial *trial) {
     gb_error error;
-    return (gb_source_open_memory(worker->sources, trial->input.data, trial->input.size,
-                                  gb_input_mode(worker->instance), &error) &&
-            gb_worker_read_and_solve(worker, &error) &&
+    return (gb_trial_solve(worker, trial, &error) &&
             (!plan->statement ||
              gb_statement_allows(plan->statement, &gb_planes_of(worker->instance)->grid) ||
              gb_fail(&error, GB_ERROR_CONTENT, "it breaks the statement's limits or promises")) &&

@@ -1,6 +1,7 @@
 /* Making one input, and trying the solution on it. */
 #pragma once
 
+#include "base/digest.h"
 #include "judge/program_jobs.h"
 #include "planes/builtin.h"
 #include "statement/statement.h"
@@ -25,6 +26,10 @@ typedef struct gb_trial {
     const char *culprit; /* whose failure the record is, unless the solution's: "the generator" */
 } gb_trial;
 
+static inline uint64_t gb_trial_id(const gb_trial *trial) {
+    return gb_digest(trial->input.data, trial->input.size, 0);
+}
+
 typedef struct gb_stress_plan {
     /* Each may be NULL. Without a generator, the built-in problem's samples are tried. Without a
      * reference, the pipeline's problem answers, unless its inputs are bytes. */
@@ -44,6 +49,8 @@ typedef struct gb_stress_plan {
 bool gb_trial_generate(const gb_stress_plan *plan, gb_worker *worker, gb_trial *trial);
 /* Takes the worker's case as the input. */
 bool gb_trial_take_case(gb_worker *worker, gb_trial *trial);
+/* The reverse: makes the input the worker's case, and solves that. */
+bool gb_trial_solve(gb_worker *worker, const gb_trial *trial, gb_error *error);
 /* Validates the input, has the reference answer it, and judges the solution. */
 void gb_trial_run(const gb_stress_plan *plan, gb_worker *worker, gb_trial *trial);
 void gb_trial_free(gb_trial *trial);

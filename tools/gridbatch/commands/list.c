@@ -1,4 +1,5 @@
 #include "base/text.h"
+#include "batch/steps.h"
 #include "session.h"
 #include "terminal/print.h"
 #include "terminal/style.h"
@@ -46,8 +47,7 @@ static bool list_cases(cli_session *session, void *unused, gb_error *error) {
         record->status = GB_STATUS_OK;
         if (!item->fault)
             continue;
-        gb_record_set(record, item->absent ? GB_STATUS_MISSING : GB_STATUS_ERROR, "%s",
-                      item->fault);
+        gb_step_admit(item, record);
         cli_warn("%s", item->fault);
         if (arguments->fail_fast)
             break;

@@ -96,7 +96,6 @@ int cli_run(const cli_arguments *arguments) {
     gb_error error;
     if (!check_options(arguments, &error))
         return cli_trouble(&error);
-    bool by_program =
-        arguments->command == CLI_JUDGE || arguments->solutions.count || arguments->program.count;
-    return cli_run_session(arguments, by_program ? run_programs : solve_cases, NULL);
+    return cli_run_session(arguments,
+                           cli_answers_by_program(arguments) ? run_programs : solve_cases, NULL);
 }

@@ -77,8 +77,7 @@ static void print_groups(const cli_view *view, const gb_changes *comparison, dou
         if (view->quiet && !too_slow)
             continue;
         doubtful |= !group->real && gb_over_limit(group, fail_slower);
-        print_speed(view, group->old_ns, group->new_ns,
-                    group->real && fabs(group->new_ns / group->old_ns - 1) >= GB_DRIFT, too_slow);
+        print_speed(view, group->old_ns, group->new_ns, gb_group_moved(group), too_slow);
         print_name(view, group->problem ? group->problem : "any problem", group->solution);
         fprintf(view->stream, ", %zu case%s\n", group->cases, gb_plural(group->cases));
     }
