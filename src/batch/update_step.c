@@ -81,12 +81,17 @@ static bool update(const gb_step *at, const gb_file *output) {
     if (expected->path && !is_outdated(at, output))
         return false;
     /* A program that writes to a file of its own prints nothing, and would wipe every answer. */
-    if (!expected->path || pipeline->force || !answer_is_blank(at, output))
-        return gb_step_write(at, output);
-    gb_record_set(at->record, GB_STATUS_ERROR,
-                  "%s: not updated, for the new answer is empty; --force allows that",
-                  expected->label);
-    return false;
+    bool blank = answer_is_blank(at, output);
+    if (blank && expected->path && !pipeline->force) {
+        gb_record_set(at->record, GB_STATUS_ERROR,
+                      "%s: not updated, for the new answer is empty; --force allows that",
+                      expected->label);
+        return false;
+    }
+    bool written = gb_step_write(at, output);
+    if (written && blank)
+        gb_record_note(at->record, "the new answer is empty");
+    return written;
 }
 
 void gb_step_update(const gb_step *at) {

@@ -147,7 +147,10 @@ bool gb_run_programs(const gb_program_plan *plan, gb_driver *driver, gb_error *e
         return false;
     for (size_t i = 0; i < run->record_count; i++) {
         const gb_program *program = &plan->solutions->items[run->records[i].solution];
-        run->records[i].decided = program->status != GB_STATUS_OK;
+        run->records[i].decided =
+            program->status != GB_STATUS_OK ||
+            (plan->choice.takes &&
+             !plan->choice.takes(plan->choice.context, program->path, run->records[i].name));
         if (program->status == GB_STATUS_COMPILE_ERROR)
             gb_record_set(&run->records[i], program->status, "%s does not compile", program->path);
         else if (program->status == GB_STATUS_ERROR)

@@ -10,6 +10,12 @@ typedef struct gb_case_rules {
     const char *arguments; /* for the checker */
 } gb_case_rules;
 
+/* Which solutions run on which cases. The rest stay `skipped`. */
+typedef struct gb_choice {
+    bool (*takes)(const void *context, const char *solution, const char *case_name); /* NULL: all */
+    const void *context;
+} gb_choice;
+
 typedef struct gb_program_plan {
     const gb_case_rules *rules;   /* by case; or NULL */
     const gb_programs *solutions; /* built */
@@ -18,6 +24,7 @@ typedef struct gb_program_plan {
     unsigned expected;  /* as in gb_checks. With any, fail_fast stops each solution at them alone */
     bool fail_fast_each;
     bool verbose; /* a wrong case's message gets its standard error */
+    gb_choice choice;
 } gb_program_plan;
 
 /* Gives the run its solutions and a record for each of them and each case, and fills those. */

@@ -52,10 +52,11 @@ static void read_limits(gb_yaml *yaml) {
         (uint64_t)(gb_yaml_positive(yaml, limits, "output", DEFAULT_OUTPUT_MB) * (1 << 20))};
     package->time_source = "problem.yaml";
     package->time_step = gb_yaml_positive(yaml, limits, "time_resolution", 1);
-    package->time_factor =
-        package->is_legacy ? gb_yaml_positive(yaml, limits, "time_multiplier", 5)
-                           : gb_yaml_positive(yaml, gb_yaml_get(yaml, limits, "time_multipliers"),
-                                              "ac_to_time_limit", 2);
+    const yaml_node_t *multipliers = gb_yaml_get(yaml, limits, "time_multipliers");
+    package->time_factor = package->is_legacy
+                               ? gb_yaml_positive(yaml, limits, "time_multiplier", 5)
+                               : gb_yaml_positive(yaml, multipliers, "ac_to_time_limit", 2);
+    package->time_margin = gb_yaml_positive(yaml, multipliers, "time_limit_to_tle", 1.5);
 }
 
 /* From ".timelimit", or from the line "timelimit = '2.5'". */
@@ -98,9 +99,7 @@ bool gb_kattis_read(gb_package *package, gb_error *error) {
         gb_yaml_refuse(&yaml, gb_package_text(package, "format version '%s'", version));
     check_kind(&yaml, "type");
     check_kind(&yaml, "validation");
-    const yaml_node_t *unused;
-    if (gb_yaml_entry(&yaml, gb_yaml_get(&yaml, yaml.root, "constants"), 0, &unused))
-        gb_yaml_refuse(&yaml, "a problem with constants");
+    gb_kattis_read_constants(&yaml);
     if (gb_package_has_folder(package, "static_validator/"))
         gb_package_remark(package, "the static validator is not run");
     const gb_entry *file;

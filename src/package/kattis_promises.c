@@ -67,11 +67,12 @@ static void read_promise(gb_yaml *yaml, const yaml_node_t *map, gb_promise promi
                          (gb_promise){promise.submissions, pattern_of(package, "data/", key),
                                       .permitted = GB_ANY_VERDICT});
     }
-    promise.sets_time_limit =
-        !promise.cases &&
-        (!strcmp(use, "lower") ||
-         (strcmp(use, "false") != 0 &&
-          (package->is_legacy ? promise.permitted == GB_AC : !(promise.permitted & GB_TLE))));
+    bool counts = strcmp(use, "false") != 0;
+    promise.is_lower_bound =
+        !strcmp(use, "lower") || (counts && (package->is_legacy ? promise.permitted == GB_AC
+                                                                : !(promise.permitted & GB_TLE)));
+    promise.is_upper_bound =
+        !strcmp(use, "upper") || (counts && !package->is_legacy && promise.required == GB_TLE);
     gb_package_list(package, &package->promises, &promise, sizeof promise);
 }
 
@@ -117,11 +118,11 @@ bool gb_kattis_read_promises(gb_package *package, gb_error *error) {
     }
     list_submissions(package);
     gb_strings all = gb_names_in(&package->submissions);
-    const gb_promise *promises = (const gb_promise *)(const void *)package->promises.data;
+    const gb_promise *promise;
     for (size_t i = 0; i < all.count; i++) {
         bool bound = false;
-        for (size_t at = 0; at < package->promises.size / sizeof *promises; at++)
-            bound |= gb_package_matches(promises[at].submissions, all.items[i]);
+        for (size_t at = 0; (promise = gb_promise_at(package, at)); at++)
+            bound |= gb_package_matches(promise->submissions, all.items[i]);
         if (!bound)
             gb_package_remark(package,
                               gb_package_text(package, "%.*s promises nothing",

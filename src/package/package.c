@@ -212,7 +212,8 @@ void gb_package_free(gb_package *package) {
         gb_remove_tree(package->scratch);
     free(package->scratch);
     gb_buffer *buffers[] = {&package->files,       &package->tests,    &package->resources,
-                            &package->submissions, &package->promises, &package->remarks};
+                            &package->submissions, &package->promises, &package->remarks,
+                            &package->constants};
     for (size_t i = 0; i < GB_COUNT(buffers); i++)
         gb_buffer_free(buffers[i]);
     gb_arena_free(&package->arena);

@@ -6,10 +6,10 @@
 
 /* Submissions that match must keep to this on the cases that match. Statuses are bits. */
 typedef struct gb_promise {
-    const char *submissions, *cases; /* see gb_package_matches; `cases` may be NULL for all */
-    unsigned permitted, required;    /* on every case; on some case, unless 0 */
-    bool sets_time_limit;
-    const char *entry; /* the file that starts such a submission, or NULL */
+    const char *submissions, *cases;     /* see gb_package_matches; `cases` may be NULL for all */
+    unsigned permitted, required;        /* on every case; on some case, unless 0 */
+    bool is_lower_bound, is_upper_bound; /* of a time limit that is worked out */
+    const char *entry;                   /* the file that starts such a submission, or NULL */
 } gb_promise;
 
 typedef struct gb_package_test {
@@ -29,13 +29,15 @@ typedef struct gb_package {
 
     /* gb_package_read sets these. A limit is 0 if the package does not give it. */
     gb_limits limits;
-    const char *time_source;              /* the file that gives the time limit */
-    double time_factor, time_step;        /* to work it out from the submissions */
+    const char *time_source;       /* the file that gives the time limit */
+    double time_factor, time_step; /* to work it out from the submissions */
+    double time_margin;            /* by which the slow ones must then miss it */
+    bool time_is_worked_out;
     const char *checker;                  /* a file or folder, or NULL for the default validator */
     const char *flags;                    /* for every case, as words up to an empty one */
     const char *input_file, *output_file; /* NULL for the standard streams */
     gb_buffer resources, submissions;     /* of names: copied to every program; the programs */
-    gb_buffer promises;
+    gb_buffer promises, constants;
     gb_buffer remarks; /* text: what is not judged as its own judge would */
 
     gb_arena arena;
@@ -57,12 +59,18 @@ bool gb_package_add_program(gb_package *package, const char *name, bool is_submi
                             gb_programs *programs, gb_error *error);
 /* Makes built solutions use the package's file names in place of the standard streams. */
 bool gb_package_redirect(const gb_package *package, gb_programs *solutions, gb_error *error);
-bool gb_package_sets_time_limit(const gb_package *package, const char *submission);
+/* Runs the submissions that must not time out, and sets the plan's time limit by them. */
+bool gb_package_work_out_time_limit(gb_package *package, gb_program_plan *plan,
+                                    const gb_driver *driver, gb_error *error);
 const char *gb_package_entry_of(const gb_package *package, const char *submission);
 void gb_package_name_groups(gb_package *package, gb_run *run);
 /* For a run of its submissions: marks the failures that they promised, and adds a reason for each
  * broken promise. */
 void gb_package_hold_to_promises(const gb_package *package, gb_run *run);
+/* After that, if the time limit was worked out: adds a reason for each submission that must time
+ * out, and does so too narrowly. */
+bool gb_package_check_time_margin(const gb_package *package, const gb_program_plan *plan,
+                                  gb_driver *driver, gb_error *error);
 void gb_package_free(gb_package *package);
 
 static inline gb_strings gb_names_in(const gb_buffer *list) {

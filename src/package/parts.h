@@ -31,6 +31,7 @@ bool gb_package_has_folder(const gb_package *package, const char *name);
  */
 void gb_package_children(gb_package *package, const char *folder, unsigned depth, gb_buffer *names);
 bool gb_package_load(const gb_entry *file, gb_source_mode mode, gb_buffer *text, gb_error *error);
+bool gb_package_put_in_constants(const gb_package *package, gb_buffer *text, gb_error *error);
 
 static inline const char *gb_package_name(const gb_package *package, const gb_entry *file) {
     return file->label + package->top_size;
@@ -38,6 +39,10 @@ static inline const char *gb_package_name(const gb_package *package, const gb_en
 
 /* Whether an extended glob matches the name, or a folder that holds it. */
 bool gb_package_matches(const char *pattern, const char *name);
+
+/* NULL past the last. */
+const gb_promise *gb_promise_at(const gb_package *package, size_t index);
+bool gb_promise_covers(const gb_package *package, const gb_promise *promise, const char *case_name);
 
 bool gb_kattis_read(gb_package *package, gb_error *error);
 bool gb_kattis_read_promises(gb_package *package, gb_error *error);

@@ -203,7 +203,7 @@ static bool read_solution(const descriptor *self, const xmlNode *node) {
             gb_package_list(package, &package->submissions, &name, sizeof name);
             gb_package_list(
                 package, &package->promises,
-                &(gb_promise){name, NULL, tags[i].permitted, tags[i].required, false, NULL},
+                &(gb_promise){name, NULL, tags[i].permitted, .required = tags[i].required},
                 sizeof(gb_promise));
             return true;
         }

@@ -29,6 +29,7 @@ static bool copy_file(copier *self, const gb_entry *file, const char *name) {
     bool copied =
         (!self->package->lacks_memory || gb_fail_memory(self->error)) &&
         gb_package_load(file, GB_SOURCE_STORED, &text, self->error) &&
+        gb_package_put_in_constants(self->package, &text, self->error) &&
         gb_write_file(&sink, path, &(gb_file_options){0}, gb_buffer_content(&text), self->error);
     gb_sink_free(&sink);
     gb_buffer_free(&text);

@@ -11,23 +11,21 @@ bool gb_package_matches(const char *pattern, const char *name) {
            fnmatch(pattern, name, FNM_EXTMATCH | FNM_PATHNAME | FNM_LEADING_DIR) == 0;
 }
 
-static const gb_promise *promise_at(const gb_package *package, size_t index) {
+const gb_promise *gb_promise_at(const gb_package *package, size_t index) {
     return index < package->promises.size / sizeof(gb_promise)
                ? (const gb_promise *)(const void *)package->promises.data + index
                : NULL;
 }
 
-bool gb_package_sets_time_limit(const gb_package *package, const char *submission) {
-    const gb_promise *promise;
-    for (size_t i = 0; (promise = promise_at(package, i)); i++)
-        if (promise->sets_time_limit && gb_package_matches(promise->submissions, submission))
-            return true;
-    return false;
+bool gb_promise_covers(const gb_package *package, const gb_promise *promise,
+                       const char *case_name) {
+    return !promise->cases ||
+           gb_package_matches(promise->cases, case_name + package->case_top_size);
 }
 
 const char *gb_package_entry_of(const gb_package *package, const char *submission) {
     const gb_promise *promise;
-    for (size_t i = 0; (promise = promise_at(package, i)); i++)
+    for (size_t i = 0; (promise = gb_promise_at(package, i)); i++)
         if (promise->entry && gb_package_matches(promise->submissions, submission))
             return promise->entry;
     return NULL;
@@ -54,8 +52,7 @@ static void hold_to(const gb_package *package, const gb_promise *promise, gb_run
     bool matched = false;
     for (gb_record *record = run->records + solution * cases;
          record < run->records + (solution + 1) * cases; record++) {
-        if (promise->cases &&
-            !gb_package_matches(promise->cases, record->name + package->case_top_size))
+        if (!gb_promise_covers(package, promise, record->name))
             continue;
         matched = true;
         unsigned status = 1U << record->status & GB_ANY_VERDICT;
@@ -81,7 +78,7 @@ void gb_package_hold_to_promises(const gb_package *package, gb_run *run) {
         record->promised = 1U << record->status & GB_REJECTED;
     const gb_promise *promise;
     for (size_t solution = 0; solution < run->solution_count; solution++)
-        for (size_t i = 0; (promise = promise_at(package, i)); i++)
+        for (size_t i = 0; (promise = gb_promise_at(package, i)); i++)
             if (gb_package_matches(promise->submissions, run->solutions[solution].path))
                 hold_to(package, promise, run, solution);
 }

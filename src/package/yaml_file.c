@@ -1,5 +1,6 @@
 #include "package/yaml_file.h"
 
+#include "base/text.h"
 #include "judge/words.h"
 
 #include <stdlib.h>
@@ -33,7 +34,10 @@ void gb_yaml_open(gb_yaml *yaml, gb_package *package, const char *name, gb_error
     *yaml = (gb_yaml){package, file ? file->label : name, .error = error};
     gb_buffer text = {0};
     yaml_parser_t parser;
+    bool is_of_group =
+        gb_has_suffix(name, "/test_group.yaml") || gb_has_suffix(name, "/testdata.yaml");
     yaml->failed = file && !(gb_package_load(file, GB_SOURCE_TEXT, &text, error) &&
+                             (!is_of_group || gb_package_put_in_constants(package, &text, error)) &&
                              (yaml_parser_initialize(&parser) || gb_fail_memory(error)));
     if (file && !yaml->failed) {
         yaml_parser_set_input_string(&parser, (const unsigned char *)text.data, text.size);

@@ -15,7 +15,7 @@ typedef struct gb_yaml {
     gb_error *error;
 } gb_yaml;
 
-/* A file that is not there is empty. */
+/* A file that is not there is empty. A group's file gets the package's constants. */
 void gb_yaml_open(gb_yaml *yaml, gb_package *package, const char *name, gb_error *error);
 /* False after any fault. */
 bool gb_yaml_close(gb_yaml *yaml);
@@ -32,3 +32,6 @@ double gb_yaml_positive(gb_yaml *yaml, const yaml_node_t *map, const char *key, 
 /* A sequence, or a text that blanks divide, after `first`: as words up to an empty one, in the
  * package's arena. */
 const char *gb_yaml_words(gb_yaml *yaml, const char *first, const yaml_node_t *node);
+
+/* From problem.yaml. */
+void gb_kattis_read_constants(gb_yaml *yaml);

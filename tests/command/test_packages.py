@@ -129,6 +129,41 @@ class Kattis(Packages):
         self.assertEqual(limits(), (4, 99))
         self.assertEqual(limits("-t5", "--memory-limit=77"), (5, 77))
 
+    def spin(self, name, seconds):
+        """A submission that takes this much CPU time on the secret case."""
+        self.write(f"p/submissions/{name}", f"""import time
+n = int(input())
+while n == 2 and time.process_time() < {seconds}: pass
+print(n)""")
+
+    def test_a_promise_about_one_group_bounds_the_time_limit_on_that_group_alone(self):
+        self.write("p/problem.yaml", "problem_format_version: 2025-09\nlimits: {time_resolution: 0.5}")
+        self.spin("partial/slow.py", 0.6)
+        for group, seconds in ("secret", 1.5), ("sample", 0.5):
+            self.write("p/submissions/submissions.yaml", f"partial/slow.py: {{{group}: {{permitted: [AC]}}}}")
+            self.assertEqual(self.judge()["limits"]["time_ns"], seconds * 1e9)
+
+    def test_a_slow_submission_must_miss_a_worked_out_limit_by_the_margin(self):
+        settings = "problem_format_version: 2025-09\nlimits: {time_resolution: 0.4, time_multipliers: {time_limit_to_tle: %s}}"
+        self.spin("time_limit_exceeded/slow.py", 0.9)
+        self.write("p/problem.yaml", settings % 1.1)
+        self.judge()
+        self.write("p/problem.yaml", settings % 4)
+        self.assertIn("slow.py must then take more than 1.6 s", self.judge(status=1)["reasons"][0]["message"])
+        self.write("p/submissions/submissions.yaml", "time_limit_exceeded: {use_for_time_limit: false}")
+        self.judge()
+
+    def test_constants_are_put_into_programs_and_flags_but_not_into_cases(self):
+        self.write("p/problem.yaml", NEW + "constants: {eps: 0.5, k: {value: 7, word: seven}}")
+        self.write("p/data/test_group.yaml", "output_validator_args: [float_tolerance, {{eps}}]")
+        self.write("p/data/sample/1.ans", "7.1 7 seven {7} {{k}} {{other}}")
+        self.write("p/include/python3/given.py", "K = {{k.value}}")
+        self.write("p/submissions/accepted/echo.py", """from given import K
+print(*([K, {{k}}, "{{k.word}} {{{k}}} {{" + "k}} {{other}}"] if input() == "1" else [2]))""")
+        self.judge()
+        self.write("p/problem.yaml", NEW + "constants: {k: {word: seven}}")
+        self.refused("problem.yaml:3: the constant k has no value")
+
     def test_what_cannot_be_judged_is_refused_by_name(self):
         for settings, cause in [
             ("validation: custom interactive", "interactive"), (NEW + "type: [scoring, multi-pass]", "multi-pass"),

@@ -106,6 +106,8 @@ class Plugins(Judging, Writing):
     def test_an_empty_answer_needs_force(self):
         self.gridbatch("run", "set", self.plugin("return GRIDBATCH_OK"), "--update", status=1)
         self.assertEqual(self.read("set/a.ans"), BLINKER[1])
+        (self.dir / "set/a.ans").unlink()
+        self.assertIn("the new answer is empty", self.gridbatch("run", "set", "--plugin=plugin.c", "--update").out)
 
     def test_what_is_no_plugin(self):
         self.write("notes.md", "words " * 20)

@@ -1,25 +1,17 @@
 #include "judge_package.h"
 
-#include "base/numbers.h"
-#include "judge/build.h"
 #include "solutions.h"
 
-#include <math.h>
 #include <string.h>
-
-/* For the submissions from which the limit is worked out. */
-static const uint64_t generous_ns = UINT64_C(60000000000);
 
 static bool has_own_comparison(const cli_arguments *arguments) {
     return arguments->checker || cli_comparison(arguments).asked_for;
 }
 
-static bool add_submissions(gb_package *package, bool for_time_limit, gb_programs *programs,
-                            gb_error *error) {
+static bool add_submissions(gb_package *package, gb_programs *programs, gb_error *error) {
     gb_strings names = gb_names_in(&package->submissions);
     for (size_t i = 0; i < names.count; i++)
-        if ((!for_time_limit || gb_package_sets_time_limit(package, names.items[i])) &&
-            !gb_package_add_program(package, names.items[i], true, programs, error))
+        if (!gb_package_add_program(package, names.items[i], true, programs, error))
             return false;
     return true;
 }
@@ -69,44 +61,10 @@ bool cli_take_package(cli_session *session, gb_program_plan *plan, gb_programs *
         return gb_fail(error, GB_ERROR_USAGE,
                        "%s, since a package's own submissions promise something of the whole set",
                        error->message);
-    return add_submissions(package, false, solutions, error) &&
+    return add_submissions(package, solutions, error) &&
            (solutions->count ||
             gb_fail(error, GB_ERROR_USAGE,
                     "the package has no submissions; give --solution FILE or -- COMMAND"));
-}
-
-static bool work_out_time_limit(cli_session *session, gb_program_plan *plan, gb_error *error) {
-    gb_package *package = &session->package;
-    if (session->driver.set->count < session->driver.set->found_count)
-        return gb_fail(error, GB_ERROR_USAGE,
-                       "the package's time limit is worked out from all its cases; to judge only "
-                       "some, give -t");
-    gb_programs accepted = {.interpreters = session->arguments->languages};
-    gb_program_plan trial = {plan->rules, &accepted, plan->limits, .checker = plan->checker};
-    trial.limits.time_ns = generous_ns;
-    gb_driver driver = {.set = session->driver.set,
-                        .pipeline = session->driver.pipeline,
-                        .loop = session->driver.loop};
-    driver.loop.fail_fast = false;
-    driver.loop.on_progress = NULL;
-    bool fine = add_submissions(package, true, &accepted, error) &&
-                gb_programs_build(&accepted, &trial.limits, driver.loop.threads, driver.loop.cancel,
-                                  error) &&
-                (!accepted.count || gb_run_programs(&trial, &driver, error));
-    uint64_t slowest_ns = 0;
-    for (size_t i = 0; i < driver.run.record_count; i++)
-        if (driver.run.records[i].status != GB_STATUS_TIMEOUT)
-            slowest_ns = GB_MAX(slowest_ns, driver.run.records[i].cpu_ns);
-    double steps = (double)slowest_ns / 1e9 * package->time_factor / package->time_step;
-    plan->limits.time_ns = (uint64_t)llround(
-        1e9 * package->time_step * fmax(1, package->is_legacy ? round(steps) : ceil(steps)));
-    package->time_source = "the submissions' times";
-    gb_run_free(&driver.run);
-    gb_programs_free(&accepted);
-    return fine && (slowest_ns || gb_cancelled(driver.loop.cancel) ||
-                    gb_fail(error, GB_ERROR_USAGE,
-                            "the package gives no time limit, and no accepted submission can be "
-                            "run to work it out; give -t"));
 }
 
 static void describe_comparison(const cli_session *session, const gb_program_plan *plan,
@@ -127,7 +85,8 @@ static void describe_comparison(const cli_session *session, const gb_program_pla
 const char *cli_complete_package(cli_session *session, gb_program_plan *plan,
                                  gb_programs *solutions, gb_error *error) {
     gb_package *package = &session->package;
-    if ((!plan->limits.time_ns && !work_out_time_limit(session, plan, error)) ||
+    if ((!plan->limits.time_ns &&
+         !gb_package_work_out_time_limit(package, plan, &session->driver, error)) ||
         !gb_package_redirect(package, solutions, error))
         return NULL;
     gb_buffer line = {0};

@@ -54,8 +54,10 @@ static bool run_programs(cli_session *session, void *unused, gb_error *error) {
           gb_driver_enter(driver, program_id, error) && gb_run_programs(&plan, driver, error);
     if (ran && in_package)
         gb_package_name_groups(&session->package, &driver->run);
-    if (ran && own_submissions)
+    if (ran && own_submissions) {
         gb_package_hold_to_promises(&session->package, &driver->run);
+        ran = gb_package_check_time_margin(&session->package, &plan, driver, error);
+    }
     gb_checks *checks = &driver->run.checks;
     checks->package = taken;
     checks->checker =
