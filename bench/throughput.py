@@ -65,7 +65,8 @@ def scaling_section(bench: Bench) -> None:
         report = json.loads(subprocess.check_output([race.GRIDBATCH, "bench", directory / "set", "-o", directory,
                                                      f"--rounds={bench.rounds}", "-q", "--report=-"]))
         for each in report["configurations"][1:]:
-            row(title(recipe), each["threads"], f"{each['speedup']:.2f}", f"{each['efficiency']:.0%}", report["limit"])
+            row(title(recipe), each["threads"], f"{each['speedup']:.2f}", f"{each['efficiency']:.0%}",
+                report["limited_by"].replace("-", " "))
 
 
 def opencv_section(bench: Bench) -> None:

@@ -41,7 +41,7 @@ bool gb_claim_lock(gb_claim *claim, const char *directory, gb_error *error) {
 }
 
 /* Other tools write a report.json too. Ours begins with the same three fields in every format. */
-static bool is_own_report(int directory, const char *name) {
+bool gb_is_own_report(int directory, const char *name) {
     static const char *const start[] = {"{*\"format\":*\"version\":*\"command\":*\"run\"*", NULL};
     return (strcmp(name, "report.json") == 0 || fnmatch("report-*-of-*.json", name, 0) == 0) &&
            gb_file_starts_like(directory, name, start);
@@ -59,7 +59,7 @@ bool gb_claim_look(gb_claim *claim, const char *path, gb_error *error) {
             strcmp(name, ".") == 0 || strcmp(name, "..") == 0 || gb_has_prefix(name, ".gridbatch-");
         claim->ours |=
             (gb_has_prefix(name, GB_JOURNAL_PREFIX) && !gb_has_suffix(name, GB_NAMES_SUFFIX)) ||
-            is_own_report(dirfd(directory), name);
+            gb_is_own_report(dirfd(directory), name);
     }
     closedir(directory);
     return true;

@@ -20,6 +20,8 @@ typedef struct gb_claim {
 } gb_claim;
 
 void gb_name_share(gb_shard shard, char name[GB_SHARE_NAME_MAX]);
+/* Whether a file in this open directory is the report that a run leaves there. */
+bool gb_is_own_report(int directory, const char *name);
 /* Sets `ours` and `empty`, and changes nothing in the directory. */
 bool gb_claim_look(gb_claim *claim, const char *path, gb_error *error);
 /* A usage error if another run holds the lock. */

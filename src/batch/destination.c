@@ -78,11 +78,11 @@ static bool may_enter(const gb_destination *self, gb_error *error) {
     return gb_claim_look(&seen, self->options.directory, error) && seen.ours;
 }
 
-static gb_target target_of(const gb_destination *self, const gb_case *item, const char *path) {
+static gb_target target_of(const gb_destination *self, const gb_case *item, const char *path,
+                           bool gzip) {
     return (gb_target){.path = path,
                        .purpose = GB_FOR_OUTPUT,
-                       .is_own_output =
-                           gb_id_set_has(&self->own_outputs, gb_output_id("", item->name)),
+                       .is_own_output = gb_output_is_listed(&self->own_outputs, item->name, gzip),
                        .by_program = self->options.by_program,
                        .in_empty_directory = self->claim.empty};
 }
@@ -118,7 +118,7 @@ bool gb_destination_enter(gb_destination *self, gb_gate *gate, uint64_t program_
         return false;
     if (self->claim.ours)
         gb_claim_sweep(&self->claim, options->directory);
-    return gb_list_outputs(options->directory, &self->claim, gate, options->sync,
+    return gb_list_outputs(options->directory, &self->claim, gate, options->gzip, options->sync,
                            &self->own_outputs, error) &&
            gb_journal_open(&self->journal, options->directory, self->claim.share, options->resume,
                            error);
@@ -154,7 +154,7 @@ static bool remove_counterpart(const gb_destination *self, const gb_case *item, 
     char *path = gb_output_path(self->options.directory, item->name, !self->options.gzip);
     if (!path)
         return gb_fail_memory(error);
-    gb_target target = target_of(self, item, path);
+    gb_target target = target_of(self, item, path, !self->options.gzip);
     bool fine = gb_gate_allows(self->gate, &target, error)
                     ? remove_output(path, self->options.sync, error)
                     : error->kind == GB_ERROR_USAGE;
@@ -209,7 +209,7 @@ static bool write_output(gb_destination *self, const gb_case *item, gb_worker *w
     char *path = gb_output_path(self->options.directory, item->name, self->options.gzip);
     gb_sink *sink = &worker->sink;
     sink->skips_digest = has_quick_digest(self, worker->instance);
-    gb_target target = target_of(self, item, path);
+    gb_target target = target_of(self, item, path, self->options.gzip);
     gb_file_options options = {.compression = self->options.gzip ? GB_GZIP_FAST : GB_PLAIN,
                                .sync = self->options.sync,
                                .owner = self->claim.share,

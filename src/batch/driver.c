@@ -1,8 +1,10 @@
 #include "batch/driver.h"
 
 #include "base/digest.h"
+#include "batch/other_reports.h"
 #include "batch/update_check.h"
 #include "report/report.h"
+#include "result/outcome.h"
 
 #include <stdlib.h>
 
@@ -30,8 +32,11 @@ bool gb_driver_begin(gb_driver *driver, gb_error *error) {
     driver->cases.with_lost_inputs = pipeline->verify;
     bool opened = !driver->outputs.directory || open_destination(driver, error);
     if ((!opened && error->kind == GB_ERROR_USAGE) ||
-        !gb_reports_set_aside(&driver->reports, &driver->gate, error) || !opened ||
-        !gb_run_begin(&driver->run, driver->command, driver->loop.threads, error) ||
+        !gb_reports_set_aside(&driver->reports, &driver->gate, error) ||
+        (driver->report_path &&
+         !gb_other_reports_hide(driver->outputs.directory, driver->cases.shard,
+                                &driver->other_reports, error)) ||
+        !opened || !gb_run_begin(&driver->run, driver->command, driver->loop.threads, error) ||
         !gb_run_name_sets(&driver->run, driver->cases.paths, error))
         return false;
     driver->run.label = driver->label;
@@ -53,8 +58,10 @@ bool gb_driver_enter(gb_driver *driver, uint64_t program_id, gb_error *error) {
     gb_destination *destination = driver->pipeline.destination;
     if (!destination || gb_destination_enter(destination, &driver->gate, program_id, error))
         return true;
-    if (error->kind == GB_ERROR_USAGE && !driver->outputs.update)
+    if (error->kind == GB_ERROR_USAGE && !driver->outputs.update) {
         gb_reports_put_back(&driver->reports);
+        gb_other_reports_restore(driver->outputs.directory, &driver->other_reports);
+    }
     return false;
 }
 
@@ -81,6 +88,11 @@ void gb_driver_finish(gb_driver *driver) {
 }
 
 void gb_driver_release(gb_driver *driver) {
+    const gb_run *run = &driver->run;
+    if (run->wall_ns && !gb_run_find_reason(run, GB_REASON_TROUBLE) &&
+        !gb_run_find_reason(run, GB_REASON_INTERRUPTED))
+        gb_other_reports_restore(driver->outputs.directory, &driver->other_reports);
+    gb_buffer_free(&driver->other_reports);
     gb_destination_close(driver->pipeline.destination);
     driver->pipeline.destination = NULL;
 }

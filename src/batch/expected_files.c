@@ -62,6 +62,9 @@ static bool write_new(const gb_case *item, gb_file_options options, gb_sink *sin
         memcpy(path + gb_layout_of(path).stem_end, (char[]){'.', 'a', 'n', 's'}, 4);
     gb_own_outputs_free(&own);
     bool fine = ((path && !own.failed) || gb_fail_memory(error)) &&
+                (!item->own_output || strcmp(path, item->own_output) != 0 ||
+                 gb_fail(error, GB_ERROR_USAGE,
+                         "%s: not updated, for it leads to gridbatch's own output", path)) &&
                 find_compression(path, true, &options.compression, error) &&
                 gb_write_file(sink, path, &options, answer, error);
     free(path);

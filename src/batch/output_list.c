@@ -62,19 +62,20 @@ static bool list_behind_link(const lister *self, const char *name) {
     return true;
 }
 
-/* A name is not claimed while it holds a file that must be kept. */
-static bool is_free(const lister *self, const char *name) {
-    bool allowed = true;
-    for (int gzip = 0; allowed && gzip < 2; gzip++) {
-        char *path = gb_output_path(self->directory, name, gzip);
-        allowed = path && gb_gate_allows(self->gate, &(gb_target){.path = path}, self->error);
-        free(path);
-    }
+static bool is_free(const lister *self, const char *name, bool gzip) {
+    char *path = gb_output_path(self->directory, name, gzip);
+    bool allowed = path && gb_gate_allows(self->gate, &(gb_target){.path = path}, self->error);
+    free(path);
     return allowed;
 }
 
-bool gb_list_outputs(const char *directory, const gb_claim *claim, const gb_gate *gate, bool sync,
-                     gb_id_set *own, gb_error *error) {
+bool gb_output_is_listed(const gb_id_set *own, const char *name, bool gzip) {
+    return gb_id_set_has(own, gb_output_id("", name)) ||
+           gb_id_set_has(own, gb_output_id(name, gzip ? ".out.gz" : ".out"));
+}
+
+bool gb_list_outputs(const char *directory, const gb_claim *claim, const gb_gate *gate, bool gzip,
+                     bool sync, gb_id_set *own, gb_error *error) {
     const lister self = {directory, claim, gate, sync, error};
     gb_buffer names = {0}, listed = {0};
     /* A report of version 0.1.0 is about to be replaced, and its names must not be lost. */
@@ -84,11 +85,17 @@ bool gb_list_outputs(const char *directory, const gb_claim *claim, const gb_gate
     bool fine = gb_add_output_ids(own, "", &listed) || gb_fail_memory(error);
     for (const gb_case *item = gate->set->cases; fine && item < gate->set->cases + gate->set->count;
          item++) {
-        if (!item->input.path || gb_id_set_has(own, gb_output_id("", item->name)) ||
-            !(claim->empty || is_free(&self, item->name)))
+        if (!item->input.path || gb_output_is_listed(own, item->name, gzip) ||
+            !(claim->empty || is_free(&self, item->name, gzip)))
             continue;
-        gb_buffer_append(&names, item->name, strlen(item->name) + 1);
-        fine = claim->empty || list_behind_link(&self, item->name);
+        /* If the other form is a file that must be kept, only this one is claimed. */
+        const char *form = claim->empty || is_free(&self, item->name, !gzip) ? ""
+                           : gzip                                            ? ".out.gz"
+                                                                             : ".out";
+        size_t start = names.size;
+        gb_buffer_append(&names, item->name, strlen(item->name));
+        gb_buffer_append(&names, form, strlen(form) + 1);
+        fine = claim->empty || names.failed || list_behind_link(&self, names.data + start);
     }
     fine = fine && (!names.failed || gb_fail_memory(error)) &&
            append_names(&self, directory, names.data, names.size);

@@ -10,5 +10,6 @@ char *gb_output_path(const char *directory, const char *name, bool gzip);
 
 /* Lists the names under which the run will write, leaving out those that hold a file which must be
  * kept. `own` gets the gb_output_id of each name that is listed, with "" as its folder. */
-bool gb_list_outputs(const char *directory, const gb_claim *claim, const gb_gate *gate, bool sync,
-                     gb_id_set *own, gb_error *error);
+bool gb_list_outputs(const char *directory, const gb_claim *claim, const gb_gate *gate, bool gzip,
+                     bool sync, gb_id_set *own, gb_error *error);
+bool gb_output_is_listed(const gb_id_set *own, const char *name, bool gzip);

@@ -1,6 +1,7 @@
 #include "batch/reports.h"
 
 #include "result/outcome.h"
+#include "set/own_outputs.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -18,6 +19,10 @@ typedef struct report_file {
     size_t reasons; /* how many the run had when this was written */
     bool set_aside, written, closed;
 } report_file;
+
+enum {
+    JSON_STARTS = 2
+};
 
 /* Each format, and JSON also as a tool that sorts the fields leaves it. */
 static const char *const report_starts[] = {"{*\"format\":*\"version\":*\"command\":*",
@@ -60,7 +65,7 @@ bool gb_reports_add(gb_reports *reports, const char *path, const char *share,
     else if (!gb_find_place(path, &file.place, error))
         return false;
     size_t base = gb_layout_of(real).base;
-    if (snprintf(file.old_path, PATH_MAX, "%.*s.gridbatch-old-report-%.200s", (int)base, real,
+    if (snprintf(file.old_path, PATH_MAX, "%.*s" GB_OLD_REPORT_PREFIX "%.200s", (int)base, real,
                  share ? share : real + base) >= PATH_MAX)
         return gb_fail_errno(error, ENAMETOOLONG, "%s", path);
     return gb_buffer_append(&reports->files, &file, sizeof file) || gb_fail_memory(error);
@@ -72,7 +77,9 @@ bool gb_reports_set_aside(gb_reports *reports, const gb_gate *gate, gb_error *er
     for (size_t i = 0; (file = file_at(reports, i)); i++) {
         const char *path = file->place.path;
         gb_error refusal;
-        if (file->place.is_stream || !gb_file_starts_like(AT_FDCWD, path, report_starts) ||
+        if (file->place.is_stream ||
+            !gb_file_starts_like(AT_FDCWD, path,
+                                 report_starts + (reports->spares_json ? JSON_STARTS : 0)) ||
             !gb_gate_allows(gate, &file->target, &refusal) ||
             (file->set_aside = rename(path, file->old_path) == 0) || errno == ENOENT)
             continue;

@@ -10,6 +10,7 @@
 typedef struct gb_reports {
     gb_buffer files;
     bool sync;
+    bool spares_json; /* from being set aside, for now */
 } gb_reports;
 
 /* Touches nothing yet. With a `share`, this is an output directory's own report. Both must last. */

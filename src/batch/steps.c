@@ -164,7 +164,9 @@ bool gb_step_write(const gb_step *at, const gb_file *file) {
 bool gb_step_miss_expected(const gb_step *at) {
     gb_record_set(at->record, GB_STATUS_MISSING, "%s: no expected file", at->item->input.label);
     if (at->item->own_output)
-        gb_record_note(at->record, "%s is gridbatch's own output (--update writes expected files)",
+        gb_record_note(at->record,
+                       "%s is gridbatch's own output; --update writes expected files, and deleting "
+                       "the .gridbatch-* files in its output directory makes it one",
                        at->item->own_output);
     return false;
 }

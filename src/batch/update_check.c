@@ -5,6 +5,7 @@
 #include "problems/table.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* What the expected files say of one problem. Those that are empty, cut off or unreadable say
  * nothing, nor do those that will not be replaced. */
@@ -34,40 +35,68 @@ static bool weigh_case(const gb_gate *gate, gb_worker *worker, const gb_case *it
     return true;
 }
 
+static bool refuse(size_t problem, const evidence *found, const char *where, gb_error *error) {
+    const char *name = gb_builtins[problem]->format.name;
+    return gb_fail(error, GB_ERROR_USAGE,
+                   "nothing is updated: the inputs look like %s, but %s does not look like its "
+                   "answer, and no other expected file%s does. If the problem is right, give "
+                   "-p %s or --force",
+                   name, found->first_foreign, where, name);
+}
+
+/* A folder may hold another problem than its neighbours. */
+static bool leave_folder(evidence *folder, evidence *whole, gb_error *error) {
+    for (size_t i = 0; i < gb_builtin_count; i++) {
+        if (!folder[i].fits && folder[i].foreign > 1)
+            return refuse(i, &folder[i], " in its folder", error);
+        whole[i].fits |= folder[i].fits;
+        if (!whole[i].foreign)
+            whole[i].first_foreign = folder[i].first_foreign;
+        whole[i].foreign += folder[i].foreign;
+        folder[i] = (evidence){0};
+    }
+    return true;
+}
+
+static bool share_folder(const char *one, const char *other) {
+    size_t size = gb_layout_of(one).base;
+    return size == gb_layout_of(other).base && memcmp(one, other, size) == 0;
+}
+
+/* `found` has room for the whole set's evidence, and then for one folder's. */
 static bool weigh_set(const gb_gate *gate, gb_worker *worker, evidence *found, gb_error *error) {
     const gb_set *set = gate->set;
+    evidence *folder = found + gb_builtin_count;
+    const char *last = "";
     for (const gb_case *item = set->cases; item < set->cases + set->found_count; item++) {
         if (item->fault || !item->input.path || !item->expected.path)
             continue;
+        if (!share_folder(last, item->name) && !leave_folder(folder, found, error))
+            return false;
+        last = item->name;
         gb_grid header = {0};
         bool is_case;
         if (gb_source_open(worker->sources, item->input.path, GB_SOURCE_TEXT, error))
             gb_look_at_case(worker->sources, gb_builtin_formats, &header, &is_case, error);
         for (size_t i = 0; i < gb_builtin_count; i++)
-            if (header.format == &gb_builtins[i]->format && !found[i].fits &&
-                !weigh_case(gate, worker, item, &found[i], error))
+            if (header.format == &gb_builtins[i]->format && !folder[i].fits &&
+                !weigh_case(gate, worker, item, &folder[i], error))
                 return false;
     }
-    return true;
+    return leave_folder(folder, found, error);
 }
 
 bool gb_check_update_fits(const gb_gate *gate, const gb_cancel *cancel, gb_error *error) {
     const gb_problem any = gb_builtin_problem(NULL);
     gb_worker *worker = gb_worker_new(&any, cancel, error);
-    evidence *found = calloc(gb_builtin_count, sizeof *found);
+    evidence *found = calloc(2 * gb_builtin_count, sizeof *found);
     bool fine = worker && (found || gb_fail_memory(error)) && weigh_set(gate, worker, found, error);
     /* Among the sound answers of other problems, a single odd file is just damaged. */
     size_t tolerated = 0;
     for (size_t i = 0; fine && i < gb_builtin_count; i++)
         tolerated |= found[i].fits;
     for (size_t i = 0; fine && i < gb_builtin_count; i++)
-        fine = found[i].fits || found[i].foreign <= tolerated ||
-               gb_fail(error, GB_ERROR_USAGE,
-                       "nothing is updated: the inputs look like %s, but %s does not look like its "
-                       "answer, and no other expected file does. If the problem is right, give "
-                       "-p %s or --force",
-                       gb_builtins[i]->format.name, found[i].first_foreign,
-                       gb_builtins[i]->format.name);
+        fine = found[i].fits || found[i].foreign <= tolerated || refuse(i, &found[i], "", error);
     free(found);
     gb_worker_free(worker);
     return fine;

@@ -69,6 +69,24 @@ static bool has_real_input(const gb_step *at) {
            gb_record_fail_input(at->record, &error, at->item->input.label);
 }
 
+/* A checker that rejects an answer even as the reference would reject the file that it becomes. */
+static bool passes_own_check(const gb_step *at, const gb_file *output) {
+    gb_worker *worker = at->worker;
+    gb_error error;
+    bool passes = true;
+    if (output && at->pipeline->program->check && at->pipeline->inputs_are_bytes)
+        passes = gb_step_compare(at, output, output);
+    else if (!output && at->pipeline->problem.identify)
+        passes = gb_worker_spell(worker, gb_answer_content(worker->instance), &worker->text, &error)
+                     ? gb_step_judge(worker, &(gb_file){.label = "answer", .memory = &worker->text},
+                                     GB_ROLE_OUTPUT, at->record)
+                     : gb_record_fail(at->record, &error, NULL);
+    if (at->record->status == GB_STATUS_WRONG)
+        gb_record_set(at->record, GB_STATUS_WRONG,
+                      "not updated, for the new answer fails its own check");
+    return passes;
+}
+
 static bool update(const gb_step *at, const gb_file *output) {
     const gb_pipeline *pipeline = at->pipeline;
     const gb_file *expected = &at->item->expected;
@@ -88,7 +106,7 @@ static bool update(const gb_step *at, const gb_file *output) {
                       expected->label);
         return false;
     }
-    bool written = gb_step_write(at, output);
+    bool written = passes_own_check(at, output) && gb_step_write(at, output);
     if (written && blank)
         gb_record_note(at->record, "the new answer is empty");
     return written;

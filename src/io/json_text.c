@@ -69,3 +69,10 @@ void gb_json_bytes_unless_utf8(gb_sink *sink, const char *prefix, const char *te
         gb_sink_printf(sink, "%02x", (unsigned char)*text);
     gb_sink_puts(sink, "\"");
 }
+
+void gb_json_keyword(gb_sink *sink, const char *prefix, const char *phrase) {
+    gb_sink_printf(sink, "%s\"", prefix);
+    for (; *phrase; phrase++)
+        gb_sink_write(sink, *phrase == ' ' ? "-" : phrase, 1);
+    gb_sink_puts(sink, "\"");
+}

@@ -16,6 +16,8 @@ static inline void gb_json_number(gb_sink *sink, const char *prefix, uint64_t nu
 
 /* NULL is null. */
 void gb_json_string(gb_sink *sink, const char *prefix, const char *text);
+/* One of our own phrases as a value that programs test for, with hyphens for its blanks. */
+void gb_json_keyword(gb_sink *sink, const char *prefix, const char *phrase);
 /* A string of 16 hexadecimal digits, since many parsers round large numbers. 0 is null. */
 void gb_json_id(gb_sink *sink, const char *prefix, uint64_t id);
 /* If `text` is not UTF-8, its bytes as a hexadecimal string. Otherwise nothing, nor the prefix. */

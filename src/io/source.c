@@ -145,6 +145,8 @@ static bool start(gb_source *source, gb_file_stage file, bool owns_fd, gb_source
 static bool open_regular(gb_source *source, const gb_file *file, gb_source_mode mode,
                          gb_error *error) {
     source->stored_bytes = 0;
+    if (file->dangled)
+        return gb_fail(error, GB_ERROR_SYSTEM, "cannot open: a link that leads nowhere");
     int fd = open(file->path, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
     if (fd < 0)
         return gb_fail_errno(error, errno, "cannot open");

@@ -16,7 +16,8 @@ typedef struct gb_file {
     const char *label;          /* to show: the path, or "ARCHIVE/MEMBER" for an archive's */
     const struct gb_file *next; /* a further expected file with the same content, or NULL */
     bool never_gzip;            /* its bytes are its content, as with a program's output */
-    const gb_buffer *memory;    /* if not NULL, the content lies here instead */
+    bool dangled; /* a link that led nowhere when it was listed: the run may write its target */
+    const gb_buffer *memory;            /* if not NULL, the content lies here instead */
     const struct gb_zip_member *member; /* or here; the path then only tells it from others */
 } gb_file;
 

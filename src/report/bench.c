@@ -70,9 +70,9 @@ static void find_limit(gb_bench *bench) {
     for (size_t i = 1; i < GB_COUNT(shares); i++)
         most = shares[i] > shares[most] ? i : most;
     /* It takes longer than a thread's fair share of all cases, by far. */
-    bool one_long =
-        widest->median[GB_READING_LONGEST] * widest->threads > 1.5 * phases_of(widest) &&
-        widest->threads > 1;
+    double shared_by = fmin(widest->threads, fmax(2, (double)bench->cases));
+    bool one_long = widest->median[GB_READING_LONGEST] * shared_by > 1.5 * phases_of(widest) &&
+                    widest->threads > 1;
     bool scanning = took[GB_READING_SCAN] > took[GB_READING_WALL] / 2;
     if (one_long && !scanning) {
         best = widest;
@@ -171,7 +171,9 @@ static bool write_json(gb_sink *sink, const void *subject, gb_error *error) {
     gb_json_number(sink, ",\n  \"rounds\": ", bench->rounds);
     gb_json_number(sink, ", \"summary\": {\"cases\": ", bench->cases);
     gb_json_number(sink, ", \"cells\": ", bench->cells);
-    gb_json_string(sink, "}, \"limit\": ", bench->limit);
+    gb_sink_puts(sink, "}");
+    if (bench->limit)
+        gb_json_keyword(sink, ", \"limited_by\": ", bench->limit);
     gb_sink_puts(sink, ",\n  \"configurations\": [");
     for (size_t i = 0; i < bench->count; i++) {
         const gb_configuration *each = &bench->configurations[i];

@@ -2,6 +2,7 @@
 
 #include "base/numbers.h"
 #include "base/text.h"
+#include "result/outcome.h"
 #include "result/statistics.h"
 #include "set/order.h"
 
@@ -42,7 +43,7 @@ static entry *sorted_entries(const gb_run *run, bool by_solution) {
     return entries;
 }
 
-static gb_change classify(const gb_record *before, const gb_record *after) {
+static gb_change classify(const gb_record *before, const gb_record *after, bool verified) {
     if (!after)
         return GB_GONE;
     if (before && before->status == after->status)
@@ -53,8 +54,11 @@ static gb_change classify(const gb_record *before, const gb_record *after) {
         return GB_ADDED;
     if (after->status == GB_STATUS_SKIPPED)
         return GB_GONE;
-    return after->status == GB_STATUS_OK && gb_status_failed(before->status) ? GB_FIXED
-                                                                             : GB_OTHER_VERDICT;
+    bool needs_check = before->status == GB_STATUS_WRONG || before->status == GB_STATUS_MISSING;
+    return after->status == GB_STATUS_OK && gb_status_failed(before->status) &&
+                   (verified || !needs_check)
+               ? GB_FIXED
+               : GB_OTHER_VERDICT;
 }
 
 static bool is_clean_timing(const gb_record *record) {
@@ -66,9 +70,9 @@ static uint64_t compared_time(const gb_record *record, bool judged, bool repeate
     return judged ? record->cpu_ns : repeated && record->min_ns ? record->min_ns : record->total_ns;
 }
 
-static void weigh_pair(gb_changes *comparison, gb_match *pair, bool judged) {
+static void weigh_pair(gb_changes *comparison, gb_match *pair, bool judged, bool verified) {
     const gb_record *before = pair->before, *after = pair->after;
-    pair->change = classify(before, after);
+    pair->change = classify(before, after, verified);
     comparison->changes[pair->change]++;
     if (!before || !after)
         return;
@@ -164,9 +168,10 @@ bool gb_match_runs(const gb_run *before, const gb_run *after, gb_changes *compar
     if (ready)
         match(comparison, old_entries, new_entries);
     ready = ready && join_renamed(comparison, before->sets);
+    bool verified = !gb_run_is_unverified(after);
     for (size_t i = 0; ready && i < comparison->pair_count; i++)
         weigh_pair(comparison, &comparison->pairs[i],
-                   before->solution_count && after->solution_count);
+                   before->solution_count && after->solution_count, verified);
     free(old_entries);
     free(new_entries);
     return ready || gb_fail_memory(error);

@@ -11,10 +11,6 @@
 /* Times this close are never told apart, however steady the history. */
 static const double least_case_ns = 50e3, least_group_ns = 100e3;
 
-enum {
-    LEAST_FOR_SPREAD = 3
-};
-
 typedef struct usual {
     double median, noise;
 } usual;
@@ -25,7 +21,7 @@ static usual usual_of(double *values, size_t count) {
     double median = gb_quantile(values, count, 0.5);
     for (size_t i = 0; i < count; i++)
         values[i] = fabs(values[i] - median);
-    return (usual){median, count < LEAST_FOR_SPREAD
+    return (usual){median, count < GB_LEAST_FOR_SPREAD
                                ? 0
                                : fmin(3 * 1.4826 * gb_quantile(values, count, 0.5), median / 2)};
 }
@@ -34,30 +30,49 @@ static const gb_run *last_run(const gb_history *history) {
     return &history->runs[history->count - 1].run;
 }
 
-/* Runs with other threads than the last stand in only if there is nothing better. */
-static bool is_peer(const gb_history *history, size_t run) {
-    return !history->same_threads ||
-           history->runs[run].run.machine.threads == last_run(history)->machine.threads;
+enum {
+    SAME_THREADS = 1,
+    SAME_WORK = 2
+};
+
+static int likeness_of(const gb_history *history, size_t run) {
+    const gb_run *its = &history->runs[run].run, *last = last_run(history);
+    return SAME_THREADS * (its->machine.threads == last->machine.threads) +
+           SAME_WORK * (its->repeat == last->repeat && gb_run_reuses(its) == gb_run_reuses(last));
+}
+
+/* Of a run that judged programs, theirs counts too. */
+static double peak_memory(const gb_run *run) {
+    uint64_t peak = run->peak_memory_bytes;
+    for (size_t i = 0; run->solution_count && i < run->record_count; i++)
+        peak = GB_MAX(peak, run->records[i].peak_memory_bytes);
+    return (double)peak;
 }
 
 double gb_history_measure(const gb_history *history, size_t run, gb_measure measure) {
     const gb_run *its = &history->runs[run].run;
     const double values[] = {(double)its->wall_ns, history->statistics[run].cases_per_second,
-                             history->statistics[run].cells_per_second,
-                             (double)its->peak_memory_bytes};
-    return values[measure];
+                             history->statistics[run].cells_per_second};
+    return measure == GB_MEMORY ? peak_memory(its) : values[measure];
+}
+
+/* Runs that are less like the last stand in only if there is nothing better. */
+static bool is_peer(const gb_history *history, size_t run) {
+    return likeness_of(history, run) == history->likeness;
 }
 
 static void weigh_summaries(gb_history *history, double *values) {
     for (size_t run = 0; run + 1 < history->count; run++)
-        history->same_threads |=
-            history->runs[run].run.machine.threads == last_run(history)->machine.threads;
+        history->likeness = GB_MAX(history->likeness, likeness_of(history, run));
+    history->same_threads = history->likeness & SAME_THREADS;
     history->cases_comparable = history->same_threads || last_run(history)->solution_count;
     for (gb_measure measure = 0; measure < GB_MEASURE_COUNT; measure++) {
         history->peers = 0;
         for (size_t run = 0; run + 1 < history->count; run++)
-            if (is_peer(history, run))
+            if (is_peer(history, run)) {
                 values[history->peers++] = gb_history_measure(history, run, measure);
+                history->last_peer = run;
+            }
         usual found = usual_of(values, history->peers);
         gb_shift *shift = &history->shifts[measure];
         *shift = (gb_shift){found.median, gb_history_measure(history, history->count - 1, measure),
@@ -76,13 +91,14 @@ typedef struct past {
 static bool recall(const gb_history *history, size_t run, past *known, gb_error *error) {
     const gb_run *last = last_run(history);
     gb_changes changes;
+    bool counts = is_peer(history, run);
     bool matched = gb_match_runs(&history->runs[run].run, last, &changes, error);
     for (const gb_match *pair = changes.pairs; matched && pair < changes.pairs + changes.pair_count;
          pair++) {
         if (!pair->after)
             continue;
         size_t item = (size_t)(pair->after - last->records);
-        if (pair->timed && is_peer(history, run))
+        if (pair->timed && counts)
             known->times[item * history->count + run] = (double)pair->old_ns / (double)pair->new_ns;
         if (pair->before && pair->before->status == GB_STATUS_SKIPPED)
             continue;
@@ -125,7 +141,7 @@ static void weigh_group(gb_history *history, const past *known, size_t index, do
     gb_speed_group *group = &changes->groups[index];
     usual share = usual_of(values, count);
     group->old_ns *= share.median;
-    if (count >= LEAST_FOR_SPREAD)
+    if (count >= GB_LEAST_FOR_SPREAD)
         group->real = fabs(group->new_ns - group->old_ns) >
                       fmax(share.noise / share.median * group->old_ns, least_group_ns);
 }
@@ -146,7 +162,8 @@ static bool weigh_trend(gb_history *history, const past *known, double *values, 
     }
     if (!gb_compare_speeds(changes, error))
         return false;
-    for (gb_match *pair = changes->pairs; history->peers >= LEAST_FOR_SPREAD && pair < end; pair++)
+    for (gb_match *pair = changes->pairs; history->peers >= GB_LEAST_FOR_SPREAD && pair < end;
+         pair++)
         if (pair->timed) {
             double change = (double)pair->new_ns - (double)pair->old_ns;
             double noise = fmax(usual_time(history, known, pair, values).noise,
@@ -213,7 +230,9 @@ static bool conclude(gb_history *history, gb_error *error) {
         snprintf(text, sizeof study->headline, "%s", study->run.outcome.reasons->message);
     else
         snprintf(text, sizeof study->headline, "No case newly fails%s",
-                 still ? ", but some still do" : "");
+                 still                                     ? ", but some still do"
+                 : gb_run_is_unverified(last_run(history)) ? ", but none was verified"
+                                                           : "");
     if (!study->run.outcome.reasons && wall->before > 0)
         snprintf(text + strlen(text), sizeof study->headline - strlen(text),
                  "; the wall time is %.2fx what it was", wall->after / wall->before);
@@ -235,6 +254,7 @@ bool gb_history_weigh(gb_history *history, gb_error *error) {
 
 void gb_history_free(gb_history *history) {
     free(history->statistics);
+    gb_document_free(&history->doubts);
     gb_changes_free(&history->changes);
     gb_study_free(&history->study);
 }

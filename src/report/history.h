@@ -14,6 +14,10 @@ typedef enum gb_measure {
     GB_MEASURE_COUNT
 } gb_measure;
 
+enum {
+    GB_LEAST_FOR_SPREAD = 3 /* earlier runs */
+};
+
 /* One measure of the summary. */
 typedef struct gb_shift {
     double before, after; /* the earlier runs' median, and the last run's */
@@ -29,9 +33,12 @@ typedef struct gb_history {
     gb_shift shifts[GB_MEASURE_COUNT];
     gb_statistics *statistics; /* of each run */
     size_t peers;              /* how many earlier runs stand behind the medians */
+    size_t last_peer;          /* the newest of them */
+    int likeness;              /* of those to the last run */
     bool same_threads;         /* as the last run's, which these then all have */
     bool cases_comparable;
     gb_changes changes; /* verdicts against the run before, and times against the medians */
+    gb_document doubts; /* a block for each */
 } gb_history;
 
 /* Works out the rest, with the study's outcome. The caller frees it, even after a failure. */
@@ -39,7 +46,9 @@ bool gb_history_weigh(gb_history *history, gb_error *error);
 void gb_history_free(gb_history *history);
 double gb_history_measure(const gb_history *history, size_t run, gb_measure measure);
 
-/* These fill the study's document: first with the runs, then with their problems and cases. */
+bool gb_history_find_doubts(gb_history *history, gb_error *error);
+/* These fill the study's document: first with the runs, then with the doubts, problems and cases.
+ */
 void gb_history_describe_runs(gb_history *history);
 bool gb_history_describe_cases(gb_history *history, gb_error *error);
 /* And this gives the study its JSON and CSV. */

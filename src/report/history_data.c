@@ -13,7 +13,8 @@ static void write_runs(gb_sink *sink, const gb_history *history) {
         const gb_stored_run *stored = &history->runs[run];
         gb_json_string(sink, run ? ",\n    {\"report\": " : ",\n  \"runs\": [\n    {\"report\": ",
                        stored->path);
-        gb_json_string(sink, ", \"label\": ", stored->run.label);
+        if (stored->run.label)
+            gb_json_string(sink, ", \"label\": ", stored->run.label);
         gb_json_string(sink, ", \"started\": ", stored->run.started);
         gb_json_write_machine(sink, ", \"machine\": ", &stored->run.machine);
         gb_json_number(sink, ", \"cases\": ", history->statistics[run].tally.cases);
@@ -32,7 +33,7 @@ static void write_pair(gb_sink *sink, const gb_history *history, const gb_match 
         gb_json_string(sink, ", \"solution\": ", pair->solution);
     if (pair->before && strcmp(pair->before->name, pair->name) != 0)
         gb_json_string(sink, ", \"old_name\": ", pair->before->name);
-    gb_json_string(sink, ", \"change\": ", gb_change_name(pair->change));
+    gb_json_keyword(sink, ", \"change\": ", gb_change_name(pair->change));
     gb_json_string(
         sink, ", \"old_status\": ", pair->before ? gb_status_name(pair->before->status) : NULL);
     gb_json_string(sink,
@@ -48,15 +49,29 @@ static void write_pair(gb_sink *sink, const gb_history *history, const gb_match 
     gb_sink_puts(sink, "}");
 }
 
+static void write_figures(gb_sink *sink, const gb_history *history) {
+    gb_sink_puts(sink, ",\n  \"warnings\": [");
+    for (const gb_block *doubt = history->doubts.first; doubt; doubt = doubt->next)
+        gb_json_string(sink, doubt == history->doubts.first ? "" : ", ", doubt->text);
+    gb_sink_puts(sink, "],\n  \"figures\": {");
+    for (gb_measure measure = 0; measure < GB_MEASURE_COUNT; measure++) {
+        const gb_shift *shift = &history->shifts[measure];
+        gb_sink_printf(sink, "%s\n    \"%s\": {\"old\": %.15g, \"new\": %.15g", measure ? "," : "",
+                       measure_names[measure], shift->before, shift->after);
+        if (history->peers >= GB_LEAST_FOR_SPREAD)
+            gb_sink_printf(sink, ", \"noise\": %.15g", shift->noise);
+        if (shift->limit >= 0)
+            gb_sink_printf(sink, ", \"limit_percent\": %.15g", shift->limit);
+        gb_sink_puts(sink, "}");
+    }
+    gb_sink_puts(sink, "\n  }");
+}
+
 static bool write_json(gb_sink *sink, const void *subject, gb_error *error) {
     (void)error;
     const gb_history *history = subject;
     const gb_changes *changes = &history->changes;
-    for (gb_measure measure = 0; measure < GB_MEASURE_COUNT; measure++) {
-        const gb_shift *shift = &history->shifts[measure];
-        gb_sink_printf(sink, ",\n  \"%s\": {\"old\": %.15g, \"new\": %.15g, \"noise\": %.15g}",
-                       measure_names[measure], shift->before, shift->after, shift->noise);
-    }
+    write_figures(sink, history);
     gb_sink_printf(sink, ",\n  \"cases_comparable\": %s",
                    history->cases_comparable ? "true" : "false");
     write_runs(sink, history);
@@ -66,10 +81,10 @@ static bool write_json(gb_sink *sink, const void *subject, gb_error *error) {
         gb_json_string(sink, i ? ",\n    {\"problem\": " : "\n    {\"problem\": ", group->problem);
         if (group->solution)
             gb_json_string(sink, ", \"solution\": ", group->solution);
-        gb_sink_printf(sink,
-                       ", \"cases\": %zu, \"old_ns\": %.0f, \"new_ns\": %.0f, \"speed\": \"%s\"}",
-                       group->cases, group->old_ns, group->new_ns,
-                       gb_group_verdict(group, history->fail_slower));
+        gb_sink_printf(sink, ", \"cases\": %zu, \"old_ns\": %.0f, \"new_ns\": %.0f", group->cases,
+                       group->old_ns, group->new_ns);
+        gb_json_keyword(sink, ", \"speed\": ", gb_group_verdict(group, history->fail_slower));
+        gb_sink_puts(sink, "}");
     }
     gb_sink_puts(sink, "\n  ],\n  \"cases\": [");
     for (size_t i = 0; i < changes->pair_count; i++) {

@@ -45,21 +45,21 @@ static void add_summary(gb_history *history) {
 
 static void add_threads(gb_history *history) {
     gb_document *document = &history->study.document;
-    unsigned before = history->runs[history->count - 2].run.machine.threads,
+    unsigned before = history->runs[history->last_peer].run.machine.threads,
              now = history->runs[history->count - 1].run.machine.threads;
     double wall = gb_history_measure(history, history->count - 1, GB_WALL);
     if (!history->same_threads && wall > 0)
         gb_document_say(document, GB_BLOCK_TEXT, "From %u to %u thread%s, the speed-up is %.2fx.%s",
                         before, now, gb_plural(now),
-                        gb_history_measure(history, history->count - 2, GB_WALL) / wall,
+                        gb_history_measure(history, history->last_peer, GB_WALL) / wall,
                         history->cases_comparable
                             ? ""
                             : " Per-case times are not comparable, since threads slow each other.");
     else if (history->peers + 1 < history->count)
-        gb_document_say(
-            document, GB_BLOCK_TEXT,
-            "Runs with another number of threads are not comparable, so the medians leave out %zu.",
-            history->count - 1 - history->peers);
+        gb_document_say(document, GB_BLOCK_TEXT,
+                        "Runs that differ in threads, --repeat or --resume are not comparable, so "
+                        "the medians leave out %zu.",
+                        history->count - 1 - history->peers);
 }
 
 static void add_chart(gb_history *history, const char *title, gb_measure measure) {
@@ -159,6 +159,8 @@ bool gb_history_describe_cases(gb_history *history, gb_error *error) {
     static const char *const of_cases[] = {"=Case", ">Before", ">Now", ">Ratio", NULL};
     gb_document *document = &history->study.document;
     const gb_changes *changes = &history->changes;
+    for (const gb_block *doubt = history->doubts.first; doubt; doubt = doubt->next)
+        gb_document_say(document, GB_BLOCK_QUOTE, "Warning: %s", doubt->text);
     add_changes(document, changes);
     gb_document_table(document, "Time by problem, on unchanged inputs", of_problems, false);
     for (size_t i = 0; gb_history_shows_groups(history) && i < changes->group_count; i++) {

@@ -144,18 +144,19 @@ static void carry_reasons(gb_run *findings, const gb_run *run) {
     findings->outcome.lost_reason |= run->outcome.lost_reason;
 }
 
-/* What a report of version 0.1.0 shows of this, if it solved any case. */
-static bool solved_any(const gb_run *run) {
+static bool has_ok_case(const gb_run *run, bool counts_reused) {
     for (size_t i = 0; i < run->record_count; i++)
-        if (run->records[i].status == GB_STATUS_OK && !run->records[i].reused)
+        if (run->records[i].status == GB_STATUS_OK && (counts_reused || !run->records[i].reused))
             return true;
-    return run->checks.stated;
+    return false;
 }
 
+/* In a report of version 0.1.0, only the cases show this. */
 static const gb_stored_run *find_verifying(const gb_stored_run *stored, size_t count,
                                            bool verifying) {
     for (size_t i = 0; i < count; i++)
-        if (solved_any(&stored[i].run) && gb_run_is_unverified(&stored[i].run) != verifying)
+        if ((stored[i].run.checks.stated || has_ok_case(&stored[i].run, true)) &&
+            gb_run_is_unverified(&stored[i].run) != verifying)
             return &stored[i];
     return NULL;
 }
@@ -168,7 +169,7 @@ static gb_checks common_checks(const gb_stored_run *stored, size_t count, gb_run
     gb_checks common = model->run.checks;
     for (const gb_stored_run *each = stored; each < stored + count; each++) {
         const gb_checks *own = &each->run.checks, *usual = &model->run.checks;
-        const char *difference = own->stated ? gb_checks_difference(own, usual) : NULL;
+        const char *difference = own->stated ? gb_checks_difference(own, usual, true) : NULL;
         if (own->expected != usual->expected)
             difference = "--expect";
         common.stated &= own->stated;
@@ -191,7 +192,10 @@ static gb_checks common_checks(const gb_stored_run *stored, size_t count, gb_run
                         *without = find_verifying(stored, count, false);
     if (common.stated || !with || !without)
         return common;
-    if (gb_part_at(&without->run, 0).shard.count)
+    /* That version left no trace of verifying a program's reused outputs. */
+    bool is_certain =
+        without->run.checks.stated || has_ok_case(&without->run, !without->run.solution_count);
+    if (is_certain && gb_part_at(&without->run, 0).shard.count)
         gb_run_add_reason(findings, GB_REASON_UNLIKE_CHECKS,
                           "%s verified its answers, but %s did not", with->path, without->path);
     return (gb_checks){.stated = true, .comparison = "mixed"};

@@ -82,9 +82,10 @@ static bool is_command(const gb_run *run, const char *name) {
 bool gb_run_is_unverified(const gb_run *run) {
     if (run->checks.stated)
         return !run->checks.answers && !is_command(run, "validate") && !is_command(run, "list");
-    /* The first release did not say. But a case that it solved and verified has a time for that. */
+    /* The first release did not say. But a case that it solved and verified has a time for that,
+     * and it solved a reused case only to verify it. */
     for (size_t i = 0; i < run->record_count; i++)
-        if (!run->records[i].reused && run->records[i].phase_ns[GB_PHASE_CHECK])
+        if (run->records[i].phase_ns[run->records[i].reused ? GB_PHASE_SOLVE : GB_PHASE_CHECK])
             return false;
     return is_command(run, "run");
 }
@@ -209,7 +210,7 @@ static bool same_text(const char *one, const char *other) {
     return one && other ? strcmp(one, other) == 0 : one == other;
 }
 
-const char *gb_checks_difference(const gb_checks *one, const gb_checks *other) {
+const char *gb_checks_difference(const gb_checks *one, const gb_checks *other, bool programs) {
     if (one->answers != other->answers)
         return "whether answers were verified";
     if (one->update != other->update)
@@ -222,8 +223,9 @@ const char *gb_checks_difference(const gb_checks *one, const gb_checks *other) {
         !same_text(one->protocol, other->protocol))
         return "the comparison";
     if (!same_text(one->problem, other->problem))
-        return "--problem";
+        return "the problem";
     if (one->expected != other->expected)
         return "--expect";
-    return one->programs != other->programs ? "the content of a solution or the checker" : NULL;
+    return programs && one->programs != other->programs ? "the content of a solution or the checker"
+                                                        : NULL;
 }

@@ -58,6 +58,13 @@ bool gb_run_add_cases(gb_run *run, const gb_set *set, size_t copies, gb_error *e
     return true;
 }
 
+bool gb_run_reuses(const gb_run *run) {
+    for (size_t i = 0; i < run->record_count; i++)
+        if (run->records[i].reused)
+            return true;
+    return false;
+}
+
 void gb_run_end(gb_run *run) {
     run->wall_ns = gb_now_ns() - run->began_ns;
     run->cpu_ns = gb_process_cpu_ns() - run->cpu_ns;

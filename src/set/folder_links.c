@@ -11,7 +11,7 @@ enum {
 
 typedef struct visits {
     uint64_t folder; /* first, as the key */
-    unsigned all, behind_links;
+    unsigned all, behind_links, outermost;
 } visits;
 
 static visits *visits_to(gb_folder_links *state, uint64_t folder) {
@@ -27,6 +27,7 @@ static visits *visits_to(gb_folder_links *state, uint64_t folder) {
 }
 
 bool gb_folder_links_admit(gb_folder_links *state, uint64_t folder, unsigned links) {
+    state->outermost += links == 1;
     if (links < 2 && !state->sparing)
         return true;
     visits *count = visits_to(state, folder);
@@ -35,7 +36,10 @@ bool gb_folder_links_admit(gb_folder_links *state, uint64_t folder, unsigned lin
         return false;
     if (state->sparing)
         return !count->all++ || links < 2;
-    state->too_many |= ++count->behind_links > MOST_VISITS;
+    if (count->outermost != state->outermost)
+        count->behind_links = 0;
+    count->outermost = state->outermost;
+    state->too_many |= ++count->behind_links > MOST_VISITS || links >= GB_MAX_LINK_DEPTH;
     return !state->too_many;
 }
 

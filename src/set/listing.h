@@ -44,7 +44,10 @@ static inline gb_entry *gb_listing_at(const gb_listing *listing, size_t index) {
 }
 
 static inline gb_file gb_entry_file(const gb_entry *entry) {
-    return (gb_file){.path = entry->path, .label = entry->label, .member = entry->member};
+    return (gb_file){.path = entry->path,
+                     .label = entry->label,
+                     .dangled = entry->kind == GB_ENTRY_BROKEN,
+                     .member = entry->member};
 }
 
 /* Copies the label, which is also the path if the entry has none. */

@@ -9,16 +9,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum {
-    MAX_LINK_DEPTH = 40 /* as Linux */
-};
-
 typedef struct tree {
     gb_listing *listing;
     const gb_member *members; /* in the order of their names */
     size_t count;
     gb_buffer label, found, spare;
-    const char *links[MAX_LINK_DEPTH]; /* the names of those that led here */
+    const char *links[GB_MAX_LINK_DEPTH]; /* the names of those that led here */
     size_t depth, visits;
     gb_folder_links followed;
     gb_error *error;
@@ -83,7 +79,7 @@ static bool resolve(tree *self, const char *target) {
         self->spare = self->found;
         self->found = rewritten;
         end = 0;
-        if (++hops > MAX_LINK_DEPTH)
+        if (++hops > GB_MAX_LINK_DEPTH)
             return false;
     }
     return !self->found.failed;
@@ -92,7 +88,7 @@ static bool resolve(tree *self, const char *target) {
 /* A hard link keeps what its target held when the link was stored, even if that is replaced later.
  */
 static void settle_hard_link(const tree *self, gb_member *link) {
-    for (int hops = 0; link->is_hard_link && link->target && hops < MAX_LINK_DEPTH; hops++) {
+    for (int hops = 0; link->is_hard_link && link->target && hops < GB_MAX_LINK_DEPTH; hops++) {
         const gb_member *file = NULL,
                         *next = member_named(self, link->target, strlen(link->target));
         for (; next && next < self->members + self->count && next->place < link->place &&
@@ -158,7 +154,7 @@ static bool list_folder(tree *self, const gb_member *first, size_t folder_size);
 
 static bool list_linked_folder(tree *self, const gb_member *link, const gb_member *first) {
     size_t folder_size = self->found.size;
-    if (self->depth == MAX_LINK_DEPTH)
+    if (self->depth == GB_MAX_LINK_DEPTH)
         return true;
     self->links[self->depth] = link->name;
     for (size_t i = 0; i <= self->depth; i++)

@@ -27,7 +27,8 @@ static void add_reported_name(const char *line, gb_buffer *names) {
 }
 
 static bool is_report(const char *name) {
-    return fnmatch("report*.json", name, 0) == 0 || gb_has_prefix(name, ".gridbatch-old-report-");
+    return fnmatch("report*.json", name, 0) == 0 || gb_has_prefix(name, GB_OLD_REPORT_PREFIX) ||
+           gb_has_prefix(name, GB_OTHER_REPORT_PREFIX);
 }
 
 void gb_read_output_names(const char *name, const char *path, gb_buffer *names) {
@@ -88,7 +89,8 @@ bool gb_add_output_ids(gb_id_set *ids, const char *folder, gb_buffer *names) {
 bool gb_names_output(const gb_id_set *ids, const char *path) {
     gb_layout file = gb_layout_of(path);
     return file.extension == GB_EXTENSION_OUT &&
-           gb_id_set_has(ids, gb_digest(path, file.stem_end, 0));
+           (gb_id_set_has(ids, gb_digest(path, file.stem_end, 0)) ||
+            gb_id_set_has(ids, gb_output_id("", path)));
 }
 
 /* An output may lie any number of folders below its directory, which has a lock file. */

@@ -2,7 +2,8 @@
  * verified against itself.
  *
  * Before a run writes, it lists the names of its outputs beside its journal, each followed by a
- * NUL. Version 0.1.0 kept no list, but its reports name the cases whose outputs were written. */
+ * NUL. A name stands for NAME.out and NAME.out.gz, unless it has such an ending itself. Version
+ * 0.1.0 kept no list, but its reports name the cases whose outputs were written. */
 #pragma once
 
 #include "base/id_set.h"
@@ -14,6 +15,10 @@
 #define GB_JOURNAL_PREFIX ".gridbatch-journal"
 /* Added to a journal's name, for its list. */
 #define GB_NAMES_SUFFIX ".names"
+/* A report that waits to be replaced. */
+#define GB_OLD_REPORT_PREFIX ".gridbatch-old-report-"
+/* One that is hidden from a run with another number of shards. */
+#define GB_OTHER_REPORT_PREFIX ".gridbatch-other-report-"
 
 /* All zero knows of none. One thread only. */
 typedef struct gb_own_outputs {

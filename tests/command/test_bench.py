@@ -51,13 +51,13 @@ class Bench(Writing):
         self.write("slow.c", life.replace("<gridbatch/gridbatch.h>", f"<gridbatch/gridbatch.h>\n{sleepy}"))
         for name in "abcd":
             self.write(f"life/{name}.in", "1 1 1\n#\n")
-        self.assertEqual(self.bench("life", "-j1", "--plugin=slow.c")["limit"], "solving")
+        self.assertEqual(self.bench("life", "-j1", "--plugin=slow.c")["limited_by"], "solving")
         self.write("life/long.in", "9 1 1\n" + "#\n" * 9)
-        self.assertEqual(self.bench("life", "-j1,4", "--plugin=slow.c")["limit"], "one long case")
+        self.assertEqual(self.bench("life", "-j1,4", "--plugin=slow.c")["limited_by"], "one-long-case")
         if SANITIZED:
             return
         self.gridbatch("gen", "whiten", "--kind=random", "--size=2000x2000", "--gzip", "-o", "packed")
-        self.assertEqual(self.bench("packed", "-j1", "--verify", "--gzip")["limit"], "inflating")
+        self.assertEqual(self.bench("packed", "-j1", "--verify", "--gzip")["limited_by"], "inflating")
 
     def test_wrong_usage(self):
         os.symlink("set/a.in", self.dir / "input.json")

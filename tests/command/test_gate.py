@@ -77,12 +77,42 @@ class Unseen(Faults):
         self.gridbatch("run", "flat", "--update")
         self.gridbatch("verify", "flat")
 
+    def test_a_link_to_an_output_that_is_yet_to_be_written_is_no_expected_file(self):
+        self.write("s/1.in", ISLANDS[0])
+        self.link("s/1.ans", "../o/1.out")
+        self.write("any", "#!/bin/sh\necho 1").chmod(0o755)
+        for extra in [], ["--solution=any"]:
+            self.assertEqual(self.statuses("run", "s", "-o", "o", "--verify", *extra, status=1), {"1": "error"})
+            self.assertIn("own output", self.gridbatch("run", "s", "--update", *extra, status=1).err)
+            shutil.rmtree(self.dir / "o")
+
+    def test_many_groups_that_link_to_one_keep_their_names(self):
+        self.write_case("s/sample/1")
+        self.write_case("s/base/1")
+        self.link("s/base/sample", "../sample")
+        for group in range(70):
+            self.write_case(f"s/g{group}/1")
+            self.link(f"s/g{group}/base", "../base")
+        for operand in "s", self.packed("s"):
+            self.assertEqual(len(self.statuses("verify", operand)), 3 + 70 * 3)
+
     def test_a_users_files_in_an_output_directory_stay_expected_files(self):
         self.write("s/1.in", ISLANDS[0])
         self.write("s/1.out", ISLANDS[1])
         self.gridbatch("run", "s", "-o", "s", "--force", status=1)
         self.gridbatch("run", "s", "-o", ".", "--force")
         self.gridbatch("verify", "s")
+        for _ in range(2):
+            self.gridbatch("run", "s", "-o", "s", "--gzip")
+        self.gridbatch("verify", "s")
+        (self.dir / "s/1.out").unlink()
+        self.assertEqual(self.statuses("verify", "s", status=1), {"1": "missing"})
+
+    def test_a_chain_of_links_that_is_too_long_to_open(self):
+        for group in range(50):
+            self.write_case(f"s/g{group}/1")
+            self.link(f"s/g{group}/before", f"../g{max(group - 1, 0)}")
+        self.assertEqual(len(self.statuses("verify", "s")), 99)
 
     def test_outputs_of_the_first_release_are_told_by_its_report(self):
         self.write("old/own.in", ISLANDS[0])
@@ -202,6 +232,11 @@ class Replacing(Faults):
         self.gridbatch("run", "counts", "--update", "--only=1", "-pislands")
         self.gridbatch("run", "counts", "--update")
         self.gridbatch("verify", "counts")
+
+    def test_a_right_answer_does_not_vouch_for_another_folder(self):
+        for number in 1, 2:
+            self.write_case(f"set/counts/{number}", (ISLANDS[0], f"{number}\n"))
+        self.assertIn("set/counts/1.ans", self.unchanged_by("run", "set", "--update", status=2))
 
     def test_update_mends_placeholders_and_cut_off_answers(self):
         for size in 0, 5, 8, 20:

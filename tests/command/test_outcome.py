@@ -99,6 +99,16 @@ class Outcome(Faults):
         self.write("2.json", json.dumps({key: older[key] for key in older.keys() - {"checked"}}))
         self.assertEqual(self.kinds(self.shard(1, "run", "--verify"), "2.json"), ["unlike-checks"])
 
+    def test_nor_does_a_resumed_one(self):
+        self.script("right", f"exec {GRIDBATCH} solve")
+        for program, verify, status, headline in [([], [], 1, "different"), ([], ["--verify"], 0, "passed"),
+                                                  (["--solution=right"], [], 0, "not verified")]:
+            self.shard(2, "run", *program)
+            older = json.loads(self.read(self.shard(2, "run", "--resume", *program, *verify)))
+            self.write("2.json", json.dumps({key: older[key] for key in older.keys() - {"checked"}}))
+            merged = self.outcome("report", self.shard(1, "run", "--verify", *program), "2.json", status=status)
+            self.assertIn(headline, merged["headline"])
+
     def test_a_command_whose_source_changed_between_shards(self):
         for index in 1, 2:
             self.script("main.sh", f"{GRIDBATCH} solve # {index}")
@@ -161,6 +171,24 @@ class Outcome(Faults):
             self.assertEqual(list(self.dir.glob(".gridbatch*")), [])
             self.gridbatch(*command, *REPORTS, status=2)
             self.assertFalse((self.dir / "r.xml").exists())
+
+    def test_nor_one_of_another_number_of_shards(self):
+        def reports():
+            return sorted(path.name for path in self.dir.glob("out/report*"))
+
+        for trouble in ["gone", "--shard=1/3"], ["set", "--shard=auto"], ["gone"]:
+            for share in [], ["--shard=1/2"], ["--shard=2/2"]:
+                self.gridbatch(*RUN, *share)
+            self.assertEqual(reports(), ["report-1-of-2.json", "report-2-of-2.json", "report.json"])
+            self.assertEqual(list(self.dir.glob("out/.gridbatch-*-report-*")), [])
+            self.gridbatch("run", "-o", "out", *trouble, status=2)
+            self.assertEqual(reports(), [])
+
+    def test_a_report_that_is_piped_in_may_be_replaced(self):
+        self.outcome("verify", "set", status=0)
+        subprocess.run(f"(sleep 0.2; cat r.json) | {GRIDBATCH} report - -q --label=new --report=r.json", shell=True,
+                       cwd=self.dir, check=True)
+        self.assertEqual(json.loads(self.read("r.json"))["label"], "new")
 
     def test_a_report_behind_a_link_keeps_the_link_and_its_permissions(self):
         (self.dir / "r.json").symlink_to("kept.json")

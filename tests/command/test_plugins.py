@@ -102,6 +102,12 @@ class Plugins(Judging, Writing):
         for jury, status in ("5", 0), ("7", 3):
             self.write("jury", jury)
             self.gridbatch("check", "--plugin=most.c", "set/a.in", "-", "jury", input="5", status=status)
+        self.write("most.c", self.read("most.c").replace("atoi(a) >= atoi(b)", "atoi(a) == 7"))
+        self.write_case("set/a", ("", "6\n"))
+        self.write("set/b.in", "")
+        self.assertEqual(self.statuses("run", "set", "--plugin=most.c", "--update", status=1),
+                         {"a": "wrong", "b": "wrong"})
+        self.assertEqual([path.read_text() for path in self.dir.glob("set/?.[ao]*")], ["6\n"])
 
     def test_an_empty_answer_needs_force(self):
         self.gridbatch("run", "set", self.plugin("return GRIDBATCH_OK"), "--update", status=1)
@@ -127,7 +133,7 @@ class Plugins(Judging, Writing):
     def test_a_crash_names_its_case_and_the_rest_can_be_finished(self):
         self.write("set/bad.in", "1 1 7\n.\n")
         self.write("set/c.in", "1 1 2\n.\n")
-        crashes = [("abort()", -signal.SIGABRT), ("exit(0)", 2), ("_exit(0)", 2), ("_Exit(0)", 2),
+        crashes = [("abort()", -signal.SIGABRT), ("exit(0)", 2), ("_exit(0)", 2), ("_Exit(256)", 2),
                    ("*(volatile int *)8 = 0", -signal.SIGSEGV)]
         for crash, status in crashes + [("n = deep(1)", -signal.SIGSEGV)] * (not SANITIZED):
             for threads in "-j1", "-j3":
@@ -171,6 +177,11 @@ class RunWithPrograms(Judging, Writing):
         for updated in {"a"}, set():
             self.assertEqual(self.flagged("updated", "set", "--update", "--checker=same", "--", "cat"), updated)
             self.assertEqual(self.read("set/a.ans"), "0.5001\n")
+
+    def test_update_stores_nothing_that_the_checker_rejects_by_itself(self):
+        self.script("no", "false")
+        self.assertIn("own check", self.gridbatch("run", "set", "--update", "--checker=no", "--", "cat", status=1).out)
+        self.assertEqual(self.read("set/a.ans"), "0.5\n")
 
     def test_update_does_not_answer_a_git_lfs_pointer(self):
         self.write("set/a.in", "version https://git-lfs.github.com/spec/v1\n")

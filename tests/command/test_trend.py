@@ -53,7 +53,7 @@ class Trend(Scenario):
         for gate in "--fail-wall=10", "--fail-slower=10":
             self.compare(history([1, 1.01, 9, 0.99, 1, 1.15]), gate, status=1)
             self.compare(history([0.8, 1.2, 1, 0.9, 1.1, 1.15]), gate)
-        self.assertEqual(self.result["wall_ns"]["old"], 1000 * MS)
+        self.assertEqual(self.result["figures"]["wall_ns"]["old"], 1000 * MS)
 
     def test_a_short_or_wild_history_excuses_nothing_large(self):
         for walls in [1, 10, 25], [1, 2, 3.5], [1, 9, 3, 20, 12]:
@@ -69,6 +69,24 @@ class Trend(Scenario):
 
     def test_runs_with_other_threads_stay_out_of_the_median(self):
         self.compare([night(4000, threads=1)] * 3 + [night(), night(1500)], "--fail-wall=25", status=1)
+
+    def test_so_do_runs_that_did_other_work(self):
+        self.compare([night(9000, repeat=8)] * 3 + [night(), night(1500)], "--fail-wall=25", status=1)
+        self.compare([night(9000, repeat=8), night(repeat=2)])
+        self.assertIn("--repeat 8, then 2", self.result["warnings"][0])
+        self.assertIn("--repeat 8, then 2", self.read("r.md"))
+
+    def test_a_judged_programs_memory_is_gated(self):
+        self.write_case("set/a")
+        report = self.report("judge", "set", "--", "cat", status=1)
+        grown = report | {"cases": [report["cases"][0] | {"peak_memory_bytes": 1 << 32}]}
+        self.compare([report, grown], "--fail-memory=100", status=1)
+
+    def test_a_run_that_verified_nothing_fixes_nothing(self):
+        self.compare([night(failing=[0], checked={"answers": True}), night(checked={"answers": False})])
+        self.assertEqual(self.result["cases"][0]["change"], "changed")
+        self.assertIn("none was verified", self.result["headline"])
+        self.assertIn("whether answers were verified", self.result["warnings"][0])
 
     def test_when_each_case_began_to_fail_and_which_moved_most(self):
         failing = [[0], [], [0], [0], [0, 1]]
@@ -92,6 +110,7 @@ class Trend(Scenario):
     def test_a_report_never_replaces_what_is_compared(self):
         self.compare([night(), night()])
         self.gridbatch("compare", "0.json", "1.json", "--report=1.json", status=2)
+        self.gridbatch("compare", "--report", "1.json", "0.json", "0.json", status=2)
         self.assertEqual(json.loads(self.read("1.json")), night())
         self.assertIn("holds no run", self.gridbatch("report", "r.json", status=2).err)
 

@@ -26,11 +26,15 @@ static _Thread_local bool has_handler_stack;
 
 void cli_blame_case(const char *what) {
     const char *words[] = {"gridbatch: the plug-in ", what,
-                           loading ? " while it was loaded" : " on case ", case_name, "\n"};
+                           loading        ? " while it was loaded"
+                           : case_name[0] ? " on case "
+                                          : " in a thread of its own",
+                           case_name, "\n"};
     struct iovec parts[GB_COUNT(words)];
     for (size_t i = 0; i < GB_COUNT(words); i++)
         parts[i] = (struct iovec){(char *)words[i], strlen(words[i])};
-    ssize_t written = loading || case_name[0] ? writev(STDERR_FILENO, parts, GB_COUNT(parts)) : 0;
+    ssize_t written =
+        loading || cli_any_case_at_work() ? writev(STDERR_FILENO, parts, GB_COUNT(parts)) : 0;
     (void)written;
 }
 
@@ -83,7 +87,7 @@ void cli_note_loading(bool is_loading) {
 
 /* These stand in for the C library's, which would let a plug-in end a run with status 0. */
 __attribute__((visibility("default"))) void _exit(int status) {
-    if (!status && watching == getpid() && (loading || cli_any_case_at_work())) {
+    if (!(status & 0xff) && watching == getpid() && (loading || cli_any_case_at_work())) {
         cli_blame_case("called _exit");
         status = cli_early_status;
     }

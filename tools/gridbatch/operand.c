@@ -3,7 +3,6 @@
 #include "commands/commands.h"
 #include "crash.h"
 #include "plugin.h"
-#include "report/report.h"
 #include "terminal/print.h"
 
 #include <string.h>
@@ -41,12 +40,4 @@ int cli_solve_operand(const cli_arguments *arguments, gb_worker **worker) {
         cli_warn("%s: skipped a title of %u line%s", cli_operand_label(path), title_lines,
                  title_lines == 1 ? "" : "s");
     return CLI_EXIT_FINE;
-}
-
-bool cli_load_report(const char *path, gb_run *run, gb_error *error) {
-    gb_source source = {0};
-    bool loaded = gb_source_open_any(&source, path, GB_SOURCE_TEXT, error) &&
-                  gb_read_report(&source, run, error);
-    gb_source_free(&source);
-    return loaded || gb_fail_in(error, cli_operand_label(path));
 }

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "case/worker.h"
-#include "result/run.h"
 #include "usage/tables.h"
 
 /* A file's name in messages; "-" is standard input. */
@@ -14,5 +13,3 @@ bool cli_check_one_stdin(gb_strings paths, gb_error *error);
 /* Reads and solves the first operand in a new worker, which the caller frees. Prints what goes
  * wrong, and returns the exit status. */
 int cli_solve_operand(const cli_arguments *arguments, gb_worker **worker);
-/* Reads a stored report into `run`, which was all zero and is to be freed even after a failure. */
-bool cli_load_report(const char *path, gb_run *run, gb_error *error);

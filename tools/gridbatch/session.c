@@ -44,8 +44,10 @@ static bool choose_shard(cli_session *session, gb_error *error) {
     gb_driver *driver = &session->driver;
     if (!text || gb_shard_parse(text, &driver->cases.shard, error))
         return true;
-    if (strcmp(text, "auto") == 0)
-        gb_reports_set_aside(&driver->reports, &driver->gate, error);
+    gb_error ignored;
+    driver->cases.shard = (gb_shard){0};
+    if (strcmp(text, "auto") == 0 && gb_reports_set_aside(&driver->reports, &driver->gate, error))
+        gb_driver_begin(driver, &ignored);
     return false;
 }
 

@@ -1,25 +1,9 @@
-#include "operand.h"
-#include "report/merge.h"
 #include "session.h"
 #include "signals.h"
+#include "stored_runs.h"
 #include "terminal/print.h"
 
-#include <stdlib.h>
 #include <string.h>
-
-/* Names every report that is unreadable, not just the first. */
-static bool read_all(const gb_strings *paths, gb_stored_run *stored) {
-    bool all_read = true;
-    for (size_t i = 0; i < paths->count; i++) {
-        gb_error error;
-        stored[i].path = paths->items[i];
-        if (!cli_load_report(stored[i].path, &stored[i].run, &error)) {
-            cli_trouble(&error);
-            all_read = false;
-        }
-    }
-    return all_read;
-}
 
 static bool has_same_cases(const gb_run *one, const gb_run *other) {
     bool same = !one->shard.count && !one->part_count && one->record_count &&
@@ -65,21 +49,12 @@ static int merge_and_write(const cli_arguments *arguments, gb_reports *reports,
 }
 
 int cli_report(const cli_arguments *arguments) {
-    gb_error error;
     gb_reports reports = {0};
-    gb_stored_run *stored = calloc(arguments->operands.count, sizeof *stored);
+    gb_stored_run *stored = cli_read_runs(arguments, &reports);
     gb_run merged = {0};
-    int status = CLI_EXIT_TROUBLE;
-    if (!cli_add_reports(arguments, &reports, &error) ||
-        !gb_reports_set_aside(&reports, &(gb_gate){.read = arguments->operands}, &error) ||
-        !(stored || gb_fail_memory(&error)))
-        cli_trouble(&error);
-    else if (read_all(&arguments->operands, stored))
-        status = merge_and_write(arguments, &reports, stored, &merged);
+    int status = stored ? merge_and_write(arguments, &reports, stored, &merged) : CLI_EXIT_TROUBLE;
     gb_run_free(&merged);
-    for (size_t i = 0; stored && i < arguments->operands.count; i++)
-        gb_run_free(&stored[i].run);
-    free(stored);
+    cli_free_runs(stored, arguments->operands.count);
     gb_buffer_free(&reports.files);
     return status;
 }

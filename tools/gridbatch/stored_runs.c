@@ -1,0 +1,73 @@
+#include "stored_runs.h"
+
+#include "operand.h"
+#include "session.h"
+#include "terminal/print.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+static bool load(const char *path, gb_run *run, gb_error *error) {
+    gb_source source = {0};
+    bool loaded = gb_source_open_any(&source, path, GB_SOURCE_TEXT, error) &&
+                  gb_read_report(&source, run, error);
+    gb_source_free(&source);
+    return loaded || gb_fail_in(error, cli_operand_label(path));
+}
+
+static bool has_pipe(gb_strings paths) {
+    struct stat status;
+    for (size_t i = 0; i < paths.count; i++)
+        if (strcmp(paths.items[i], "-") == 0 ||
+            (stat(paths.items[i], &status) == 0 && S_ISFIFO(status.st_mode)))
+            return true;
+    return false;
+}
+
+/* "compare --report nightly/?.json" names the oldest run as the report. */
+static bool spares_runs(gb_strings reports, gb_error *error) {
+    for (size_t i = 0; i < reports.count; i++) {
+        gb_source source = {0};
+        gb_run run = {0};
+        bool holds_run = gb_source_open(&source, reports.items[i], GB_SOURCE_TEXT, error) &&
+                         gb_read_report(&source, &run, error);
+        gb_run_free(&run);
+        gb_source_free(&source);
+        if (holds_run)
+            return gb_fail(error, GB_ERROR_USAGE, "%s: not replaced, for it is the report of a run",
+                           reports.items[i]);
+    }
+    return true;
+}
+
+gb_stored_run *cli_read_runs(const cli_arguments *arguments, gb_reports *reports) {
+    gb_strings paths = arguments->operands;
+    const gb_gate gate = {.read = paths};
+    gb_error error;
+    gb_stored_run *runs = NULL;
+    /* What feeds a pipe may be about to open the very report that will be replaced. */
+    reports->spares_json = has_pipe(paths);
+    if (!cli_add_reports(arguments, reports, &error) ||
+        (arguments->command == CLI_COMPARE && !spares_runs(arguments->reports, &error)) ||
+        !gb_reports_set_aside(reports, &gate, &error) ||
+        !(runs = gb_allocate(paths.count, sizeof *runs, &error))) {
+        cli_trouble(&error);
+        return NULL;
+    }
+    size_t failures = 0;
+    for (size_t i = 0; i < paths.count; i++)
+        failures +=
+            !load(runs[i].path = paths.items[i], &runs[i].run, &error) && cli_trouble(&error);
+    reports->spares_json = false;
+    failures += !gb_reports_set_aside(reports, &gate, &error) && cli_trouble(&error);
+    if (failures)
+        cli_free_runs(runs, paths.count);
+    return failures ? NULL : runs;
+}
+
+void cli_free_runs(gb_stored_run *runs, size_t count) {
+    for (size_t i = 0; runs && i < count; i++)
+        gb_run_free(&runs[i].run);
+    free(runs);
+}

@@ -1,0 +1,11 @@
+/* The reports that `report` and `compare` read. */
+#pragma once
+
+#include "batch/reports.h"
+#include "report/merge.h"
+#include "usage/tables.h"
+
+/* Adds each --report, sets the earlier ones aside, and reads a run from each operand. Prints what
+ * goes wrong, and then returns NULL. */
+gb_stored_run *cli_read_runs(const cli_arguments *arguments, gb_reports *reports);
+void cli_free_runs(gb_stored_run *runs, size_t count);
