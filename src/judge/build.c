@@ -107,6 +107,16 @@ static bool compile(builder *tools, gb_program *program, gb_build *build, gb_err
     return (!build->run.failed && !program->words.failed) || gb_fail_memory(error);
 }
 
+static bool has_rivals(const gb_programs *programs, const gb_program *program) {
+    size_t size = gb_layout_of(program->path).base;
+    for (const gb_program *other = programs->items;
+         !program->file && other < programs->items + programs->count; other++)
+        if (other != program && gb_layout_of(other->path).base == size &&
+            memcmp(other->path, program->path, size) == 0)
+            return true;
+    return false;
+}
+
 static void build_one(const build_plan *plan, builder *tools, size_t item) {
     gb_program *program = &plan->programs->items[item];
     /* A compiler would take these for an option, or for a file of options. */
@@ -121,7 +131,8 @@ static void build_one(const build_plan *plan, builder *tools, size_t item) {
                       .binary = binary,
                       .memory_limit = plan->limits->memory_bytes,
                       .is_plugin = program->is_plugin,
-                      .has_rivals = plan->programs->count > 1 && !program->file};
+                      .keeps_assertions = plan->programs->keep_assertions,
+                      .has_rivals = has_rivals(plan->programs, program)};
     gb_error error;
     bool tried = ((path && binary) || gb_fail_memory(&error)) &&
                  (tools->runner || (tools->runner = gb_runner_new(plan->cancel, &error))) &&

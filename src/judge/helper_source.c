@@ -56,40 +56,61 @@ static bool imports(const char *text, const char *module) {
     return found;
 }
 
+static bool declares_class(const char *text, const char *name) {
+    for (const char *at = text; (at = strstr(at, "class"));) {
+        at += strlen("class");
+        at += strspn(at, " \t\r\n");
+        if (gb_has_prefix(at, name) && !is_name_part(at[strlen(name)]))
+            return true;
+    }
+    return false;
+}
+
+static bool uses(const char *user, const gb_language *language, const char *name,
+                 const char *stem) {
+    return language->dialect              ? has_word(user, name)
+           : language->prints_interpreter ? imports(user, stem)
+                                          : has_word(user, stem) && !declares_class(user, stem);
+}
+
 /* An unfinished submission may be named like a module, so one that reads input is no helper. */
-static bool is_used_by(const char *user, const char *own, const gb_language *language,
-                       const char *name, const char *stem) {
-    if (language->dialect)
-        return has_word(user, name);
+static bool only_defines(const char *own, const gb_language *language) {
+    if (may_answer(own, language))
+        return false;
     if (!language->prints_interpreter)
-        return has_word(user, stem) &&
-               has_word(own, "class") + has_word(own, "interface") + has_word(own, "fn");
-    return imports(user, stem) &&
-           (has_word(own, "def") || has_word(own, "class") || strchr(own, '=')) &&
+        return language->dialect || has_word(own, "class") || has_word(own, "interface") ||
+               has_word(own, "fn");
+    return (has_word(own, "def") || has_word(own, "class") || strchr(own, '=')) &&
            !strstr(own, "open(0") && !has_word(own, "input") && !has_word(own, "stdin");
 }
 
-bool gb_is_helper(const char *path) {
+bool gb_is_used_beside(const char *path) {
     const gb_language *language = gb_language_of(path);
     const char *name = strrchr(path, '/') + 1;
-    gb_buffer own = {0}, other = {0};
-    bool may_be = language && read_source(path, &own) && !may_answer(own.data, language),
-         used = false;
-    char *folder = may_be ? strndup(path, (size_t)(name - path)) : NULL;
-    char *stem = may_be ? strndup(name, (size_t)(strrchr(name, '.') - name)) : NULL;
+    gb_buffer other = {0};
+    bool used = false;
+    char *folder = language ? strndup(path, (size_t)(name - path)) : NULL;
+    char *stem = language ? strndup(name, (size_t)(strrchr(name, '.') - name)) : NULL;
     DIR *stream = folder && stem && *stem ? opendir(folder) : NULL;
     for (const struct dirent *entry; stream && !used && (entry = readdir(stream));) {
         char *beside = gb_sprintf("%s%s", folder, entry->d_name);
         used = strcmp(entry->d_name, name) != 0 && gb_language_of(entry->d_name) == language &&
-               read_source(beside, &other) &&
-               is_used_by(other.data, own.data, language, name, stem);
+               read_source(beside, &other) && uses(other.data, language, name, stem);
         free(beside);
     }
     if (stream)
         closedir(stream);
     free(folder);
     free(stem);
-    gb_buffer_free(&own);
     gb_buffer_free(&other);
     return used;
+}
+
+bool gb_is_helper(const char *path) {
+    const gb_language *language = gb_language_of(path);
+    gb_buffer own = {0};
+    bool is_helper = language && read_source(path, &own) && only_defines(own.data, language) &&
+                     gb_is_used_beside(path);
+    gb_buffer_free(&own);
+    return is_helper;
 }

@@ -3,6 +3,8 @@
 
 #include <stdbool.h>
 
-/* Whether this source has no way to answer by itself, and one of its language beside it uses it. In
- * doubt it is none, so that no submission vanishes. */
+/* Whether a source of its language in the same folder uses this one. */
+bool gb_is_used_beside(const char *path);
+/* Whether it also has no way to answer by itself. In doubt it is none, so that no submission
+ * vanishes. */
 bool gb_is_helper(const char *path);

@@ -50,6 +50,11 @@ static void add_standard(const gb_language *language, gb_build *build) {
         gb_add_word(&build->compile, standards[build->attempt]);
 }
 
+static void add_more_sources(gb_build *build) {
+    for (const char *more = build->more_sources; more && *more; more += strlen(more) + 1)
+        gb_add_word(&build->compile, more);
+}
+
 static bool plan_c(const gb_language *language, gb_build *build, gb_error *error) {
     gb_buffer *compile = &build->compile;
     if (!gb_add_executable(compile, language->compiler, error))
@@ -63,15 +68,14 @@ static bool plan_c(const gb_language *language, gb_build *build, gb_error *error
     gb_add_word(compile, language->dialect);
     gb_add_word(compile, build->path);
     gb_add_words(compile, "-x none");
-    for (const char *more = build->more_sources; more && *more; more += strlen(more) + 1)
-        gb_add_word(compile, more);
+    add_more_sources(build);
     if (build->more_sources) {
         gb_buffer_printf(compile, "-I%.*s", (int)(strrchr(build->path, '/') - build->path),
                          build->path);
         gb_end_word(compile);
     }
     gb_add_words(compile, getenv(language->flags_variable));
-    gb_add_words(compile, "-lm");
+    gb_add_words(compile, build->keeps_assertions ? "-UNDEBUG -lm" : "-lm");
     gb_add_word(&build->run, build->binary);
     return true;
 }
@@ -150,6 +154,7 @@ static bool plan_javac(const gb_language *language, gb_build *build, const gb_ja
         gb_end_word(&build->compile);
     }
     gb_add_word(&build->compile, build->copy.data);
+    add_more_sources(build);
     return true;
 }
 

@@ -11,8 +11,8 @@ typedef struct gb_build {
     const char *directory;    /* empty, and kept as long as the program */
     const char *binary;       /* where in it an executable belongs */
     uint64_t memory_limit;
-    bool is_plugin;
-    bool has_rivals;        /* other solutions may lie beside it */
+    bool is_plugin, keeps_assertions;
+    bool has_rivals;        /* other solutions lie beside it */
     unsigned attempt;       /* from 0 */
     bool has_other_way;     /* the plan's: if this attempt fails, make another */
     uint64_t runtime_bytes; /* the plan's, as in gb_program */

@@ -70,8 +70,10 @@ bool gb_programs_add_file(gb_programs *programs, const char *path, gb_error *err
     const char *interpreter = interpreter_of(programs, path);
     const gb_language *language = interpreter ? NULL : gb_language_of(path);
     if (!S_ISREG(status.st_mode) || (!language && !interpreter && access(path, X_OK) != 0))
-        return gb_fail(error, GB_ERROR_USAGE,
-                       "%s: neither an executable nor a C, C++, Python, Java or Rust source", path);
+        return gb_fail(
+            error, GB_ERROR_USAGE,
+            "%s: neither an executable nor a C, C++, Python, Java or Rust source%s", path,
+            gb_layout_is_source(path) ? "; name its interpreter with --language EXT=COMMAND" : "");
     for (size_t i = 0; i < programs->count; i++)
         if (strcmp(programs->items[i].path, path) == 0)
             return true;

@@ -30,6 +30,7 @@ typedef struct gb_programs {
     gb_program *items;
     size_t count;
     gb_strings interpreters;    /* the caller's: each is EXT=COMMAND */
+    bool keep_assertions;       /* whatever the flags say, for checkers reject by them */
     gb_buffer passed_over;      /* as words: the files of a directory that are no solutions */
     gb_runner *directory_owner; /* its directory holds what was built */
 } gb_programs;

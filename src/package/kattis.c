@@ -26,6 +26,24 @@ static void check_kind(gb_yaml *yaml, const char *key) {
     }
 }
 
+static bool is_among(const char *key, const char *keys) {
+    for (size_t size; *keys; keys += size + (keys[size] != '\0'))
+        if ((size = strcspn(keys, " ")) == strlen(key) && !memcmp(keys, key, size))
+            return true;
+    return false;
+}
+
+/* Every key but those that are applied, or change no verdict, gets a remark: it may be misspelt. */
+static void remark_on_other_keys(gb_yaml *yaml, const char *file, const yaml_node_t *map,
+                                 const char *keys) {
+    const yaml_node_t *value;
+    const char *key;
+    for (size_t i = 0; (key = gb_yaml_entry(yaml, map, i, &value)); i++)
+        if (value && !is_among(key, keys))
+            gb_package_remark(yaml->package,
+                              gb_package_text(yaml->package, "'%s' in %s is ignored", key, file));
+}
+
 static void find_validator(gb_yaml *yaml) {
     gb_package *package = yaml->package;
     if (package->is_legacy && !package->checker)
@@ -33,7 +51,8 @@ static void find_validator(gb_yaml *yaml) {
     gb_buffer found = {0};
     gb_package_children(package, "output_validators/", 1, &found);
     gb_strings names = gb_names_in(&found);
-    if (gb_package_has_folder(package, "output_validator/"))
+    if (gb_package_has_folder(package, "output_validator/") ||
+        gb_package_file(package, "output_validator"))
         package->checker = "output_validator";
     else if (names.count == 1)
         package->checker = names.items[0];
@@ -46,6 +65,11 @@ static void find_validator(gb_yaml *yaml) {
 static void read_limits(gb_yaml *yaml) {
     gb_package *package = yaml->package;
     const yaml_node_t *limits = gb_yaml_get(yaml, yaml->root, "limits");
+    remark_on_other_keys(
+        yaml, "problem.yaml", limits,
+        "time_limit time_resolution time_multiplier time_multipliers time_safety_margin memory "
+        "output code compilation_time compilation_memory validation_time validation_memory "
+        "validation_output validation_passes");
     package->limits = (gb_limits){
         (uint64_t)llround(1e9 * gb_yaml_positive(yaml, limits, "time_limit", 0)),
         (uint64_t)(gb_yaml_positive(yaml, limits, "memory", DEFAULT_MEMORY_MB) * (1 << 20)),
@@ -82,10 +106,28 @@ static bool read_time_limit(gb_package *package, const gb_entry *file, const cha
     return fine;
 }
 
-static bool read_other_time_limits(gb_package *package, gb_error *error) {
+/* These name programs that only the DOMjudge server has. */
+static bool refuse_special_programs(const gb_package *package, const gb_entry *ini,
+                                    gb_error *error) {
+    gb_buffer text = {0};
+    bool fine = !ini || gb_package_load(ini, GB_SOURCE_TEXT, &text, error);
+    for (char *rest = fine ? text.data : NULL, *line; fine && (line = strsep(&rest, "\n"));) {
+        char *key = line + strspn(line, " \t"), *value = key + strcspn(key, " \t=:");
+        bool is_set = value[strspn(value, " \t\r=:'\"")];
+        *value = '\0';
+        if (is_set &&
+            (!strcmp(key, "special_run") || (!strcmp(key, "special_compare") && !package->checker)))
+            fine = gb_package_refuse(ini->label, key, error);
+    }
+    gb_buffer_free(&text);
+    return fine;
+}
+
+static bool read_domjudge_files(gb_package *package, gb_error *error) {
+    const gb_entry *ini = gb_package_file(package, "domjudge-problem.ini");
     return read_time_limit(package, gb_package_file(package, ".timelimit"), "", error) &&
-           read_time_limit(package, gb_package_file(package, "domjudge-problem.ini"), "timelimit",
-                           error);
+           read_time_limit(package, ini, "timelimit", error) &&
+           refuse_special_programs(package, ini, error);
 }
 
 bool gb_kattis_read(gb_package *package, gb_error *error) {
@@ -97,6 +139,14 @@ bool gb_kattis_read(gb_package *package, gb_error *error) {
     if (!package->is_legacy && strcmp(version, "2025-09") != 0 &&
         !gb_has_prefix(version, "2023-07"))
         gb_yaml_refuse(&yaml, gb_package_text(package, "format version '%s'", version));
+    remark_on_other_keys(
+        &yaml, "problem.yaml", yaml.root,
+        "problem_format_version type name uuid version author credits source source_url license "
+        "rights_owner embargo_until keywords limits validation validator_flags grading scoring "
+        "constants allow_file_writing");
+    if (!package->is_legacy && gb_yaml_get(&yaml, yaml.root, "validator_flags"))
+        gb_package_remark(package,
+                          "validator_flags is applied, though this format has no such key");
     check_kind(&yaml, "type");
     check_kind(&yaml, "validation");
     gb_kattis_read_constants(&yaml);
@@ -110,7 +160,7 @@ bool gb_kattis_read(gb_package *package, gb_error *error) {
     find_validator(&yaml);
     read_limits(&yaml);
     package->flags = gb_yaml_words(&yaml, "", gb_yaml_get(&yaml, yaml.root, "validator_flags"));
-    return gb_yaml_close(&yaml) && read_other_time_limits(package, error);
+    return gb_yaml_close(&yaml) && read_domjudge_files(package, error);
 }
 
 static void read_flags(gb_yaml *yaml, const yaml_node_t *node, gb_case_rules *rules) {
@@ -160,6 +210,14 @@ static bool apply_settings(gb_package *package, const char *name, gb_case_rules 
         rules->arguments = gb_yaml_words(&yaml, is_top ? "" : package->flags, node);
         read_flags(&yaml, node, rules);
     }
+    if (!is_top)
+        remark_on_other_keys(
+            &yaml, name, yaml.root,
+            "args output_validator_args output_validator_flags input_validator_args "
+            "input_validator_flags input_visualizer_args output_visualizer_args "
+            "static_validator_args "
+            "static_validation_score on_reject grading scoring accept_score reject_score range "
+            "max_score score_aggregation require_pass full_feedback hint description");
     if (!is_top && *gb_yaml_words(&yaml, "", gb_yaml_get(&yaml, yaml.root, "args")))
         gb_yaml_refuse(&yaml, "a test case with args for the submission");
     if (!is_top && !strcmp(gb_yaml_text(&yaml, gb_yaml_get(&yaml, yaml.root, "grading")), "custom"))

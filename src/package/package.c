@@ -67,6 +67,12 @@ const gb_entry *gb_package_file(const gb_package *package, const char *name) {
     return NULL;
 }
 
+gb_file gb_package_hold(gb_set_state *state, const gb_entry *file) {
+    if (file && file->identity)
+        gb_id_set_add(&state->held, file->identity);
+    return file ? gb_entry_file(file) : (gb_file){0};
+}
+
 bool gb_package_has_folder(const gb_package *package, const char *name) {
     const gb_entry *file;
     for (size_t i = 0; (file = gb_package_file_at(package, i)); i++)
@@ -129,6 +135,17 @@ bool gb_may_be_package(const char *path) {
     return gb_is_named_like_archive(path) || access(path, F_OK) != 0;
 }
 
+bool gb_lies_in_package(const char *path, char settings[PATH_MAX]) {
+    char real[PATH_MAX];
+    for (char *slash = realpath(path, real); slash && (slash = strrchr(real, '/')); *slash = '\0')
+        for (size_t i = 0; i < GB_COUNT(settings_files); i++)
+            if (snprintf(settings, PATH_MAX, "%.*s/%s", (int)(slash - real), real,
+                         settings_files[i]) < PATH_MAX &&
+                access(settings, F_OK) == 0)
+                return true;
+    return false;
+}
+
 static bool is_settings_file(const char *name) {
     for (size_t i = 0; i < GB_COUNT(settings_files); i++)
         if (strcmp(name, settings_files[i]) == 0)
@@ -143,25 +160,46 @@ static bool has_settings(const gb_listing *listing, size_t top_size) {
     return false;
 }
 
+static bool has_below(const gb_listing *listing, const char *top, size_t top_size,
+                      const char *folder) {
+    for (size_t i = 0; i < gb_listing_count(listing); i++) {
+        const char *label = gb_listing_at(listing, i)->label;
+        if (strncmp(label, top, top_size) == 0 && gb_has_prefix(label + top_size, folder))
+            return true;
+    }
+    return false;
+}
+
 static const char *find_deeper(const gb_listing *listing) {
     for (size_t i = 0; i < gb_listing_count(listing); i++) {
         const char *label = gb_listing_at(listing, i)->label,
                    *slash = strrchr(label + listing->root_size, '/');
-        if (slash && is_settings_file(slash + 1))
+        if (slash && is_settings_file(slash + 1) &&
+            (gb_has_suffix(label, ".xml") ||
+             has_below(listing, label, (size_t)(slash + 1 - label), "data/")))
             return label;
     }
     return NULL;
 }
 
 /* What may hide the data stays too, so that it fails in the open. */
-static void keep_data(const gb_package *package, gb_listing *listing) {
+static void keep_data(gb_package *package, gb_set_state *state, gb_listing *listing) {
     size_t kept = 0;
     for (size_t i = 0; i < gb_listing_count(listing); i++) {
-        const char *name = gb_package_name(package, gb_listing_at(listing, i));
+        const gb_entry *file = gb_listing_at(listing, i);
+        const char *name = gb_package_name(package, file);
         if ((gb_has_prefix(name, "data/") && !strstr(name, ".files/")) || strcmp(name, "data") == 0)
-            *gb_listing_at(listing, kept++) = *gb_listing_at(listing, i);
+            *gb_listing_at(listing, kept++) = *file;
+        else if (gb_has_suffix(name, ".in") && !gb_has_prefix(name, "attachments/"))
+            gb_package_list(package, &state->left_out, &file->label, sizeof file->label);
     }
     listing->entries.size = kept * sizeof(gb_entry);
+}
+
+/* Settings are read as the cases are, so no report may replace them either. */
+static void hold_settings(const gb_package *package, gb_set_state *state) {
+    for (size_t i = 0; i < GB_COUNT(settings_files); i++)
+        gb_package_hold(state, gb_package_file(package, settings_files[i]));
 }
 
 static bool screen(void *context, gb_set_state *state, gb_listing *listing, const char *prefix,
@@ -178,10 +216,11 @@ static bool screen(void *context, gb_set_state *state, gb_listing *listing, cons
                       gb_package_file(&candidate, "domjudge-problem.ini")) &&
                      gb_package_has_folder(&candidate, "data/");
         if (is_package)
-            keep_data(&candidate, listing);
+            keep_data(&candidate, state, listing);
         else if (gb_package_file(&candidate, "problem.xml"))
             fine = gb_polygon_add_cases(&candidate, state, prefix, listing->root_size, &is_package,
                                         error);
+        hold_settings(&candidate, state);
         if (candidate.is_polygon)
             listing->entries.size = 0;
     }

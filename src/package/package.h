@@ -48,6 +48,8 @@ typedef struct gb_package {
 
 /* By a quick look, before the set is opened. */
 bool gb_may_be_package(const char *path);
+/* Whether a folder above has a package's settings, and where. */
+bool gb_lies_in_package(const char *path, char settings[PATH_MAX]);
 /* For gb_set_options: leaves only the package's own cases. */
 gb_screen gb_package_screen(gb_package *package);
 /* Refuses what cannot be judged. */
@@ -57,6 +59,8 @@ const gb_case_rules *gb_package_rules(gb_package *package, const gb_set *set, gb
 /* Copies a file or folder of the package, and adds it as one program. */
 bool gb_package_add_program(gb_package *package, const char *name, bool is_submission,
                             gb_programs *programs, gb_error *error);
+/* Gives sources from elsewhere the files that the package includes in every submission. */
+bool gb_package_include(gb_package *package, gb_programs *solutions, gb_error *error);
 /* Makes built solutions use the package's file names in place of the standard streams. */
 bool gb_package_redirect(const gb_package *package, gb_programs *solutions, gb_error *error);
 /* Runs the submissions that must not time out, and sets the plan's time limit by them. */

@@ -26,6 +26,8 @@ bool gb_package_refuse(const char *label, const char *what, gb_error *error);
 /* NULL past the last. They are in the order of their names. */
 const gb_entry *gb_package_file_at(const gb_package *package, size_t index);
 const gb_entry *gb_package_file(const gb_package *package, const char *name);
+/* Makes it a file of the set, which nothing replaces. It may be NULL. */
+gb_file gb_package_hold(gb_set_state *state, const gb_entry *file);
 bool gb_package_has_folder(const gb_package *package, const char *name);
 /* Lists the files and folders that lie `depth` levels below a folder, whose name ends in a slash.
  */

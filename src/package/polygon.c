@@ -68,8 +68,8 @@ static bool open_descriptor(descriptor *self, gb_package *package, gb_error *err
                                     XML_PARSE_NONET | XML_PARSE_NOERROR | XML_PARSE_NOWARNING))) {
         const xmlError *cause = xmlGetLastError();
         const char *message = cause && cause->message ? cause->message : "no XML";
-        fine = gb_fail(error, GB_ERROR_CONTENT, "%s:%d: %.*s", file->label, cause ? cause->line : 1,
-                       (int)strcspn(message, "\n"), message);
+        fine = gb_fail(error, GB_ERROR_CONTENT, "%s:%d: %.*s; --no-package ignores this file",
+                       file->label, cause ? cause->line : 1, (int)strcspn(message, "\n"), message);
     }
     gb_buffer_free(&text);
     self->root = fine ? xmlDocGetRootElement(self->document) : NULL;
@@ -89,12 +89,6 @@ static const char *path_for(const descriptor *self, const char *pattern, uint64_
                            (int)width, number, end + 1);
 }
 
-static gb_file use_file(gb_set_state *state, const gb_entry *file) {
-    if (file && file->identity)
-        gb_id_set_add(&state->held, file->identity);
-    return file ? gb_entry_file(file) : (gb_file){0};
-}
-
 static bool add_test(const descriptor *self, gb_set_state *state, const char *prefix,
                      size_t root_size, const char *const names[2], const xmlNode *test) {
     gb_package *package = self->package;
@@ -103,8 +97,8 @@ static bool add_test(const descriptor *self, gb_set_state *state, const char *pr
     gb_buffer_printf(&state->text, "%s%.*s%.*s", prefix, (int)(package->top_size - root_size),
                      self->label + root_size, (int)layouts[0].name_end, names[0]);
     gb_case item = {gb_set_keep_text(state),
-                    use_file(state, input),
-                    use_file(state, gb_package_file(package, names[1])),
+                    gb_package_hold(state, input),
+                    gb_package_hold(state, gb_package_file(package, names[1])),
                     .weight = 1 + (input ? input->size : 0),
                     .root_size = (uint32_t)root_size,
                     .absent = !input,
@@ -223,6 +217,8 @@ bool gb_polygon_read(gb_package *package, gb_error *error) {
     package->input_file = file_name(&self, "input-file", "stdin");
     package->output_file = file_name(&self, "output-file", "stdout");
     package->checker = text_of(&self, child(child(assets, "checker"), "source"), "path");
+    if (!*package->checker && child(assets, "checker"))
+        gb_package_remark(package, "the checker has no source, and is not run");
     if (!*package->checker)
         package->checker = NULL;
     for (const xmlNode *file = child(child(child(self.root, "files"), "resources"), "file");

@@ -176,7 +176,8 @@ static bool ends_in_one_of(const char *path, const char *extensions) {
 
 bool gb_layout_is_source(const char *path) {
     return ends_in_one_of(path, ".c .cc .cpp .cxx .c++ .h .hpp .py .py3 .java .rs .go .kt .js .rb "
-                                ".pl .hs .pas .cs .sh ");
+                                ".pl .hs .pas .cs .sh .py2 .ipynb .scala .php .swift .ts .lua .ml "
+                                ".r .jl .nim .dart .zig .fs .vb .f90 .lisp .clj .erl .ex ");
 }
 
 bool gb_layout_is_document(const char *path) {

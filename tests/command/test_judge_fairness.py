@@ -61,6 +61,7 @@ class Fairness(Scenario):
             ("echo 'partially correct (0)' >&2", [], "wrong"), ("echo 'points 0.5' >&2; exit 7", [], "wrong"),
             ("echo 'partially correct (50)' >&2; exit 50", [], "wrong"), ("echo 0", [], "error.*cms"),
             ("(echo debug; echo partially correct; seq 300) >&2", [], "wrong"), ("echo 0; echo no", [], "error.*cms"),
+            ("echo 0 wrong answer", [], "error.*cms"), ("echo 3 lines agree", [], "ok"),
             ("echo 0", ["--protocol=testlib"], "ok"), ('echo 0 >"$3score.txt"; exit 42', [kattis], "wrong"),
             ('echo 40 >"$3score.txt"; exit 42', [kattis], "error"), (': >"$3nextpass.in"; exit 42', [kattis], "error.*pass"),
             ('echo 1 >"$3score_multiplier.txt"; exit 42', [kattis], "ok"),
@@ -74,6 +75,8 @@ class Fairness(Scenario):
     def test_the_shell_changes_nothing(self):
         self.write("checker.py", "assert False")
         self.assertRegex(self.verdict("--checker=checker.py", "--", "cat", env={"PYTHONOPTIMIZE": "1"}), "^wrong")
+        self.write("checker.c", "#include <assert.h>\nint main(void) { assert(0); }")
+        self.assertRegex(self.verdict("--checker=checker.c", "--", "cat", env={"CFLAGS": "-DNDEBUG"}), "^error")
         self.write("set/a.ans", "C.UTF-8")
         self.assertRegex(self.verdict("--", "sh", "-c", 'echo $LC_ALL >"$OUTPUT_PATH"', env={"LC_ALL": "de_DE"}), "^ok")
 
@@ -93,6 +96,15 @@ class Fairness(Scenario):
         rows = {"ann.py": "ok", "heapq.py": "wrong", "idle.py": "wrong", "zoe.rb": "error"}
         self.assertEqual(self.rows(), rows)
         self.assertEqual(self.rows("--language", "rb=sh -e"), rows | {"zoe.rb": "ok"})
+
+    def test_a_folder_for_each_author(self):
+        self.write("all/ann/main.py", "import queue\nprint(queue.FIVE)")
+        self.write("all/ann/queue.py", "FIVE = 5")
+        self.write("all/bob/main.scala", "")
+        self.write("all/cy/Main.java", "class Solution {}")
+        self.write("all/cy/Solution.java", "class Solution {}")
+        self.assertEqual(list(self.rows()), ["ann/main.py", "bob/main.scala", "cy/Main.java", "cy/Solution.java"])
+        self.assertEqual(self.rows()["ann/main.py"], "ok")
 
     def test_each_solution_stops_by_itself_and_may_fail_in_several_ways(self):
         self.write_case("set/b", ("1\n", "5\n"))

@@ -2,9 +2,10 @@
 
 import json
 import shutil
+import unittest
 import xml.etree.ElementTree as ElementTree
 
-from harness import Scenario, main
+from harness import SANITIZED, Scenario, main
 
 NEW = "problem_format_version: 2025-09\nlimits: {time_limit: 2}\n"
 POLYGON = """<problem><judging input-file="{0}" output-file="{1}"><testset name="tests">
@@ -101,6 +102,45 @@ class Kattis(Packages):
         self.judge(status=1)
         self.write("p/submissions/submissions.yaml", "accepted/two: {entrypoint: part.py}")
         self.judge()
+
+    def test_a_folder_starts_from_the_source_that_no_other_uses(self):
+        self.write("p/submissions/accepted/two/a.py", "def go(): print(input())")
+        self.write("p/submissions/accepted/two/z.py", "import a, os\nos.system(__file__[:-4] + 'tool') or a.go()")
+        self.write("p/submissions/accepted/two/tool", "#!/bin/sh").chmod(0o755)
+        self.judge()
+
+    @unittest.skipIf(SANITIZED or not shutil.which("javac"), "needs Java, and is the same in every build")
+    def test_a_java_folder_with_a_package_name(self):
+        self.write("p/submissions/accepted/j/Aid.java", "package sol; class Aid { static java.io.InputStream in = System.in; }")
+        self.write("p/submissions/accepted/j/Go.java", """package sol; public class Go {
+            public static void main(String[] a) throws Exception { Aid.in.transferTo(System.out); } }""")
+        self.judge()
+
+    def test_a_solution_from_elsewhere_gets_the_included_driver(self):
+        self.write("p/include/python3/main.py", "import mine\nprint(mine.same(input()))")
+        self.write("mine.py", "def same(x): return x")
+        self.assertEqual(self.verdicts("--solution=mine.py"), ["ok", "ok"])
+
+    def test_what_is_not_applied_is_named(self):
+        self.write("p/problem.yaml", "validatr_flags: x\nlanguages: c\nlimits: {time_limit: 2, memroy: 1}")
+        self.write("p/data/testdata.yaml", "grader_flags: ignore_sample")
+        self.write_case("p/more/1")
+        report = self.judge()
+        self.assertRegex(report["checked"]["package"], "validatr_flags.*languages.*memroy.*grader_flags")
+        self.assertIn("left out: p/more/1.in", self.gridbatch("list", "p", "-v").err)
+        self.assertIn("problem.yaml is ignored", self.gridbatch("judge", "p/data/sample", "--", "cat").err)
+        for key in "special_run", "special_compare":
+            self.write("p/domjudge-problem.ini", f"{key} = 'own'")
+            self.refused(key)
+        self.write("p/domjudge-problem.ini", "special_run = ''")
+        self.write("p/problem.yaml", NEW)
+        (self.dir / "p/output_validator").symlink_to("unmounted")
+        self.refused("output_validator")
+
+    def test_a_stray_settings_file_makes_no_package(self):
+        self.write_case("set/a/1", ("1\n", "1\n"))
+        self.write("set/a/problem.yaml", "name: notes")
+        self.judge("--", "cat", name="set")
 
     def test_settings_are_never_ignored_in_silence(self):
         self.assertIn("package inside", self.gridbatch("judge", ".", "--", "cat", status=2).err)
@@ -206,6 +246,13 @@ class Polygon(Packages):
         self.judge("--", "sh", "-c", "cat in.txt > out.txt; echo noise")
         self.judge("--", "cat", status=1)
         self.judge("--", "sh", "-c", "cat in.txt > out.txt; : > out.txt", status=1)
+        self.assertIn("SIGSEGV", self.judge("--", "sh", "-c", "kill -SEGV $$", status=1)["cases"][0]["message"])
+        self.gridbatch("run", "p", "-o", "out", "--", "sh", "-c", "cat in.txt > out.txt")
+        self.assertEqual(self.read("out/tests/01.out"), "5\n")
+
+    def test_no_report_replaces_the_settings(self):
+        self.assertIn("not replaced", self.gridbatch("list", "p", "--report=p/problem.xml", status=2).err)
+        self.assertEqual(self.read("p/problem.xml"), POLYGON.format("", "", 2))
 
     def test_broken_and_interactive(self):
         self.write("p/problem.xml", POLYGON.format("", "", "many"))

@@ -1,11 +1,29 @@
 #include "judge_package.h"
 
 #include "solutions.h"
+#include "terminal/print.h"
 
 #include <string.h>
 
 static bool has_own_comparison(const cli_arguments *arguments) {
     return arguments->checker || cli_comparison(arguments).asked_for;
+}
+
+static bool compares(const cli_session *session) {
+    return session->driver.pipeline.verify || session->driver.pipeline.update;
+}
+
+bool cli_heeds_package(const cli_session *session) {
+    const cli_arguments *arguments = session->arguments;
+    const gb_package *package = &session->package;
+    /* Merely to make outputs, only Polygon's file names matter. */
+    if (!compares(session))
+        return package->is_polygon && arguments->operands.count == 1;
+    char settings[PATH_MAX];
+    if (!package->found && !arguments->no_package &&
+        gb_lies_in_package(arguments->operands.items[0], settings))
+        cli_warn("warning: %s is ignored, for the SET is only a part of its package", settings);
+    return package->found || package->deeper;
 }
 
 static bool add_submissions(gb_package *package, gb_programs *programs, gb_error *error) {
@@ -47,7 +65,7 @@ bool cli_take_package(cli_session *session, gb_program_plan *plan, gb_programs *
         plan->rules = rules;
         session->driver.pipeline.comparison.mode = GB_COMPARE_KATTIS;
     }
-    if (!has_own_comparison(arguments) && package->checker) {
+    if (compares(session) && !has_own_comparison(arguments) && package->checker) {
         plan->checker = (gb_checker){
             .protocol = gb_protocol_find(package->is_polygon ? "testlib" : "kattis", error),
             .protocol_named = true};
@@ -55,7 +73,7 @@ bool cli_take_package(cli_session *session, gb_program_plan *plan, gb_programs *
             return false;
     }
     if (solutions->count)
-        return true;
+        return gb_package_include(package, solutions, error);
     if (!cli_forbid_without(arguments, "solution",
                             "shard only exclude expect fail-fast fail-fast-each", error))
         return gb_fail(error, GB_ERROR_USAGE,
@@ -96,7 +114,8 @@ const char *cli_complete_package(cli_session *session, gb_program_plan *plan,
                      : session->arguments->command != CLI_JUDGE ? "the default"
                                                                 : package->time_source,
                      (double)plan->limits.memory_bytes / (1 << 20));
-    describe_comparison(session, plan, &line);
+    if (compares(session))
+        describe_comparison(session, plan, &line);
     if (package->input_file)
         gb_buffer_printf(&line, ", input from %s", package->input_file);
     if (package->output_file)

@@ -31,16 +31,20 @@ bool cli_check_one_source(const cli_arguments *arguments, gb_error *error) {
                    cli_commands[arguments->command].name);
 }
 
-bool cli_find_solutions(const cli_arguments *arguments, gb_programs *solutions, gb_error *error) {
-    if (!cli_check_one_source(arguments, error))
-        return false;
-    solutions->interpreters = arguments->languages;
+bool cli_check_languages(const cli_arguments *arguments, gb_error *error) {
     for (size_t i = 0; i < arguments->languages.count; i++) {
         const char *text = arguments->languages.items[i], *sign = strchr(text, '=');
         if (!sign || sign == text || !sign[1])
             return gb_fail(error, GB_ERROR_USAGE,
                            "--language takes EXT=COMMAND, as rb=ruby, not '%s'", text);
     }
+    return true;
+}
+
+bool cli_find_solutions(const cli_arguments *arguments, gb_programs *solutions, gb_error *error) {
+    if (!cli_check_one_source(arguments, error))
+        return false;
+    solutions->interpreters = arguments->languages;
     if (arguments->program.count)
         return gb_programs_add_command(solutions, arguments->program.items, error);
     for (size_t i = 0; i < arguments->solutions.count; i++)
@@ -95,6 +99,7 @@ bool cli_build_checker(const cli_arguments *arguments, gb_programs *checkers, gb
             return false;
     }
     checker->program = checkers->items;
+    checkers->keep_assertions = true;
     return !checkers->count ||
            (gb_programs_build(checkers, &gb_checker_limits, 1, cli_interrupts(), error) &&
             cli_require_built(checker->program, error));

@@ -20,6 +20,7 @@ bool cli_find_solution(const cli_arguments *arguments, gb_programs *solution, gb
 /* For a program without which there is no going on. Prints the compiler's complaint. */
 bool cli_require_built(const gb_program *program, gb_error *error);
 
+bool cli_check_languages(const cli_arguments *arguments, gb_error *error);
 bool cli_check_comparison(const cli_arguments *arguments, gb_error *error);
 gb_comparison cli_comparison(const cli_arguments *arguments);
 /* That of --checker, or one that a package has added to the list. There may be none. */

@@ -37,8 +37,7 @@ static bool run_programs(cli_session *session, void *unused, gb_error *error) {
             plan.expected |= 1U << expected;
     uint64_t program_id = 0;
     bool writes = arguments->command == CLI_RUN;
-    bool in_package = (driver->pipeline.verify || driver->pipeline.update) &&
-                      (session->package.found || session->package.deeper);
+    bool in_package = cli_heeds_package(session);
     bool own_submissions = in_package && !arguments->solutions.count && !arguments->program.count;
     const char *taken = NULL;
     bool ran = (own_submissions ||
@@ -89,7 +88,7 @@ static bool check_program_options(const cli_arguments *arguments, gb_error *erro
 static bool check_options(const cli_arguments *arguments, gb_error *error) {
     return cli_forbid_with(arguments, "update", "output verify gzip resume repeat", error) &&
            cli_forbid_with(arguments, "resume", "repeat", error) &&
-           cli_check_comparison(arguments, error) &&
+           cli_check_comparison(arguments, error) && cli_check_languages(arguments, error) &&
            cli_forbid_with(arguments, "plugin", "solution", error) &&
            check_program_options(arguments, error);
 }

@@ -84,6 +84,7 @@ static int conclude(const cli_arguments *arguments, const gb_stress_plan *plan,
 static bool build_tool(const cli_arguments *arguments, const char *path, gb_programs *list,
                        const gb_program **program, gb_error *error) {
     list->interpreters = arguments->languages;
+    list->keep_assertions = true;
     return !path || (gb_programs_add_file(list, path, error) &&
                      gb_programs_build(list, &gb_checker_limits, 1, cli_interrupts(), error) &&
                      cli_require_built(*program = list->items, error));
@@ -122,7 +123,8 @@ int cli_stress(const cli_arguments *arguments) {
                                           : 1,
         .cancel = cli_catch_interrupts(),
         .on_failure = arguments->verbose ? cli_print_stress_step : NULL};
-    bool done = cli_check_comparison(arguments, &error) && choose_problem(arguments, &plan, &error);
+    bool done = cli_check_comparison(arguments, &error) && cli_check_languages(arguments, &error) &&
+                choose_problem(arguments, &plan, &error);
     plan.solution.limits = cli_limits(arguments, plan.statement);
     done = done && cli_find_solution(arguments, &solution, &error) &&
            gb_programs_build(&solution, &plan.solution.limits, 1, plan.cancel, &error) &&
