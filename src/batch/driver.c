@@ -60,7 +60,7 @@ bool gb_driver_enter(gb_driver *driver, uint64_t program_id, gb_error *error) {
         return true;
     if (error->kind == GB_ERROR_USAGE && !driver->outputs.update) {
         gb_reports_put_back(&driver->reports);
-        gb_other_reports_restore(driver->outputs.directory, &driver->other_reports);
+        gb_other_reports_restore(driver->outputs.directory, 0, &driver->other_reports);
     }
     return false;
 }
@@ -91,7 +91,8 @@ void gb_driver_release(gb_driver *driver) {
     const gb_run *run = &driver->run;
     if (run->wall_ns && !gb_run_find_reason(run, GB_REASON_TROUBLE) &&
         !gb_run_find_reason(run, GB_REASON_INTERRUPTED))
-        gb_other_reports_restore(driver->outputs.directory, &driver->other_reports);
+        gb_other_reports_restore(driver->outputs.directory, run->shard.count,
+                                 &driver->other_reports);
     gb_buffer_free(&driver->other_reports);
     gb_destination_close(driver->pipeline.destination);
     driver->pipeline.destination = NULL;

@@ -8,5 +8,6 @@
 /* Adds to `shares` which are hidden, now or by a run that died. The share's own earlier report, if
  * another run has hidden it, is taken from that run, so that it cannot come back. */
 bool gb_other_reports_hide(const char *directory, gb_shard own, gb_buffer *shares, gb_error *error);
-/* Brings them back, unless there are newer ones, and empties the list. */
-void gb_other_reports_restore(const char *directory, gb_buffer *shares);
+/* Brings them back, unless there are newer ones or one of `shard_count` shards is unfinished.
+ * Empties the list. */
+void gb_other_reports_restore(const char *directory, uint32_t shard_count, gb_buffer *shares);

@@ -1,5 +1,6 @@
 #include "batch/update_check.h"
 
+#include "base/numbers.h"
 #include "case/worker.h"
 #include "grid/answer_reader.h"
 #include "problems/table.h"
@@ -58,22 +59,33 @@ static bool leave_folder(evidence *folder, evidence *whole, gb_error *error) {
     return true;
 }
 
-static bool share_folder(const char *one, const char *other) {
-    size_t size = gb_layout_of(one).base;
-    return size == gb_layout_of(other).base && memcmp(one, other, size) == 0;
+static int order_folders(const char *one, const char *other) {
+    size_t size = gb_layout_of(one).base, other_size = gb_layout_of(other).base;
+    return size == other_size ? memcmp(one, other, size) : GB_ORDER(size, other_size);
 }
 
-/* `found` has room for the whole set's evidence, and then for one folder's. */
-static bool weigh_set(const gb_gate *gate, gb_worker *worker, evidence *found, gb_error *error) {
-    const gb_set *set = gate->set;
+static int order_by_folder(const void *left, const void *right) {
+    const gb_case *one = *(const gb_case *const *)left, *other = *(const gb_case *const *)right;
+    int order = order_folders(one->name, other->name);
+    return order ? order : GB_ORDER(one, other);
+}
+
+/* `found` has room for the whole set's evidence, and then for one folder's. `cases` has room for
+ * all. */
+static bool weigh_set(const gb_gate *gate, gb_worker *worker, const gb_case **cases,
+                      evidence *found, gb_error *error) {
+    size_t count = gate->set->found_count;
+    for (size_t at = 0; at < count; at++)
+        cases[at] = &gate->set->cases[at];
+    qsort(cases, count, sizeof(const gb_case *), order_by_folder);
     evidence *folder = found + gb_builtin_count;
-    const char *last = "";
-    for (const gb_case *item = set->cases; item < set->cases + set->found_count; item++) {
+    for (size_t at = 0; at < count; at++) {
+        const gb_case *item = cases[at];
+        if (at && order_folders(cases[at - 1]->name, item->name) &&
+            !leave_folder(folder, found, error))
+            return false;
         if (item->fault || !item->input.path || !item->expected.path)
             continue;
-        if (!share_folder(last, item->name) && !leave_folder(folder, found, error))
-            return false;
-        last = item->name;
         gb_grid header = {0};
         bool is_case;
         if (gb_source_open(worker->sources, item->input.path, GB_SOURCE_TEXT, error))
@@ -90,13 +102,16 @@ bool gb_check_update_fits(const gb_gate *gate, const gb_cancel *cancel, gb_error
     const gb_problem any = gb_builtin_problem(NULL);
     gb_worker *worker = gb_worker_new(&any, cancel, error);
     evidence *found = calloc(2 * gb_builtin_count, sizeof *found);
-    bool fine = worker && (found || gb_fail_memory(error)) && weigh_set(gate, worker, found, error);
+    const gb_case **cases = calloc(gate->set->found_count + 1, sizeof(const gb_case *));
+    bool fine = worker && ((found && cases) || gb_fail_memory(error)) &&
+                weigh_set(gate, worker, cases, found, error);
     /* Among the sound answers of other problems, a single odd file is just damaged. */
     size_t tolerated = 0;
     for (size_t i = 0; fine && i < gb_builtin_count; i++)
         tolerated |= found[i].fits;
     for (size_t i = 0; fine && i < gb_builtin_count; i++)
         fine = found[i].fits || found[i].foreign <= tolerated || refuse(i, &found[i], "", error);
+    free(cases);
     free(found);
     gb_worker_free(worker);
     return fine;

@@ -8,7 +8,6 @@
 #include "judge/ending.h"
 #include "judge/words.h"
 
-#include <ctype.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -122,13 +121,6 @@ static bool read_score(const char *text, double *score) {
     return end != text && (!*end || *end == '\n' || *end == '\r');
 }
 
-/* As in "0 wrong answer". */
-static bool starts_with_low_score(const char *text, double *score) {
-    char *end;
-    *score = strtod(text, &end);
-    return end != text && isspace((unsigned char)*end) && *score < 1;
-}
-
 /* An accepting status may come with a file that takes some of it back. */
 static bool note_feedback(const checker_call *state, gb_record *record, gb_error *error) {
     static const char *const names[] = {"score_multiplier.txt", "score.txt"};
@@ -158,8 +150,7 @@ static bool note_feedback(const checker_call *state, gb_record *record, gb_error
 static bool note_acceptance(const checker_call *state, gb_record *record, gb_error *error) {
     const char *printed = state->worker->text.data;
     double score;
-    if (!state->checker->protocol_named &&
-        (read_score(printed, &score) || starts_with_low_score(printed, &score)))
+    if (!state->checker->protocol_named && read_score(printed, &score))
         gb_record_set(record, GB_STATUS_ERROR,
                       "the checker prints a score, %g: give --protocol cms, or testlib if "
                       "that means nothing",

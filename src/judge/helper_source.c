@@ -60,7 +60,10 @@ static bool declares_class(const char *text, const char *name) {
     for (const char *at = text; (at = strstr(at, "class"));) {
         at += strlen("class");
         at += strspn(at, " \t\r\n");
-        if (gb_has_prefix(at, name) && !is_name_part(at[strlen(name)]))
+        const char *after = gb_has_prefix(at, name) ? at + strlen(name) : "";
+        after += strspn(after, " \t\r\n");
+        if (*after == '{' || gb_has_prefix(after, "extends ") ||
+            gb_has_prefix(after, "implements "))
             return true;
     }
     return false;
@@ -113,4 +116,13 @@ bool gb_is_helper(const char *path) {
                      gb_is_used_beside(path);
     gb_buffer_free(&own);
     return is_helper;
+}
+
+bool gb_may_start(const char *path) {
+    const gb_language *language = gb_language_of(path);
+    gb_buffer own = {0};
+    bool may_start =
+        read_source(path, &own) && (language->prints_interpreter || may_answer(own.data, language));
+    gb_buffer_free(&own);
+    return may_start;
 }

@@ -8,3 +8,5 @@ bool gb_is_used_beside(const char *path);
 /* Whether it also has no way to answer by itself. In doubt it is none, so that no submission
  * vanishes. */
 bool gb_is_helper(const char *path);
+/* Whether a source is not empty, and has a `main` if its language needs one. */
+bool gb_may_start(const char *path);

@@ -77,6 +77,7 @@ static void read_limits(gb_yaml *yaml) {
     package->time_source = "problem.yaml";
     package->time_step = gb_yaml_positive(yaml, limits, "time_resolution", 1);
     const yaml_node_t *multipliers = gb_yaml_get(yaml, limits, "time_multipliers");
+    remark_on_other_keys(yaml, "problem.yaml", multipliers, "ac_to_time_limit time_limit_to_tle");
     package->time_factor = package->is_legacy
                                ? gb_yaml_positive(yaml, limits, "time_multiplier", 5)
                                : gb_yaml_positive(yaml, multipliers, "ac_to_time_limit", 2);

@@ -34,16 +34,20 @@ static unsigned read_verdicts(gb_yaml *yaml, const yaml_node_t *node) {
     return all;
 }
 
-/* {a,b} as an extended glob has it. */
+/* {a, b} as an extended glob has it. */
 static const char *pattern_of(gb_package *package, const char *folder, const char *glob) {
     gb_buffer pattern = {0};
     gb_buffer_printf(&pattern, "%s", folder);
-    for (; *glob; glob++)
+    for (int depth = 0; *glob; glob++) {
+        depth += (*glob == '{') - (*glob == '}');
+        if (depth && *glob == ' ')
+            continue;
         gb_buffer_printf(&pattern, "%s",
                          *glob == '{'   ? "@("
                          : *glob == '}' ? ")"
                          : *glob == ',' ? "|"
                                         : (char[]){*glob, '\0'});
+    }
     return gb_package_keep(package, &pattern);
 }
 

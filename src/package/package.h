@@ -59,10 +59,13 @@ const gb_case_rules *gb_package_rules(gb_package *package, const gb_set *set, gb
 /* Copies a file or folder of the package, and adds it as one program. */
 bool gb_package_add_program(gb_package *package, const char *name, bool is_submission,
                             gb_programs *programs, gb_error *error);
+bool gb_package_has_includes(const gb_package *package);
 /* Gives sources from elsewhere the files that the package includes in every submission. */
 bool gb_package_include(gb_package *package, gb_programs *solutions, gb_error *error);
-/* Makes built solutions use the package's file names in place of the standard streams. */
-bool gb_package_redirect(const gb_package *package, gb_programs *solutions, gb_error *error);
+/* Makes built solutions use the package's file names. With `only_files`, the standard streams then
+ * lead nowhere. */
+bool gb_package_redirect(const gb_package *package, gb_programs *solutions, bool only_files,
+                         gb_error *error);
 /* Runs the submissions that must not time out, and sets the plan's time limit by them. */
 bool gb_package_work_out_time_limit(gb_package *package, gb_program_plan *plan,
                                     const gb_driver *driver, gb_error *error);

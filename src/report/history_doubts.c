@@ -47,6 +47,11 @@ static void warn_of_unlike_runs(gb_document *doubts, const gb_run *before, const
     if (gb_run_reuses(before) || gb_run_reuses(after))
         gb_document_say(doubts, GB_BLOCK_QUOTE,
                         "the wall times cover unlike work: --resume kept outputs");
+    if (before->shard.index != after->shard.index || before->shard.count != after->shard.count)
+        gb_document_say(doubts, GB_BLOCK_QUOTE, "the runs are not of the same shard");
+}
+
+static void warn_of_unlike_checks(gb_document *doubts, const gb_run *before, const gb_run *after) {
     const char *difference = gb_run_is_unverified(before) != gb_run_is_unverified(after)
                                  ? "whether answers were verified"
                              : before->checks.stated && after->checks.stated
@@ -54,15 +59,14 @@ static void warn_of_unlike_runs(gb_document *doubts, const gb_run *before, const
                                  : NULL;
     if (difference)
         gb_document_say(doubts, GB_BLOCK_QUOTE, "the runs differ in %s", difference);
-    if (before->shard.index != after->shard.index || before->shard.count != after->shard.count)
-        gb_document_say(doubts, GB_BLOCK_QUOTE, "the runs are not of the same shard");
 }
 
 bool gb_history_find_doubts(gb_history *history, gb_error *error) {
     gb_document *doubts = &history->doubts;
-    const gb_run *before = &history->runs[history->count - 2].run,
+    const gb_run *before = &history->runs[history->last_peer].run,
                  *after = &history->runs[history->count - 1].run;
     warn_of_unlike_runs(doubts, before, after);
+    warn_of_unlike_checks(doubts, &history->runs[history->count - 2].run, after);
     warn_of_unlike_load(doubts, before, after);
     for (const gb_shift *shift = history->shifts; shift < history->shifts + GB_MEASURE_COUNT;
          shift++)

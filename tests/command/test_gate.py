@@ -236,6 +236,7 @@ class Replacing(Faults):
     def test_a_right_answer_does_not_vouch_for_another_folder(self):
         for number in 1, 2:
             self.write_case(f"set/counts/{number}", (ISLANDS[0], f"{number}\n"))
+        self.write_case("set/counts/1x/between", ISLANDS)
         self.assertIn("set/counts/1.ans", self.unchanged_by("run", "set", "--update", status=2))
 
     def test_update_mends_placeholders_and_cut_off_answers(self):

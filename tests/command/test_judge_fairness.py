@@ -61,7 +61,7 @@ class Fairness(Scenario):
             ("echo 'partially correct (0)' >&2", [], "wrong"), ("echo 'points 0.5' >&2; exit 7", [], "wrong"),
             ("echo 'partially correct (50)' >&2; exit 50", [], "wrong"), ("echo 0", [], "error.*cms"),
             ("(echo debug; echo partially correct; seq 300) >&2", [], "wrong"), ("echo 0; echo no", [], "error.*cms"),
-            ("echo 0 wrong answer", [], "error.*cms"), ("echo 3 lines agree", [], "ok"),
+            ("echo 0 differences", [], "ok"),
             ("echo 0", ["--protocol=testlib"], "ok"), ('echo 0 >"$3score.txt"; exit 42', [kattis], "wrong"),
             ('echo 40 >"$3score.txt"; exit 42', [kattis], "error"), (': >"$3nextpass.in"; exit 42', [kattis], "error.*pass"),
             ('echo 1 >"$3score_multiplier.txt"; exit 42', [kattis], "ok"),
@@ -101,7 +101,8 @@ class Fairness(Scenario):
         self.write("all/ann/main.py", "import queue\nprint(queue.FIVE)")
         self.write("all/ann/queue.py", "FIVE = 5")
         self.write("all/bob/main.scala", "")
-        self.write("all/cy/Main.java", "class Solution {}")
+        self.write("all/cy/Main.java", "class Solution {} // uses class Aid\n")
+        self.write("all/cy/Aid.java", "class Aid {}")
         self.write("all/cy/Solution.java", "class Solution {}")
         self.assertEqual(list(self.rows()), ["ann/main.py", "bob/main.scala", "cy/Main.java", "cy/Solution.java"])
         self.assertEqual(self.rows()["ann/main.py"], "ok")

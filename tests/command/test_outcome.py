@@ -184,6 +184,18 @@ class Outcome(Faults):
             self.gridbatch("run", "-o", "out", *trouble, status=2)
             self.assertEqual(reports(), [])
 
+    @needs_shim
+    def test_they_stay_hidden_while_a_shard_is_unfinished(self):
+        for number in signal.SIGKILL, signal.SIGTERM:
+            self.gridbatch(*RUN)
+            for path in self.dir.glob("out/**/*.out"):
+                path.unlink()
+            self.gridbatch(*RUN, "--shard=2/2", status=-number, env=raising(number, "rename *.out"))
+            self.gridbatch(*RUN, "--shard=1/2")
+            self.assertFalse((self.dir / "out/report.json").exists())
+            self.gridbatch(*RUN, "--shard=2/2")
+            self.assertTrue((self.dir / "out/report.json").exists())
+
     def test_a_report_that_is_piped_in_may_be_replaced(self):
         self.outcome("verify", "set", status=0)
         subprocess.run(f"(sleep 0.2; cat r.json) | {GRIDBATCH} report - -q --label=new --report=r.json", shell=True,

@@ -64,7 +64,7 @@ class Kattis(Packages):
         for rule, status in [("{sample: {permitted: [AC]}}", 0), ("{secret: {permitted: [AC]}}", 1),
                              ("{secret/b*: {required: [WA]}}", 0), ("{sample: {required: [WA]}}", 1),
                              ("{secret/typo: {permitted: [AC]}}", 1)]:
-            self.write("p/submissions/submissions.yaml", f"'wrong_answer/{{one,two}}.py': {rule}")
+            self.write("p/submissions/submissions.yaml", f"'wrong_answer/{{two, one}}.py': {rule}")
             self.judge(status=status)
 
     def test_the_default_validator_and_its_flags(self):
@@ -106,6 +106,7 @@ class Kattis(Packages):
     def test_a_folder_starts_from_the_source_that_no_other_uses(self):
         self.write("p/submissions/accepted/two/a.py", "def go(): print(input())")
         self.write("p/submissions/accepted/two/z.py", "import a, os\nos.system(__file__[:-4] + 'tool') or a.go()")
+        self.write("p/submissions/accepted/two/__init__.py", "")
         self.write("p/submissions/accepted/two/tool", "#!/bin/sh").chmod(0o755)
         self.judge()
 
@@ -120,6 +121,16 @@ class Kattis(Packages):
         self.write("p/include/python3/main.py", "import mine\nprint(mine.same(input()))")
         self.write("mine.py", "def same(x): return x")
         self.assertEqual(self.verdicts("--solution=mine.py"), ["ok", "ok"])
+        self.write("mine.py", "from aid import same")
+        self.write("aid.py", "def same(x): return x")
+        self.gridbatch("run", "p", "-o", "out", "--solution=mine.py")
+        self.assertEqual(self.read("out/data/sample/1.out"), "1\n")
+        self.write("main.py", "print('garbage')")
+        self.refused("would be replaced", "--solution=main.py")
+        self.write("p/include/default/lib.c", "int unused;")
+        self.write("own/my.h", "#include <stdio.h>")
+        self.write("own/a.c", '#include "my.h"\nint main(void) { putchar(getchar()); }')
+        self.judge("--solution=own/a.c")
 
     def test_what_is_not_applied_is_named(self):
         self.write("p/problem.yaml", "validatr_flags: x\nlanguages: c\nlimits: {time_limit: 2, memroy: 1}")
@@ -247,8 +258,9 @@ class Polygon(Packages):
         self.judge("--", "cat", status=1)
         self.judge("--", "sh", "-c", "cat in.txt > out.txt; : > out.txt", status=1)
         self.assertIn("SIGSEGV", self.judge("--", "sh", "-c", "kill -SEGV $$", status=1)["cases"][0]["message"])
-        self.gridbatch("run", "p", "-o", "out", "--", "sh", "-c", "cat in.txt > out.txt")
-        self.assertEqual(self.read("out/tests/01.out"), "5\n")
+        for at, program in enumerate(["cat in.txt > out.txt; echo noise", "cat"]):
+            self.gridbatch("run", "p", "-o", f"out{at}", "--", "sh", "-c", program)
+            self.assertEqual(self.read(f"out{at}/tests/01.out"), "5\n")
 
     def test_no_report_replaces_the_settings(self):
         self.assertIn("not replaced", self.gridbatch("list", "p", "--report=p/problem.xml", status=2).err)

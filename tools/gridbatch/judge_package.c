@@ -16,13 +16,15 @@ static bool compares(const cli_session *session) {
 bool cli_heeds_package(const cli_session *session) {
     const cli_arguments *arguments = session->arguments;
     const gb_package *package = &session->package;
-    /* Merely to make outputs, only Polygon's file names matter. */
+    /* Merely to make outputs, only what changes how a program runs matters. */
     if (!compares(session))
-        return package->is_polygon && arguments->operands.count == 1;
+        return (package->is_polygon || gb_package_has_includes(package)) &&
+               arguments->operands.count == 1;
     char settings[PATH_MAX];
-    if (!package->found && !arguments->no_package &&
-        gb_lies_in_package(arguments->operands.items[0], settings))
-        cli_warn("warning: %s is ignored, for the SET is only a part of its package", settings);
+    for (size_t i = 0; !package->found && !arguments->no_package && i < arguments->operands.count;
+         i++)
+        if (gb_lies_in_package(arguments->operands.items[i], settings))
+            cli_warn("warning: %s is ignored, for the SET is only a part of its package", settings);
     return package->found || package->deeper;
 }
 
@@ -105,7 +107,7 @@ const char *cli_complete_package(cli_session *session, gb_program_plan *plan,
     gb_package *package = &session->package;
     if ((!plan->limits.time_ns &&
          !gb_package_work_out_time_limit(package, plan, &session->driver, error)) ||
-        !gb_package_redirect(package, solutions, error))
+        !gb_package_redirect(package, solutions, compares(session), error))
         return NULL;
     gb_buffer line = {0};
     gb_buffer_printf(&line, "%s package: %g s (from %s), %g MB",
