@@ -213,7 +213,7 @@ static bool apply_settings(gb_package *package, const char *name, gb_case_rules 
     }
     if (!is_top)
         remark_on_other_keys(
-            &yaml, name, yaml.root,
+            &yaml, name + gb_layout_of(name).base, yaml.root,
             "args output_validator_args output_validator_flags input_validator_args "
             "input_validator_flags input_visualizer_args output_visualizer_args "
             "static_validator_args "

@@ -165,6 +165,15 @@ class Kattis(Packages):
         self.gridbatch("run", "p", "--update", "--", "cat", status=2)
         self.assertEqual(self.read("p/data/sample/1.ans"), "1.0001\n")
 
+    def test_an_ignored_key_is_named_once_for_all_groups(self):
+        for group in "sample", "secret":
+            self.write(f"p/data/{group}/test_group.yaml", "odd: 1")
+        self.assertEqual(self.judge()["checked"]["package"].count("'odd'"), 1)
+
+    def test_a_submission_that_never_ran_has_no_time_or_margin(self):
+        self.write("p/submissions/accepted/x.kt", "")
+        self.assertRegex(self.gridbatch("judge", "p", status=1).out, r"0/2 +- +- +-  submissions/accepted/x.kt")
+
     def test_where_the_limits_come_from(self):
         def limits(*options):
             found = self.judge(*options)["limits"]
