@@ -80,8 +80,7 @@ static void add_to_standing(gb_standing *standing, const gb_record *record,
     standing->peak_memory_bytes = GB_MAX(standing->peak_memory_bytes, record->peak_memory_bytes);
     bool hung = record->status == GB_STATUS_TIMEOUT && record->cpu_ns < limits->time_ns;
     uint64_t took_ns = hung ? record->phase_ns[GB_PHASE_SOLVE] : record->cpu_ns;
-    bool ran = gb_record_timed(record) && (took_ns || record->total_ns);
-    if (ran && (!standing->slowest || took_ns > standing->slowest_ns)) {
+    if (gb_record_ran(record) && (!standing->slowest || took_ns > standing->slowest_ns)) {
         standing->slowest = record;
         standing->slowest_ns = took_ns;
     }

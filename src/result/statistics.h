@@ -40,6 +40,11 @@ static inline bool gb_record_timed(const gb_record *record) {
            !record->reused;
 }
 
+/* A solution in a language that cannot be run has records, but no times. */
+static inline bool gb_record_ran(const gb_record *record) {
+    return gb_record_timed(record) && record->total_ns;
+}
+
 /* How long the case held its thread. */
 static inline uint64_t gb_record_elapsed_ns(const gb_record *record) {
     return record->elapsed_ns ? record->elapsed_ns : record->total_ns;

@@ -101,8 +101,7 @@ static void print_groups(const cli_view *view, const gb_run *run, size_t solutio
              next++)
             if (!gb_status_failed(status) && next->status != GB_STATUS_OK)
                 status = next->status;
-        if (first->solution != solution || !first->group || !gb_record_timed(first) ||
-            !first->total_ns)
+        if (first->solution != solution || !first->group || !gb_record_ran(first))
             continue;
         cli_print_safely(view->stream, "%s%s ", any ? ", " : "      ", first->group);
         cli_print_styled(view, cli_status_style(status), "%s", gb_status_name(status));
