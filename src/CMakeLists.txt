@@ -1,8 +1,8 @@
 # gridbatch_core is what the library and the command share. The rest is the command's alone.
 
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS
-     base/*.c io/*.c case/*.c grid/*.c planes/*.c compare/*.c statement/*.c generate/*.c
-     problems/*.c own/*.c set/*.c result/*.c batch/*.c api/*.c)
+     base/*.c io/*.c grid/*.c compare/*.c problem/*.c ledger/*.c set/*.c result/*.c
+     output/*.c batch/*.c api/*.c)
 if(NOT GRIDBATCH_ISAL OR NOT ISAL_FOUND)
   list(FILTER core_sources EXCLUDE REGEX "gzip_isal\\.c$")
 endif()

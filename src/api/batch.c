@@ -2,8 +2,8 @@
 #include "base/cpu.h"
 #include "base/numbers.h"
 #include "batch/driver.h"
-#include "own/own_problem.h"
-#include "problems/table.h"
+#include "problem/builtin/table.h"
+#include "problem/plugin/definition.h"
 #include "result/outcome.h"
 
 #include <stdlib.h>
@@ -17,7 +17,7 @@ struct gridbatch_batch {
     gb_buffer paths; /* of const char *, in the arena */
     gb_arena arena;
     gb_problem problem;
-    gb_own_problem own;
+    gb_plugin own;
     unsigned threads;
     gridbatch_progress callback;
     void *context;
@@ -65,8 +65,8 @@ gridbatch_status gridbatch_batch_set_problem(gridbatch_batch *batch, const char 
 
 gridbatch_status gridbatch_batch_set_own_problem(gridbatch_batch *batch,
                                                  const gridbatch_problem *problem) {
-    return problem ? conclude(batch, gb_define_own_problem(problem, &batch->own, &batch->problem,
-                                                           &batch->error))
+    return problem ? conclude(batch, gb_define_plugin(problem, &batch->own, &batch->problem,
+                                                      &batch->error))
                    : gridbatch_batch_set_problem(batch, NULL);
 }
 

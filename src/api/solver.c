@@ -1,7 +1,7 @@
-#include "case/worker.h"
 #include "gridbatch/gridbatch.h"
-#include "own/own_problem.h"
-#include "problems/table.h"
+#include "problem/builtin/table.h"
+#include "problem/plugin/definition.h"
+#include "problem/worker.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -9,7 +9,7 @@
 struct gridbatch_solver {
     gb_worker *worker;      /* made on first use, so that its errors have a message */
     gb_problem own_problem; /* has no type unless one was set */
-    gb_own_problem own;
+    gb_plugin own;
     const void *definition; /* of the worker's problem */
     gb_buffer answer;
     gb_error error;
@@ -38,8 +38,7 @@ gridbatch_status gridbatch_solver_set_own_problem(gridbatch_solver *solver,
     drop_worker(solver);
     if (!problem)
         solver->own_problem.type = NULL;
-    return !problem || gb_define_own_problem(problem, &solver->own, &solver->own_problem,
-                                             &solver->error)
+    return !problem || gb_define_plugin(problem, &solver->own, &solver->own_problem, &solver->error)
                ? GRIDBATCH_OK
                : GRIDBATCH_ERROR;
 }

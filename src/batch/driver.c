@@ -1,8 +1,8 @@
 #include "batch/driver.h"
 
 #include "base/digest.h"
-#include "batch/other_reports.h"
-#include "batch/update_check.h"
+#include "output/other_reports.h"
+#include "output/update_check.h"
 #include "report/report.h"
 #include "result/outcome.h"
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "batch/pipeline.h"
-#include "batch/reports.h"
+#include "output/reports.h"
 
 /* The caller fills the settings and the named reports, and leaves the rest zero. */
 typedef struct gb_driver {
@@ -17,7 +17,7 @@ typedef struct gb_driver {
     gb_run run;
     gb_set *set;
     char share[GB_SHARE_NAME_MAX], *report_path;
-    gb_buffer other_reports; /* see batch/other_reports.h */
+    gb_buffer other_reports; /* see output/other_reports.h */
 } gb_driver;
 
 /* Sets earlier reports aside and starts the clock. The pipeline needs no problem yet. */

@@ -2,9 +2,9 @@
  * settings of it. */
 #pragma once
 
-#include "batch/destination.h"
 #include "batch/loop.h"
 #include "compare/texts.h"
+#include "output/destination.h"
 
 /* How another program answers, through worker->runner. The library has none of this. */
 typedef struct gb_program_steps {

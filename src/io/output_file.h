@@ -10,7 +10,7 @@
 typedef struct gb_file_options {
     gb_compression compression;
     bool sync;         /* flush the file before its rename, and the directory after */
-    bool replace;      /* else an existing name is an error. Only batch/gate.c sets it */
+    bool replace;      /* else an existing name is an error. Only output/gate.c sets it */
     bool stamp;        /* see gb_is_stamped */
     bool keep_if_same; /* with `replace`: a file that holds these very bytes is only stamped anew */
     const char *owner; /* see gb_temporary_name */

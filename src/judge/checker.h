@@ -1,9 +1,9 @@
 /* Asking somebody's checker about an output. */
 #pragma once
 
-#include "case/worker.h"
 #include "judge/program.h"
 #include "judge/protocol.h"
+#include "problem/worker.h"
 
 typedef struct gb_checker {
     const gb_program *program;

@@ -1,6 +1,6 @@
 #include "judge/own_checker.h"
 
-#include "case/worker.h"
+#include "problem/worker.h"
 
 #include <errno.h>
 #include <stdlib.h>

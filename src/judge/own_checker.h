@@ -1,8 +1,8 @@
 /* gridbatch as the checker of another judge system: the ruling, whatever the protocol. */
 #pragma once
 
-#include "case/problem.h"
 #include "judge/protocol.h"
+#include "problem/problem.h"
 
 typedef struct gb_check_request {
     gb_problem problem;

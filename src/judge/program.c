@@ -1,10 +1,10 @@
 #include "judge/program.h"
 
+#include "base/order.h"
 #include "base/text.h"
 #include "judge/helper_source.h"
 #include "judge/languages.h"
 #include "judge/words.h"
-#include "set/order.h"
 
 #include <dirent.h>
 #include <errno.h>

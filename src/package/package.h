@@ -2,7 +2,7 @@
 #pragma once
 
 #include "judge/program_jobs.h"
-#include "set/listing.h"
+#include "set/files/listing.h"
 
 /* Submissions that match must keep to this on the cases that match. Statuses are bits. */
 typedef struct gb_promise {

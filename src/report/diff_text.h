@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/buffer.h"
-#include "case/diff.h"
+#include "problem/diff.h"
 
 /* Appends lines of ASCII: input, expected and actual side by side, with row and column numbers.
  * `mark` and `unmark` go around each wrong cell. */

@@ -2,7 +2,7 @@
 
 #include "base/numbers.h"
 #include "base/text.h"
-#include "report/study.h"
+#include "report/study/study.h"
 
 #include <string.h>
 

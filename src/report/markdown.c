@@ -4,7 +4,7 @@
 
 #include "base/numbers.h"
 #include "report/figures.h"
-#include "report/study.h"
+#include "report/study/study.h"
 #include "result/statistics.h"
 
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 #include "report/merge.h"
 
 #include "base/numbers.h"
+#include "base/order.h"
 #include "result/outcome.h"
-#include "set/order.h"
 
 #include <stdlib.h>
 #include <string.h>

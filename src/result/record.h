@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/error.h"
-#include "case/diff.h"
+#include "problem/diff.h"
 
 typedef enum gb_status {
     GB_STATUS_OK,

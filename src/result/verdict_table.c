@@ -1,6 +1,6 @@
 #include "result/verdict_table.h"
 
-#include "set/order.h"
+#include "base/order.h"
 
 #include <stdlib.h>
 #include <string.h>

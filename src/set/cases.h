@@ -1,7 +1,7 @@
 /* Making cases of a listing's files. */
 #pragma once
 
-#include "set/listing.h"
+#include "set/files/listing.h"
 #include "set/state.h"
 
 typedef struct gb_case_source {

@@ -1,9 +1,9 @@
 #include "set/gather.h"
 
+#include "set/archive/unpack.h"
 #include "set/cases.h"
+#include "set/files/walk.h"
 #include "set/operands.h"
-#include "set/unpack.h"
-#include "set/walk.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 
 #include "base/numbers.h"
 #include "base/text.h"
-#include "set/members.h"
+#include "set/archive/members.h"
 
 #include <errno.h>
 #include <fcntl.h>

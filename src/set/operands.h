@@ -1,7 +1,7 @@
 /* The paths that were given as SETs: what each is, and how it is told from the others. */
 #pragma once
 
-#include "set/listing.h"
+#include "set/files/listing.h"
 #include "set/set.h"
 
 typedef enum gb_operand_kind {

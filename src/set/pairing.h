@@ -2,8 +2,8 @@
  * does not depend on the order of the listing. */
 #pragma once
 
-#include "set/layout.h"
-#include "set/listing.h"
+#include "set/files/layout.h"
+#include "set/files/listing.h"
 #include "set/set.h"
 
 /* Entries are counted from 1 here, so that 0 ends a list. */

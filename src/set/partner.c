@@ -1,8 +1,8 @@
 #include "set/partner.h"
 
 #include "base/numbers.h"
-#include "set/layout.h"
-#include "set/listing.h"
+#include "set/files/layout.h"
+#include "set/files/listing.h"
 #include "set/peek.h"
 
 #include <stdio.h>

@@ -3,15 +3,15 @@
 #include "set/set.h"
 
 #include "base/directory.h"
+#include "base/order.h"
 #include "io/zip.h"
+#include "set/archive/zip_listing.h"
 #include "set/cases.h"
 #include "set/choose.h"
+#include "set/files/listing.h"
 #include "set/gather.h"
-#include "set/listing.h"
 #include "set/naming.h"
-#include "set/order.h"
 #include "set/peek.h"
-#include "set/zip_listing.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,9 +1,9 @@
 /* Finding a set's cases: which file is an input, which is its expected file, and its name. */
 #pragma once
 
+#include "base/shard.h"
 #include "io/source.h"
-#include "set/layout.h"
-#include "set/shard.h"
+#include "set/files/layout.h"
 
 #include <stddef.h>
 #include <sys/stat.h>

@@ -3,7 +3,7 @@
 
 #include "base/arena.h"
 #include "io/source.h"
-#include "set/own_outputs.h"
+#include "ledger/own_outputs.h"
 #include "set/set.h"
 
 typedef struct gb_set_state {

@@ -1,8 +1,8 @@
 /* What the fuzz targets share. */
 #pragma once
 
-#include "case/worker.h"
-#include "problems/table.h"
+#include "problem/builtin/table.h"
+#include "problem/worker.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

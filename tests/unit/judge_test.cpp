@@ -4,7 +4,7 @@ extern "C" {
 #include "judge/java_source.h"
 #include "judge/stress/samples.h"
 #include "judge/stress/shrink.h"
-#include "problems/table.h"
+#include "problem/builtin/table.h"
 }
 
 #include <gtest/gtest.h>

@@ -1,6 +1,6 @@
 extern "C" {
 #include "base/directory.h"
-#include "set/order.h"
+#include "base/order.h"
 #include "set/set.h"
 }
 

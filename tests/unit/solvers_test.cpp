@@ -8,10 +8,10 @@
 
 extern "C" {
 #include "base/random.h"
-#include "case/worker.h"
-#include "generate/generator.h"
-#include "problems/table.h"
-#include "statement/statement.h"
+#include "problem/builtin/generator.h"
+#include "problem/builtin/statement.h"
+#include "problem/builtin/table.h"
+#include "problem/worker.h"
 }
 
 namespace {

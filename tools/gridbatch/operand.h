@@ -1,7 +1,7 @@
 /* Single files that are named on the command line. */
 #pragma once
 
-#include "case/worker.h"
+#include "problem/worker.h"
 #include "usage/tables.h"
 
 /* A file's name in messages; "-" is standard input. */

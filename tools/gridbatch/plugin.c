@@ -6,8 +6,8 @@
 #include "judge/build.h"
 #include "judge/checker.h"
 #include "judge/languages.h"
-#include "own/own_problem.h"
-#include "problems/table.h"
+#include "problem/builtin/table.h"
+#include "problem/plugin/definition.h"
 #include "signals.h"
 #include "solutions.h"
 
@@ -17,7 +17,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-static gb_own_problem loaded;
+static gb_plugin loaded;
 static gb_programs compiled;
 
 static bool compile(const char *path, gb_error *error) {
@@ -69,8 +69,7 @@ bool cli_choose_problem(const cli_arguments *arguments, gb_problem *problem, gb_
     const gridbatch_problem *given =
         load(compiled.count ? compiled.items->words.data : path, error);
     cli_note_loading(false);
-    return (given && gb_define_own_problem(given, &loaded, problem, error)) ||
-           gb_fail_in(error, path);
+    return (given && gb_define_plugin(given, &loaded, problem, error)) || gb_fail_in(error, path);
 }
 
 /* The compiler leaves a make rule beside the object: "OBJECT: SOURCE HEADER...". */

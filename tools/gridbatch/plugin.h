@@ -1,7 +1,7 @@
 /* --plugin: loading a problem. */
 #pragma once
 
-#include "case/problem.h"
+#include "problem/problem.h"
 #include "usage/tables.h"
 
 /* The problem of --plugin or --problem, or else any built-in one. A plug-in stays loaded for good.

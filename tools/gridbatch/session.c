@@ -2,7 +2,7 @@
 
 #include "crash.h"
 #include "plugin.h"
-#include "problems/table.h"
+#include "problem/builtin/table.h"
 #include "report/report.h"
 #include "result/outcome.h"
 #include "signals.h"

@@ -1,7 +1,7 @@
 /* The reports that `report` and `compare` read. */
 #pragma once
 
-#include "batch/reports.h"
+#include "output/reports.h"
 #include "report/merge.h"
 #include "usage/tables.h"
 

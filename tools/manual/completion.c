@@ -1,8 +1,8 @@
 #include "writers.h"
 
-#include "generate/generator.h"
-#include "problems/table.h"
-#include "statement/statement.h"
+#include "problem/builtin/generator.h"
+#include "problem/builtin/statement.h"
+#include "problem/builtin/table.h"
 #include "usage/tables.h"
 
 /* One arm of the shell's `case`: what kind of word fits, and for "words" which. */

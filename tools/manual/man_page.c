@@ -1,7 +1,7 @@
 #include "writers.h"
 
-#include "planes/builtin.h"
-#include "problems/table.h"
+#include "problem/builtin/builtin.h"
+#include "problem/builtin/table.h"
 #include "usage/tables.h"
 
 #include <string.h>

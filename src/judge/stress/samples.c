@@ -1,8 +1,8 @@
 #include "judge/stress/samples.h"
 
 #include "base/numbers.h"
-#include "generate/figures.h"
-#include "generate/generator.h"
+#include "problem/builtin/figures.h"
+#include "problem/builtin/generator.h"
 
 enum {
     TINY_SAMPLES = 48,

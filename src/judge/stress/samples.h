@@ -2,8 +2,8 @@
 #pragma once
 
 #include "base/random.h"
-#include "planes/builtin.h"
-#include "statement/statement.h"
+#include "problem/builtin/builtin.h"
+#include "problem/builtin/statement.h"
 
 typedef struct gb_sampler {
     const gb_builtin *problem;

@@ -6,7 +6,7 @@
 #include "judge/stress/shrink.h"
 #include "judge/stress/text_grid.h"
 #include "judge/timeout_retry.h"
-#include "planes/plane_case.h"
+#include "problem/builtin/plane_case.h"
 
 #include <stdio.h>
 #include <stdlib.h>

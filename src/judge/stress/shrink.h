@@ -1,7 +1,7 @@
 /* Making a failing input smaller. */
 #pragma once
 
-#include "statement/statement.h"
+#include "problem/builtin/statement.h"
 
 /* The time that shrinking gets, unless the search had more. */
 #define GB_LEAST_SHRINK_NS UINT64_C(30000000000)

@@ -5,7 +5,7 @@
 #include "judge/stress/search.h"
 #include "judge/stress/shrink.h"
 #include "judge/stress/text_grid.h"
-#include "planes/plane_case.h"
+#include "problem/builtin/plane_case.h"
 
 enum {
     SMALL_ENOUGH_CELLS = 100,

@@ -3,8 +3,8 @@
 
 #include "base/digest.h"
 #include "judge/program_jobs.h"
-#include "planes/builtin.h"
-#include "statement/statement.h"
+#include "problem/builtin/builtin.h"
+#include "problem/builtin/statement.h"
 
 typedef struct gb_trial_shape {
     uint32_t rows, cols; /* 0 if the input is not known to be a grid */

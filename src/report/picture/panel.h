@@ -1,7 +1,7 @@
 /* One side of a case, or a region of it, drawn into a box. */
 #pragma once
 
-#include "planes/plane_case.h"
+#include "problem/builtin/plane_case.h"
 #include "report/picture/raster.h"
 
 typedef enum gb_side {

@@ -1,7 +1,7 @@
 /* A PNG of a case, its answer, and where an output is wrong. */
 #pragma once
 
-#include "planes/plane_case.h"
+#include "problem/builtin/plane_case.h"
 
 typedef struct gb_picture {
     const gb_plane_case *planes; /* solved */

@@ -1,8 +1,8 @@
 /* `bench`: whole runs in this process, each followed by its floor, under each setting in turn. */
 #include "base/directory.h"
 #include "base/text.h"
-#include "batch/floor_job.h"
 #include "commands/bench_settings.h"
+#include "commands/floor_job.h"
 #include "crash.h"
 #include "plugin.h"
 #include "result/outcome.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "report/bench.h"
+#include "report/study/bench.h"
 #include "usage/tables.h"
 
 /* Gives the bench its configurations and rounds, in its run's arena. */

@@ -1,10 +1,10 @@
 #include "base/numbers.h"
 #include "base/text.h"
-#include "batch/gate.h"
 #include "commands/commands.h"
 #include "crash.h"
 #include "judge/own_checker.h"
 #include "operand.h"
+#include "output/gate.h"
 #include "plugin.h"
 #include "terminal/print.h"
 

@@ -1,9 +1,9 @@
 #include "base/cpu.h"
 #include "commands/commands.h"
-#include "generate/generator.h"
 #include "io/gzip.h"
-#include "problems/table.h"
-#include "statement/statement.h"
+#include "problem/builtin/generator.h"
+#include "problem/builtin/statement.h"
+#include "problem/builtin/table.h"
 #include "terminal/print.h"
 
 static void print_problem(const gb_builtin *problem) {

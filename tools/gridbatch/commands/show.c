@@ -1,9 +1,9 @@
-#include "batch/gate.h"
 #include "commands/commands.h"
-#include "compare/cells.h"
 #include "operand.h"
+#include "output/gate.h"
+#include "problem/builtin/cells.h"
 #include "report/picture/picture.h"
-#include "set/layout.h"
+#include "set/files/layout.h"
 #include "terminal/print.h"
 
 #include <stdlib.h>

@@ -1,6 +1,6 @@
-#include "batch/gate.h"
 #include "commands/commands.h"
 #include "operand.h"
+#include "output/gate.h"
 #include "terminal/print.h"
 
 int cli_solve(const cli_arguments *arguments) {

@@ -1,6 +1,6 @@
-#include "batch/validate_job.h"
+#include "commands/validate_job.h"
 #include "judge/protocol.h"
-#include "problems/table.h"
+#include "problem/builtin/table.h"
 #include "session.h"
 #include "terminal/print.h"
 

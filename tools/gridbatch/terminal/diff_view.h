@@ -1,6 +1,6 @@
 #pragma once
 
-#include "case/diff.h"
+#include "problem/diff.h"
 
 #include <stdbool.h>
 #include <stdio.h>

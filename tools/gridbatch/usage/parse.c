@@ -1,7 +1,7 @@
 #include "usage/parse.h"
 
 #include "base/numbers.h"
-#include "set/layout.h"
+#include "set/files/layout.h"
 #include "set/operands.h"
 
 #include <stdlib.h>

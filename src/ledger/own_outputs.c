@@ -1,0 +1,145 @@
+#include "ledger/own_outputs.h"
+
+#include "base/digest.h"
+#include "base/text.h"
+#include "set/files/layout.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fnmatch.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* Such a report has a case on each line. A name with an escape in it is passed over. */
+static void add_reported_name(const char *line, gb_buffer *names) {
+    static const char start[] = "    {\"name\": \"";
+    if (!gb_has_prefix(line, start) || strstr(line, "\"output_bytes\": 0,"))
+        return;
+    const char *name = line + strlen(start);
+    size_t size = strcspn(name, "\"\\");
+    if (name[size] == '"') {
+        gb_buffer_append(names, name, size);
+        gb_buffer_append(names, "", 1);
+    }
+}
+
+static bool is_report(const char *name) {
+    return fnmatch("report*.json", name, 0) == 0 || gb_has_prefix(name, GB_OLD_REPORT_PREFIX) ||
+           gb_has_prefix(name, GB_OTHER_REPORT_PREFIX);
+}
+
+void gb_read_output_names(const char *name, const char *path, gb_buffer *names) {
+    bool is_list = gb_has_prefix(name, GB_JOURNAL_PREFIX) && gb_has_suffix(name, GB_NAMES_SUFFIX);
+    struct stat status;
+    if ((!is_list && !is_report(name)) || stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+        return;
+    FILE *file = fopen(path, "re");
+    char *line = NULL;
+    size_t capacity = 0;
+    for (int number = 1;
+         file && (errno = 0, getdelim(&line, &capacity, is_list ? 0 : '\n', file) > 0); number++) {
+        if (is_list)
+            gb_buffer_append(names, line, strlen(line) + 1);
+        else if ((number == 2 && !strstr(line, "\"command\": \"run\"")) ||
+                 (number == 3 && strstr(line, "\"passed\":")))
+            break;
+        else
+            add_reported_name(line, names);
+    }
+    names->failed |= errno == ENOMEM;
+    free(line);
+    if (file)
+        fclose(file);
+}
+
+void gb_read_directory_names(const char *directory, bool reports_only, gb_buffer *names) {
+    DIR *stream = opendir(directory);
+    names->failed |= !stream && errno == ENOMEM;
+    for (const struct dirent *entry; stream && (entry = readdir(stream));) {
+        char path[2 * PATH_MAX];
+        if (!is_report(entry->d_name) && (reports_only || entry->d_name[0] != '.'))
+            continue;
+        snprintf(path, sizeof path, "%s/%s", directory, entry->d_name);
+        gb_read_output_names(entry->d_name, path, names);
+    }
+    if (stream)
+        closedir(stream);
+}
+
+uint64_t gb_output_id(const char *folder, const char *name) {
+    char path[2 * PATH_MAX];
+    if (*folder && snprintf(path, sizeof path, "%s%s", folder, name) > 0)
+        name = path;
+    return gb_digest(name, strlen(name), 0);
+}
+
+bool gb_add_output_ids(gb_id_set *ids, const char *folder, gb_buffer *names) {
+    bool whole = !names->failed;
+    for (size_t at = 0; whole && at < names->size; at += strlen(names->data + at) + 1)
+        whole = gb_id_set_add(ids, gb_output_id(folder, names->data + at));
+    if (names->size)
+        gb_id_set_sort(ids);
+    gb_buffer_free(names);
+    return whole;
+}
+
+bool gb_names_output(const gb_id_set *ids, const char *path) {
+    gb_layout file = gb_layout_of(path);
+    return file.extension == GB_EXTENSION_OUT &&
+           (gb_id_set_has(ids, gb_digest(path, file.stem_end, 0)) ||
+            gb_id_set_has(ids, gb_output_id("", path)));
+}
+
+/* An output may lie any number of folders below its directory, which has a lock file. */
+static void read_directories_above(gb_own_outputs *own, const char *real_path) {
+    for (const char *slash = real_path; (slash = strchr(slash, '/')); slash++) {
+        char path[PATH_MAX + sizeof GB_LOCK_NAME];
+        int size = (int)(slash - real_path) + 1;
+        uint64_t id = gb_digest(real_path, (size_t)size, 0);
+        snprintf(path, sizeof path, "%.*s" GB_LOCK_NAME, size, real_path);
+        if (gb_id_set_has(&own->directories, id) || access(path, F_OK) != 0)
+            continue;
+        path[size] = '\0';
+        gb_buffer names = {0};
+        gb_read_directory_names(path, false, &names);
+        own->failed |=
+            !gb_add_output_ids(&own->listed, path, &names) || !gb_id_set_add(&own->directories, id);
+        gb_id_set_sort(&own->directories);
+    }
+}
+
+/* A set's files come folder by folder, so the last folder's real path is worth keeping. */
+static void enter_folder(gb_own_outputs *own, const char *path, size_t size) {
+    if (own->folder.data && own->folder.size == size && memcmp(own->folder.data, path, size) == 0)
+        return;
+    char real[PATH_MAX];
+    own->folder.size = 0;
+    own->real_folder[0] = '\0';
+    if (!gb_buffer_append(&own->folder, path, size) ||
+        !realpath(size ? own->folder.data : ".", real))
+        own->failed |= errno == ENOMEM;
+    else if (snprintf(own->real_folder, PATH_MAX, "%s/", real[1] ? real : "") < PATH_MAX)
+        read_directories_above(own, own->real_folder);
+}
+
+bool gb_is_own_output(gb_own_outputs *own, const char *path, bool may_be_link) {
+    char target[PATH_MAX], real[2 * PATH_MAX];
+    if (may_be_link && realpath(path, target))
+        path = target;
+    gb_layout file = gb_layout_of(path);
+    if (file.extension != GB_EXTENSION_OUT)
+        return false;
+    enter_folder(own, path, file.base);
+    return own->listed.ids.size &&
+           snprintf(real, sizeof real, "%s%s", own->real_folder, path + file.base) > 0 &&
+           gb_names_output(&own->listed, real);
+}
+
+void gb_own_outputs_free(gb_own_outputs *own) {
+    gb_buffer_free(&own->listed.ids);
+    gb_buffer_free(&own->directories.ids);
+    gb_buffer_free(&own->folder);
+}

@@ -1,0 +1,91 @@
+#include "output/expected_files.h"
+
+#include "base/text.h"
+#include "io/source.h"
+#include "io/temporary.h"
+#include "ledger/own_outputs.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Cases come folder by folder, so remembering the last one spares most looks. */
+static void sweep_beside(const char *path, bool is_whole, gb_place *last) {
+    gb_place place;
+    gb_error unused;
+    if (!path || !gb_find_place(path, &place, &unused))
+        return;
+    size_t base = gb_layout_of(place.path).base;
+    if (last->path[0] && base == gb_layout_of(last->path).base &&
+        memcmp(place.path, last->path, base) == 0)
+        return;
+    gb_remove_leftovers_beside(place.path, is_whole);
+    *last = place;
+}
+
+bool gb_expected_files_prepare(gb_gate *gate, bool is_whole, gb_error *error) {
+    const gb_set *set = gate->set;
+    if (set->has_archive)
+        return gb_fail(error, GB_ERROR_USAGE,
+                       "--update cannot write into an archive; unpack it first");
+    gb_place last = {.fd = -1};
+    for (const gb_case *item = set->cases; item < set->cases + set->count; item++) {
+        char *path =
+            item->input.path && !item->expected.path ? gb_case_new_expected_path(item) : NULL;
+        sweep_beside(path, is_whole, &last);
+        free(path);
+        for (const gb_file *file = &item->expected; file; file = file->next)
+            sweep_beside(file->path, is_whole, &last);
+    }
+    return gb_gate_note_uses(gate, error);
+}
+
+/* An existing file keeps its compression, whatever it is called. */
+static bool find_compression(const char *path, bool is_new, gb_compression *compression,
+                             gb_error *error) {
+    gb_source source = {0};
+    bool fine =
+        is_new || gb_source_open(&source, path, GB_SOURCE_STORED, error) || gb_fail_in(error, path);
+    bool compressed = fine && !is_new && gb_source_available(&source) >= 2
+                          ? memcmp(source.next, "\x1f\x8b", 2) == 0
+                          : gb_has_suffix(path, ".gz");
+    *compression = compressed ? GB_GZIP_REPEATABLE : GB_PLAIN;
+    gb_source_free(&source);
+    return fine;
+}
+
+static bool write_new(const gb_case *item, gb_file_options options, gb_sink *sink,
+                      gb_content answer, gb_error *error) {
+    char *path = gb_case_new_expected_path(item);
+    /* Under an output's name it would never be taken for an expected file. */
+    gb_own_outputs own = {0};
+    if (path && gb_is_own_output(&own, path, false))
+        memcpy(path + gb_layout_of(path).stem_end, (char[]){'.', 'a', 'n', 's'}, 4);
+    gb_own_outputs_free(&own);
+    bool fine = ((path && !own.failed) || gb_fail_memory(error)) &&
+                (!item->own_output || strcmp(path, item->own_output) != 0 ||
+                 gb_fail(error, GB_ERROR_USAGE,
+                         "%s: not updated, for it leads to gridbatch's own output", path)) &&
+                find_compression(path, true, &options.compression, error) &&
+                gb_write_file(sink, path, &options, answer, error);
+    free(path);
+    return fine;
+}
+
+bool gb_expected_files_write(const gb_gate *gate, const gb_case *item, bool sync, gb_sink *sink,
+                             gb_content answer, gb_error *error) {
+    gb_file_options options = {.sync = sync};
+    if (!item->expected.path)
+        return write_new(item, options, sink, answer, error);
+    gb_target target = {.purpose = GB_FOR_EXPECTED, .item = item};
+    /* All of a case's expected files, or none. */
+    for (const gb_file *file = item->expected.next; file; file = file->next)
+        if (target.path = file->path, !gb_gate_allows(gate, &target, error))
+            return false;
+    for (const gb_file *file = &item->expected; file; file = file->next) {
+        target.path = file->path;
+        if (!find_compression(file->path, false, &options.compression, error) ||
+            !gb_gate_write(gate, &target, sink, options, answer, error))
+            return false;
+    }
+    return true;
+}

@@ -1,0 +1,190 @@
+#include "report/study/compare.h"
+
+#include "base/numbers.h"
+#include "base/order.h"
+#include "base/text.h"
+#include "result/outcome.h"
+#include "result/statistics.h"
+
+#include <libgen.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* A record, with the key that it is matched by. */
+typedef struct entry {
+    const char *solution;
+    const gb_record *record;
+} entry;
+
+static int order_keys(const entry *one, const entry *other) {
+    int order = one->solution ? strcmp(one->solution, other->solution) : 0;
+    return order ? order : gb_natural_order(one->record->name, other->record->name);
+}
+
+/* Merged runs may hold a name twice. Those are paired in their order. */
+static int order_entries(const void *left, const void *right) {
+    const entry *one = left, *other = right;
+    int order = order_keys(one, other);
+    return order ? order : GB_ORDER(one->record, other->record);
+}
+
+static entry *sorted_entries(const gb_run *run, bool by_solution) {
+    entry *entries = calloc(run->record_count + 1, sizeof *entries);
+    if (!entries)
+        return NULL;
+    for (size_t i = 0; i < run->record_count; i++) {
+        const gb_record *record = entries[i].record = &run->records[i];
+        if (by_solution)
+            entries[i].solution = run->solution_count ? run->solutions[record->solution].path : "";
+    }
+    qsort(entries, run->record_count, sizeof *entries, order_entries);
+    return entries;
+}
+
+static gb_change classify(const gb_record *before, const gb_record *after, bool verified) {
+    if (!after)
+        return GB_GONE;
+    if (before && before->status == after->status)
+        return GB_UNCHANGED;
+    if (gb_status_failed(after->status) && !(before && gb_status_failed(before->status)))
+        return GB_NEWLY_FAILS;
+    if (!before)
+        return GB_ADDED;
+    if (after->status == GB_STATUS_SKIPPED)
+        return GB_GONE;
+    bool needs_check = before->status == GB_STATUS_WRONG || before->status == GB_STATUS_MISSING;
+    return after->status == GB_STATUS_OK && gb_status_failed(before->status) &&
+                   (verified || !needs_check)
+               ? GB_FIXED
+               : GB_OTHER_VERDICT;
+}
+
+static bool is_clean_timing(const gb_record *record) {
+    return record->status == GB_STATUS_OK && gb_record_timed(record);
+}
+
+/* Other work on the machine only ever adds time, so the least of several timings is the surest. */
+static uint64_t compared_time(const gb_record *record, bool judged, bool repeated) {
+    return judged ? record->cpu_ns : repeated && record->min_ns ? record->min_ns : record->total_ns;
+}
+
+static void weigh_pair(gb_changes *comparison, gb_match *pair, bool judged, bool verified) {
+    const gb_record *before = pair->before, *after = pair->after;
+    pair->change = classify(before, after, verified);
+    comparison->changes[pair->change]++;
+    if (!before || !after)
+        return;
+    pair->input_changed =
+        before->input_id && after->input_id && before->input_id != after->input_id;
+    comparison->changed_inputs += pair->input_changed;
+    pair->old_ns = compared_time(before, judged, comparison->repeated);
+    pair->new_ns = compared_time(after, judged, comparison->repeated);
+    pair->timed = is_clean_timing(before) && is_clean_timing(after) &&
+                  before->input_id == after->input_id && pair->old_ns && pair->new_ns;
+}
+
+/* Both lists end in an entry without a record. */
+static void match(gb_changes *comparison, const entry *before, const entry *after) {
+    while (before->record || after->record) {
+        int order = !after->record ? -1 : !before->record ? 1 : order_keys(before, after);
+        const entry *key = order <= 0 ? before : after;
+        comparison->pairs[comparison->pair_count++] =
+            (gb_match){.before = order <= 0 ? before->record : NULL,
+                       .after = order >= 0 ? after->record : NULL,
+                       .name = key->record->name,
+                       .solution = key->solution};
+        before += order <= 0;
+        after += order >= 0;
+    }
+}
+
+static uint64_t input_of(const gb_match *pair) {
+    return pair->before ? pair->before->input_id : pair->after ? pair->after->input_id : 0;
+}
+
+static int order_inputs(const gb_match *one, const gb_match *other) {
+    int order = one->solution ? strcmp(one->solution, other->solution) : 0;
+    return order ? order : GB_ORDER(input_of(one), input_of(other));
+}
+
+/* Of one input, the names that are gone come first. Among the new ones, those that a second SET
+ * would have made lead, and failing ones come last, so that in doubt a failure counts as new. */
+static int rank_of(const gb_match *pair, const char *old_set) {
+    const gb_record *record = pair->before ? pair->before : pair->after;
+    bool of_old_set = *old_set && gb_has_prefix(pair->name, old_set);
+    return (pair->before ? 0 : of_old_set ? 2 : 4) + (record && gb_status_failed(record->status));
+}
+
+static int order_singles(const void *left, const void *right, void *old_set) {
+    const gb_match *one = *(gb_match *const *)left, *other = *(gb_match *const *)right;
+    int order = order_inputs(one, other);
+    order = order ? order : rank_of(one, old_set) - rank_of(other, old_set);
+    return order ? order : GB_ORDER(one, other);
+}
+
+/* A name that is gone and a new one are one case if their inputs are the same. */
+static bool join_renamed(gb_changes *comparison, gb_strings old_sets) {
+    char path[PATH_MAX], old_set[PATH_MAX] = "";
+    if (old_sets.count == 1 && snprintf(path, sizeof path, "%s", old_sets.items[0]) > 0)
+        snprintf(old_set, sizeof old_set, "%.255s/", basename(path));
+    gb_match **singles = calloc(comparison->pair_count + 1, sizeof(gb_match *));
+    if (!singles)
+        return false;
+    size_t count = 0, kept = 0;
+    for (gb_match *pair = comparison->pairs; pair < comparison->pairs + comparison->pair_count;
+         pair++)
+        if (!(pair->before && pair->after) && input_of(pair))
+            singles[count++] = pair;
+    qsort_r(singles, count, sizeof(gb_match *), order_singles, old_set);
+    for (size_t i = 0, gone = 0; i < count; i++) {
+        if (gone < i && order_inputs(singles[gone], singles[i]) != 0)
+            gone = i;
+        if (singles[i]->after && gone < i && !singles[gone]->after) {
+            singles[i]->before = singles[gone]->before;
+            singles[gone++]->name = NULL;
+            comparison->renamed++;
+        }
+    }
+    free(singles);
+    for (size_t i = 0; i < comparison->pair_count; i++)
+        if (comparison->pairs[i].name)
+            comparison->pairs[kept++] = comparison->pairs[i];
+    comparison->pair_count = kept;
+    return true;
+}
+
+bool gb_match_runs(const gb_run *before, const gb_run *after, gb_changes *comparison,
+                   gb_error *error) {
+    /* One solution against another is a fair question, whatever their files are called. */
+    bool by_solution = before->solution_count > 1 || after->solution_count > 1;
+    entry *old_entries = sorted_entries(before, by_solution);
+    entry *new_entries = sorted_entries(after, by_solution);
+    *comparison = (gb_changes){
+        .pairs = calloc(before->record_count + after->record_count + 1, sizeof(gb_match)),
+        .repeated = before->repeat > 1 && after->repeat > 1};
+    bool ready = old_entries && new_entries && comparison->pairs;
+    if (ready)
+        match(comparison, old_entries, new_entries);
+    ready = ready && join_renamed(comparison, before->sets);
+    bool verified = !gb_run_is_unverified(after);
+    for (size_t i = 0; ready && i < comparison->pair_count; i++)
+        weigh_pair(comparison, &comparison->pairs[i],
+                   before->solution_count && after->solution_count, verified);
+    free(old_entries);
+    free(new_entries);
+    return ready || gb_fail_memory(error);
+}
+
+const char *gb_change_name(gb_change change) {
+    static const char *const names[GB_CHANGE_COUNT] = {"unchanged", "newly failing", "gone",
+                                                       "fixed",     "changed",       "added"};
+    return names[change];
+}
+
+void gb_changes_free(gb_changes *comparison) {
+    free(comparison->pairs);
+    free(comparison->groups);
+    *comparison = (gb_changes){0};
+}

@@ -1,0 +1,115 @@
+#include "report/study/study.h"
+
+#include "io/json_text.h"
+#include "report/csv.h"
+#include "report/json_write.h"
+#include "report/page/page.h"
+#include "result/outcome.h"
+
+const char *gb_study_headline(const gb_study *study) {
+    return gb_run_find_reason(&study->run, GB_REASON_INTERRUPTED) ? "Interrupted"
+           : gb_run_find_reason(&study->run, GB_REASON_TROUBLE)   ? "It could not be completed"
+                                                                  : study->headline;
+}
+
+void gb_describe_run(gb_document *document, const gb_run *run) {
+    gb_buffer text = {0};
+    gb_buffer_printf(&text, "%s%s%s", run->label ? run->label : "", run->label ? ", " : "",
+                     run->started);
+    for (size_t i = 0; i < run->sets.count && i < 3; i++)
+        gb_buffer_printf(&text, ", %s", run->sets.items[i]);
+    if (run->sets.count > 3)
+        gb_buffer_printf(&text, " and %zu more", run->sets.count - 3);
+    if (run->machine.host)
+        gb_buffer_printf(&text, ", on %s", run->machine.host);
+    if (!(document->failed |= text.failed))
+        gb_document_say(document, GB_BLOCK_QUOTE, "%s (%s)", text.data, run->machine.cpu);
+    gb_buffer_free(&text);
+}
+
+static bool write_json(gb_sink *sink, const void *subject, gb_error *error) {
+    const gb_study *study = subject;
+    gb_json_write_opening(sink, &study->run, gb_study_headline(study));
+    bool written = study->json.write(sink, study->json.subject, error);
+    gb_sink_puts(sink, "\n}\n");
+    return written;
+}
+
+static bool write_csv(gb_sink *sink, const void *subject, gb_error *error) {
+    const gb_study *study = subject;
+    gb_csv_writer csv = {.sink = sink};
+    bool written = study->csv.write(sink, study->csv.subject, error);
+    for (const gb_reason *reason = study->run.outcome.reasons; reason; reason = reason->next) {
+        for (unsigned i = 2; i < study->csv_columns; i++)
+            gb_sink_puts(sink, ",");
+        gb_csv_add_text(&csv, reason->message);
+        gb_sink_puts(sink, "\n");
+    }
+    return gb_csv_end(&csv, error) && written;
+}
+
+static void write_table(gb_sink *sink, const gb_block *table) {
+    for (size_t column = 0; column < table->columns; column++)
+        gb_json_string(sink, column ? "," : ",\"headings\":[", table->headings[column]);
+    gb_sink_printf(sink, "],\"newest_last\":%d,\"rows\":[", table->newest_last);
+    for (size_t row = 0; row < gb_table_rows(table); row++) {
+        for (size_t column = 0; column < table->columns; column++)
+            gb_json_string(sink,
+                           column ? ","
+                           : row  ? ",\n["
+                                  : "\n[",
+                           gb_table_cell(table, row, column));
+        gb_sink_puts(sink, "]");
+    }
+    gb_sink_puts(sink, "]");
+}
+
+static void write_chart(gb_sink *sink, const gb_block *chart) {
+    const gb_point *points;
+    gb_json_string(sink, ",\"unit\":", chart->unit);
+    gb_sink_puts(sink, ",\"points\":[");
+    for (size_t i = 0, count = gb_chart_points(chart, &points); i < count; i++) {
+        gb_json_string(sink, i ? ",\n{\"series\":" : "\n{\"series\":", points[i].series);
+        gb_json_string(sink, ",\"label\":", points[i].label);
+        gb_sink_printf(sink, ",\"x\":%g,\"y\":%g,\"failed\":%d}", points[i].x, points[i].y,
+                       points[i].failed);
+    }
+    gb_sink_puts(sink, "]");
+}
+
+static bool write_html(gb_sink *sink, const void *subject, gb_error *error) {
+    static const char *const kinds[] = {"text", "quote", "table", "chart"};
+    const gb_study *study = subject;
+    gb_sink_puts(sink, (const char *)gb_study_before);
+    gb_json_write_opening(sink, &study->run, gb_study_headline(study));
+    gb_sink_puts(sink, ",\n\"blocks\": [");
+    for (const gb_block *block = study->document.first; block; block = block->next) {
+        gb_json_string(sink, "\n{\"kind\":", kinds[block->kind]);
+        gb_json_string(sink, ",\"text\":", block->text);
+        if (block->kind == GB_BLOCK_TABLE)
+            write_table(sink, block);
+        if (block->kind == GB_BLOCK_CHART)
+            write_chart(sink, block);
+        gb_sink_puts(sink, block->next ? "}," : "}");
+    }
+    gb_sink_puts(sink, "]}");
+    gb_sink_puts(sink, (const char *)gb_study_after);
+    return !study->document.failed || gb_fail_memory(error);
+}
+
+gb_content gb_study_json(const gb_run *run) {
+    return (gb_content){write_json, run};
+}
+
+gb_content gb_study_csv(const gb_run *run) {
+    return (gb_content){write_csv, run};
+}
+
+gb_content gb_study_html(const gb_run *run) {
+    return (gb_content){write_html, run};
+}
+
+void gb_study_free(gb_study *study) {
+    gb_document_free(&study->document);
+    gb_run_free(&study->run);
+}
