@@ -22,6 +22,8 @@ static bool open_destination(gb_driver *driver, gb_error *error) {
 
 bool gb_driver_begin(gb_driver *driver, gb_error *error) {
     gb_pipeline *pipeline = &driver->pipeline;
+    pipeline->answering = &gb_problem_answers;
+    pipeline->checking = &gb_problem_checks;
     pipeline->update = driver->outputs.update;
     pipeline->force = driver->outputs.force;
     driver->reports.sync = driver->outputs.sync;

@@ -1,99 +1,90 @@
-#include "batch/steps.h"
+#include "batch/pipeline.h"
 
 #include "base/clock.h"
 #include "io/contents.h"
 
-#include <errno.h>
-#include <stdlib.h>
-#include <sys/stat.h>
-
-/* A program gets the case in its clean form, or without a problem its bytes. */
-static bool read_input(const gb_step *at) {
-    const gb_pipeline *pipeline = at->pipeline;
-    gb_worker *worker = at->worker;
-    if (!gb_step_admit(at->item, at->record) || (!pipeline->inputs_are_bytes && !gb_step_read(at)))
-        return false;
-    if (!pipeline->program)
-        return true;
+bool gb_step_read(gb_step *at) {
     uint64_t mark = gb_now_ns();
-    const gb_file_copy bytes = {worker->sources, &at->item->input, GB_SOURCE_BYTES};
+    gb_instance *instance = at->worker->instance;
+    gb_source *source = at->worker->sources;
+    gb_record *record = at->record;
     gb_error error;
-    bool fed = pipeline->program->feed(
-        worker->runner, &worker->sink,
-        pipeline->inputs_are_bytes ? gb_file_content(&bytes) : gb_input_content(worker->instance),
-        &error);
-    at->record->phase_ns[GB_PHASE_READ] += gb_lap_ns(&mark);
-    if (fed && pipeline->inputs_are_bytes) {
-        at->record->input_bytes = worker->sources->stored_bytes;
-        at->record->input_id = worker->sink.digest;
+    bool read = gb_source_open_file(source, &at->item->input, gb_input_mode(instance), &error);
+    if (read) {
+        read = instance->type->read(instance, source, &error);
+        record->input_bytes = gb_source_stored_size(source);
+        record->problem = instance->problem;
+        if (instance->title_lines && instance->rows)
+            gb_record_note(record, "skipped a title of %u line%s", instance->title_lines,
+                           instance->title_lines == 1 ? "" : "s");
     }
-    return fed || gb_record_fail_input(at->record, &error, NULL);
-}
-
-static bool answer(const gb_step *at) {
-    const gb_program_steps *program = at->pipeline->program;
-    return program ? program->run(program->context, at->worker, at->record)
-                   : gb_step_solve(at, GB_PHASE_SOLVE);
-}
-
-/* Judges NAME.out and NAME.out.gz, whichever are there. */
-static bool check_stored_outputs(const gb_step *at, const char *directory) {
-    bool found = false, right = true;
-    for (int gzip = 0; gzip <= 1 && right; gzip++) {
-        char *path = gb_output_path(directory, at->item->name, gzip);
-        const gb_file output = {
-            .path = path, .label = path, .never_gzip = !gzip && at->pipeline->program};
-        gb_error error;
-        struct stat status;
-        if (!path) {
-            right =
-                gb_fail_memory(&error) || gb_record_fail(at->record, &error, at->item->input.label);
-        } else if (stat(path, &status) == 0) {
-            found = true;
-            at->record->output_bytes = (uint64_t)status.st_size;
-            right = at->pipeline->program
-                        ? gb_step_compare(at, &at->item->expected, &output)
-                        : gb_step_judge(at->worker, &output, GB_ROLE_OUTPUT, at->record);
-        } else if (errno != ENOENT && errno != ENOTDIR && errno != ENAMETOOLONG) {
-            gb_error_set_errno(&error, errno, "cannot open");
-            right = gb_record_fail(at->record, &error, path);
-        }
-        free(path);
+    if (read) {
+        record->rows = instance->rows;
+        record->cols = instance->cols;
+        record->input_id = instance->type->input_id(instance);
     }
-    if (right && !found)
-        gb_record_set(at->record, GB_STATUS_MISSING, "%s/%s.out: no such output", directory,
-                      at->item->name);
-    return right && found;
+    gb_source_close(source);
+    record->phase_ns[GB_PHASE_READ] += gb_lap_ns(&mark);
+    return read || gb_record_fail_input(record, &error, at->item->input.label);
 }
 
-static bool check(const gb_step *at) {
+bool gb_step_solve(gb_step *at, gb_phase phase) {
+    uint64_t mark = gb_now_ns();
+    gb_error error;
+    bool solved = at->worker->instance->type->solve(at->worker->instance, &error);
+    at->record->phase_ns[phase] += gb_lap_ns(&mark);
+    return solved || gb_record_fail_input(at->record, &error, at->item->input.label);
+}
+
+static bool solve(gb_step *at) {
+    return gb_step_solve(at, GB_PHASE_SOLVE);
+}
+
+const gb_answering gb_problem_answers = {.read = gb_step_read, .answer = solve};
+
+bool gb_step_keep_output(gb_step *at) {
+    gb_source *source = at->worker->sources;
+    gb_error error;
+    if (!gb_source_open_file(source, at->output, GB_SOURCE_STORED, &error) ||
+        !gb_read_rest(source, &at->kept_bytes, &error))
+        return gb_record_fail(at->record, &error, at->output->label);
+    at->kept = *at->output;
+    at->kept.memory = &at->kept_bytes;
+    at->output = &at->kept;
+    return true;
+}
+
+bool gb_step_write(gb_step *at) {
+    const gb_file_copy output = {at->worker->sources, at->output, GB_SOURCE_STORED};
+    return gb_destination_write(at->pipeline->destination, at->item, at->worker,
+                                output.file ? gb_file_content(&output)
+                                            : gb_answer_content(at->worker->instance),
+                                at->record);
+}
+
+/* Nothing is run for a verdict that cannot be given. */
+static bool only_check(gb_step *at) {
     const gb_pipeline *pipeline = at->pipeline;
-    const gb_file *expected = &at->item->expected;
-    if (pipeline->program)
-        return (!pipeline->destination || gb_step_prepare_reference(at)) &&
-               (at->record->reused
-                    ? check_stored_outputs(at, gb_destination_directory(pipeline->destination))
-                    : gb_step_compare(at, expected, gb_step_output(at)));
-    if (pipeline->outputs && !check_stored_outputs(at, pipeline->outputs))
+    return pipeline->checking->prepare(at) && pipeline->answering->answer(at) &&
+           (!pipeline->verify || pipeline->checking->check(at));
+}
+
+static bool write_and_check(gb_step *at) {
+    const gb_pipeline *pipeline = at->pipeline;
+    if (!gb_destination_reuse(pipeline->destination, at->item, at->worker, at->record) &&
+        !(pipeline->answering->answer(at) && gb_step_write(at)))
         return false;
-    return expected->path ? gb_step_judge(at->worker, expected, GB_ROLE_EXPECTED, at->record)
-                          : pipeline->outputs || gb_step_miss_expected(at);
+    return !pipeline->verify || (pipeline->checking->prepare(at) && pipeline->checking->check(at));
 }
 
 void gb_pipeline_run(const gb_pipeline *pipeline, gb_worker *worker, const gb_case *item,
                      gb_record *record) {
-    const gb_step *at = &(gb_step){pipeline, worker, item, record};
-    gb_destination *destination = pipeline->destination;
-    /* A program is not run for nothing but a verdict that cannot be given. */
-    if (!read_input(at) || (pipeline->program && !destination && !gb_step_prepare_reference(at)))
-        return;
-    bool reused = destination && gb_destination_reuse(destination, item, worker, record);
-    if ((!reused || (pipeline->verify && !pipeline->program)) && !answer(at))
-        return;
-    if (pipeline->update)
-        gb_step_update(at);
-    else if ((!destination || reused || gb_step_write(at, gb_step_output(at))) && pipeline->verify)
-        check(at);
+    gb_step at = {.pipeline = pipeline, .worker = worker, .item = item, .record = record};
+    if (gb_record_admit(record, item) && pipeline->answering->read(&at))
+        (pipeline->update        ? gb_step_update
+         : pipeline->destination ? write_and_check
+                                 : only_check)(&at);
+    gb_buffer_free(&at.kept_bytes);
 }
 
 static void *open_worker(void *pipeline, const gb_cancel *cancel, gb_error *error) {
@@ -106,30 +97,34 @@ static void run_case(void *context, void *worker, size_t index, gb_record *recor
 }
 
 gb_job gb_pipeline_job(gb_pipeline *pipeline) {
-    return (gb_job){pipeline,
-                    open_worker,
-                    gb_worker_free,
-                    run_case,
-                    pipeline->set,
-                    pipeline->problem.type->memory_per_byte,
-                    pipeline->verify || pipeline->update};
+    return (gb_job){.context = pipeline,
+                    .open_worker = open_worker,
+                    .close_worker = gb_worker_free,
+                    .run = run_case,
+                    .set = pipeline->set,
+                    .memory_per_weight = pipeline->problem.type->memory_per_byte,
+                    .reads_expected = pipeline->verify || pipeline->update};
+}
+
+static const char *name_comparison(const gb_pipeline *pipeline) {
+    const gb_comparison *how = &pipeline->comparison;
+    bool by_lines = how->mode == GB_COMPARE_LINES;
+    return pipeline->checking->name                                 ? pipeline->checking->name
+           : by_lines && pipeline->checking == &gb_reference_checks ? "problem"
+           : how->mode == GB_COMPARE_KATTIS                         ? "kattis"
+           : how->mode == GB_COMPARE_EXACT                          ? "exact"
+           : by_lines || how->tokens.same_lines                     ? "lines"
+                                                                    : "tokens";
 }
 
 gb_checks gb_pipeline_checks(const gb_pipeline *pipeline) {
     const gb_comparison *how = &pipeline->comparison;
-    bool by_lines = how->mode == GB_COMPARE_LINES;
     bool tolerant = how->mode == GB_COMPARE_TOKENS && how->tokens.tolerance >= 0;
     return (gb_checks){.stated = true,
                        .answers = pipeline->verify,
                        .update = pipeline->update,
                        .outputs = pipeline->outputs,
-                       .comparison = !pipeline->verify                               ? NULL
-                                     : pipeline->program && pipeline->program->check ? "checker"
-                                     : by_lines && !pipeline->inputs_are_bytes       ? "problem"
-                                     : how->mode == GB_COMPARE_KATTIS                ? "kattis"
-                                     : how->mode == GB_COMPARE_EXACT                 ? "exact"
-                                     : by_lines || how->tokens.same_lines            ? "lines"
-                                                                                     : "tokens",
+                       .comparison = pipeline->verify ? name_comparison(pipeline) : NULL,
                        .problem = pipeline->problem.name,
                        .has_tolerance = tolerant,
                        .tolerance = tolerant ? how->tokens.tolerance : 0};

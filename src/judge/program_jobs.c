@@ -55,17 +55,6 @@ bool gb_run_program(gb_runner *runner, const gb_program *program, const gb_limit
     return status == GB_STATUS_OK;
 }
 
-static bool run_solution(const void *context, gb_worker *worker, gb_record *record) {
-    const gb_program_plan *plan = context;
-    return gb_run_program(worker->runner, &plan->solutions->items[record->solution], &plan->limits,
-                          record);
-}
-
-static bool ask_checker(const void *plan, gb_worker *worker, const gb_content files[3],
-                        gb_record *record) {
-    return gb_ask_checker(&((const gb_program_plan *)plan)->checker, worker, files, record);
-}
-
 static void *open_worker(void *state, const gb_cancel *cancel, gb_error *error) {
     return gb_program_worker_new(&((const job_state *)state)->pipeline->problem, cancel, error);
 }
@@ -91,8 +80,7 @@ static void run_item(void *context, void *worker, size_t item, gb_record *record
     }
     gb_program_plan plan = *state->plan;
     gb_pipeline pipeline = *state->pipeline;
-    const gb_program_steps steps = gb_steps_of(&plan);
-    pipeline.program = &steps;
+    pipeline.context = &plan;
     if (plan.rules) {
         pipeline.comparison = plan.rules[item % set->count].comparison;
         plan.checker.arguments = plan.rules[item % set->count].arguments;
@@ -124,19 +112,8 @@ static bool add_solutions(const gb_programs *programs, gb_run *run) {
     return run->solutions != NULL;
 }
 
-gb_program_steps gb_steps_of(const gb_program_plan *plan) {
-    return (gb_program_steps){plan,
-                              gb_runner_feed,
-                              run_solution,
-                              gb_runner_output,
-                              gb_runner_output_is,
-                              plan->checker.program ? ask_checker : NULL};
-}
-
 bool gb_run_programs(const gb_program_plan *plan, gb_driver *driver, gb_error *error) {
-    const gb_program_steps steps = gb_steps_of(plan);
-    gb_pipeline pipeline = driver->pipeline;
-    pipeline.program = &steps;
+    gb_pipeline pipeline = gb_program_pipeline(plan, driver->pipeline);
     gb_run *run = &driver->run;
     run->limits = plan->limits;
     run->checks = gb_pipeline_checks(&pipeline);

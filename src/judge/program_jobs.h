@@ -22,6 +22,8 @@ typedef struct gb_program_plan {
     gb_limits limits;
     gb_checker checker; /* no program: the pipeline's comparison decides */
     unsigned expected;  /* as in gb_checks. With any, fail_fast stops each solution at them alone */
+    bool inputs_are_bytes; /* the problem does not read them, and only explains differences */
+    bool needs_expected;   /* even with a checker */
     bool fail_fast_each;
     bool verbose; /* a wrong case's message gets its standard error */
     gb_choice choice;
@@ -30,8 +32,8 @@ typedef struct gb_program_plan {
 /* Gives the run its solutions and a record for each of them and each case, and fills those. */
 bool gb_run_programs(const gb_program_plan *plan, gb_driver *driver, gb_error *error);
 
-/* The plan must outlive them. */
-gb_program_steps gb_steps_of(const gb_program_plan *plan);
+/* The pipeline with the plan's tables in it. The plan must outlive that. */
+gb_pipeline gb_program_pipeline(const gb_program_plan *plan, gb_pipeline pipeline);
 
 /* A worker with a runner. */
 gb_worker *gb_program_worker_new(const gb_problem *problem, const gb_cancel *cancel,

@@ -39,7 +39,12 @@ bool gb_package_work_out_time_limit(gb_package *package, gb_program_plan *plan,
                        "the package's time limit is worked out from all its cases; to judge only "
                        "some, give -t");
     gb_programs fast = {.interpreters = plan->solutions->interpreters};
-    gb_program_plan trial = {plan->rules, &fast, plan->limits, .checker = plan->checker,
+    gb_program_plan trial = {.rules = plan->rules,
+                             .solutions = &fast,
+                             .limits = plan->limits,
+                             .checker = plan->checker,
+                             .inputs_are_bytes = plan->inputs_are_bytes,
+                             .needs_expected = plan->needs_expected,
                              .choice = {bounds_from_below, package}};
     trial.limits.time_ns = generous_ns;
     gb_strings names = gb_names_in(&package->submissions);
@@ -83,9 +88,11 @@ static bool is_promised(const void *context, const char *submission, const char 
 /* Runs it again with the margin added, up to its first timeout. */
 static bool check_margin(const promised_cases *cases, gb_program *submission,
                          const gb_program_plan *plan, gb_driver *driver, gb_error *error) {
-    gb_program_plan trial = {plan->rules,
-                             &(gb_programs){.items = submission, .count = 1},
-                             plan->limits,
+    gb_program_plan trial = {.rules = plan->rules,
+                             .solutions = &(gb_programs){.items = submission, .count = 1},
+                             .limits = plan->limits,
+                             .inputs_are_bytes = plan->inputs_are_bytes,
+                             .needs_expected = plan->needs_expected,
                              .checker = plan->checker,
                              .expected = GB_TLE,
                              .fail_fast_each = true,

@@ -58,6 +58,16 @@ bool gb_run_add_cases(gb_run *run, const gb_set *set, size_t copies, gb_error *e
     return true;
 }
 
+bool gb_record_admit(gb_record *record, const gb_case *item) {
+    if (item->fault)
+        gb_record_set(record, item->absent ? GB_STATUS_MISSING : GB_STATUS_ERROR, "%s",
+                      item->fault);
+    else if (!item->input.path)
+        gb_record_set(record, GB_STATUS_MISSING, "%s: this expected file has no input",
+                      item->expected.label);
+    return !item->fault && item->input.path;
+}
+
 bool gb_run_reuses(const gb_run *run) {
     for (size_t i = 0; i < run->record_count; i++)
         if (run->records[i].reused)

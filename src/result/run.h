@@ -107,6 +107,9 @@ bool gb_run_begin(gb_run *run, const char *command, unsigned threads, gb_error *
 bool gb_run_name_sets(gb_run *run, gb_strings paths, gb_error *error);
 /* Makes `copies` skipped records for each case, one per solution. The set must outlive the run. */
 bool gb_run_add_cases(gb_run *run, const gb_set *set, size_t copies, gb_error *error);
+/* False, with the record saying why, for a case that has a fault or no input. */
+bool gb_record_admit(gb_record *record, const gb_case *item);
+
 /* Whether --resume kept any output. */
 bool gb_run_reuses(const gb_run *run);
 /* Stops the clock. */

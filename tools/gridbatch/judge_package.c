@@ -61,7 +61,7 @@ bool cli_take_package(cli_session *session, gb_program_plan *plan, gb_programs *
         plan->limits.memory_bytes = package->limits.memory_bytes;
     if (limited && !arguments->output_limit && package->limits.output_bytes)
         plan->limits.output_bytes = package->limits.output_bytes;
-    session->driver.pipeline.needs_expected = true;
+    plan->needs_expected = true;
     solutions->interpreters = checkers->interpreters = arguments->languages;
     if (!has_own_comparison(arguments) && !package->is_polygon) {
         plan->rules = rules;

@@ -78,8 +78,7 @@ static bool open_session(cli_session *session, gb_error *error) {
                  .cancel = cli_catch_interrupts(),
                  .progress_context = &session->progress,
                  .on_item = arguments->plugin ? cli_note_record : NULL},
-        .pipeline = {.inputs_are_bytes = by_program && !arguments->problem,
-                     .verify = arguments->verify || arguments->command == CLI_VERIFY ||
+        .pipeline = {.verify = arguments->verify || arguments->command == CLI_VERIFY ||
                                arguments->command == CLI_JUDGE,
                      .outputs = arguments->outputs}};
     if ((arguments->problem && !gb_builtin_find(arguments->problem, &session->statement, error)) ||

@@ -127,7 +127,7 @@ void gb_trial_run(const gb_stress_plan *plan, gb_worker *worker, gb_trial *trial
     if (plan->validator && !validate(plan, worker, trial))
         return;
     begin(trial, "the generator");
-    if (!plan->pipeline.inputs_are_bytes && !solve(plan, worker, trial))
+    if (!plan->solution.inputs_are_bytes && !solve(plan, worker, trial))
         return;
     if (plan->builtin)
         trial->shape = shape_of(&gb_planes_of(worker->instance)->grid);
@@ -143,9 +143,7 @@ void gb_trial_run(const gb_stress_plan *plan, gb_worker *worker, gb_trial *trial
                      .label = "answer",
                      .never_gzip = true,
                      .memory = &trial->answer}};
-    const gb_program_steps steps = gb_steps_of(&plan->solution);
-    gb_pipeline pipeline = plan->pipeline;
-    pipeline.program = &steps;
+    gb_pipeline pipeline = gb_program_pipeline(&plan->solution, plan->pipeline);
     gb_pipeline_run(&pipeline, worker, &item, &trial->record);
     if (trial->record.status == GB_STATUS_ERROR)
         trial->culprit = "judging";

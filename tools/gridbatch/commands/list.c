@@ -1,5 +1,4 @@
 #include "base/text.h"
-#include "batch/steps.h"
 #include "session.h"
 #include "terminal/print.h"
 #include "terminal/style.h"
@@ -47,7 +46,7 @@ static bool list_cases(cli_session *session, void *unused, gb_error *error) {
         record->status = GB_STATUS_OK;
         if (!item->fault)
             continue;
-        gb_step_admit(item, record);
+        gb_record_admit(record, item);
         cli_warn("%s", item->fault);
         if (arguments->fail_fast)
             break;

@@ -29,6 +29,7 @@ static bool run_programs(cli_session *session, void *unused, gb_error *error) {
     gb_programs solutions = {0}, checkers = {0};
     gb_program_plan plan = {.solutions = &solutions,
                             .limits = cli_limits(arguments, session->statement),
+                            .inputs_are_bytes = !arguments->problem,
                             .fail_fast_each = arguments->fail_fast_each,
                             .verbose = arguments->verbose};
     gb_status expected;

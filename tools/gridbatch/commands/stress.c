@@ -102,9 +102,8 @@ static bool choose_problem(const cli_arguments *arguments, gb_stress_plan *plan,
     if (!name && !arguments->plugin && !arguments->reference && !arguments->checker)
         return gb_fail(error, GB_ERROR_USAGE,
                        "--generator needs --reference, --checker, --plugin or a PROBLEM");
-    plan->pipeline = (gb_pipeline){.inputs_are_bytes = !name && !arguments->plugin,
-                                   .comparison = cli_comparison(arguments),
-                                   .verify = true};
+    plan->solution.inputs_are_bytes = !name && !arguments->plugin;
+    plan->pipeline = (gb_pipeline){.comparison = cli_comparison(arguments), .verify = true};
     return name ? (plan->builtin = gb_builtin_find(name, &plan->statement, error)) &&
                       gb_problem_named(name, &plan->pipeline.problem, error)
                 : cli_choose_problem(arguments, &plan->pipeline.problem, error);

@@ -2,9 +2,9 @@
 
 #include "base/clock.h"
 #include "base/numbers.h"
-#include "batch/steps.h"
 #include "problem/builtin/exact_format.h"
 #include "problem/builtin/table.h"
+#include "problem/worker.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -105,7 +105,7 @@ static void validate_case(void *context, void *worker, size_t item, gb_record *r
     validator *self = worker;
     gb_file input = {.label = "standard input"};
     if (plan->set) {
-        if (!gb_step_admit(&plan->set->cases[item], record))
+        if (!gb_record_admit(record, &plan->set->cases[item]))
             return;
         input = plan->set->cases[item].input;
     }

@@ -72,7 +72,7 @@ void cli_print_stress(const cli_view *view, const gb_stress_plan *plan,
     if (smallest != &result->original && !plan->validator && !plan->builtin)
         fputs("Without --validator, the small case may break the statement's promises\n",
               view->stream);
-    if (smallest->record.status != GB_STATUS_OK && plan->pipeline.inputs_are_bytes &&
+    if (smallest->record.status != GB_STATUS_OK && plan->solution.inputs_are_bytes &&
         !plan->reference)
         fputs("Without --reference, the checker got an empty answer, and the saved one is empty\n",
               view->stream);

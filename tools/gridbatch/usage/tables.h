@@ -43,7 +43,7 @@ typedef struct cli_command {
 extern const cli_command cli_commands[CLI_COMMAND_COUNT];
 
 enum {
-    CLI_MOST_OPTIONS = 96
+    CLI_MOST_OPTIONS = 128
 };
 
 /* A parsed command line. What was not given is zero, except that a real number is then negative. */
