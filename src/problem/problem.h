@@ -17,12 +17,6 @@ typedef struct gb_instance {
     bool reads_bytes;     /* its inputs are no text, so they are opened as GB_SOURCE_BYTES */
 } gb_instance;
 
-/* Which side of a diff the judged text stands on. The problem's own answer takes the other. */
-typedef enum gb_role {
-    GB_ROLE_EXPECTED,
-    GB_ROLE_OUTPUT
-} gb_role;
-
 typedef struct gb_verdict {
     bool right;
     bool malformed;  /* wrong, and not even of an answer's shape and characters */

@@ -5,7 +5,6 @@
 
 #include <assert.h>
 #include <inttypes.h>
-#include <stdio.h>
 #include <string.h>
 
 /* What makes a cell of an answer wrong. */
@@ -74,67 +73,43 @@ static bool find_wrong_cells(gb_plane_case *planes, const gb_answer *answer, tes
     return true;
 }
 
-/* `beyond` is what the judged text has from the first wrong cell on, if that is outside the grid.
- */
-static gb_diff *cut_window(const gb_plane_case *planes, gb_role role, wrong_cells wrong,
-                           const char *beyond) {
-    const gb_plane *cells = &planes->grid.cells;
+static gb_diff_cell cell_at(const void *context, uint32_t row, uint32_t col) {
+    const gb_plane_case *planes = context;
     const gb_format *format = planes->grid.format;
-    uint32_t end = wrong.col - 1 + (uint32_t)strlen(beyond);
-    gb_diff *diff = gb_diff_around(wrong.row, wrong.col, cells->rows, GB_MAX(cells->cols, end));
+    return (gb_diff_cell){.input = format->cells[gb_plane_get(&planes->grid.cells, row, col)],
+                          .own = format->answer_cells[gb_answer_code(&planes->answer, row, col)],
+                          .judged =
+                              format->answer_cells[gb_answer_code(&planes->candidate, row, col)]};
+}
+
+/* `flaw` is what stands at the first wrong cell, if that is no cell. */
+static bool explain(const gb_plane_case *planes, gb_role role, test which, wrong_cells wrong,
+                    const gb_flaw *flaw, gb_verdict *verdict) {
+    const gb_diff_grids grids = {.rows = planes->grid.cells.rows,
+                                 .cols = planes->grid.cells.cols,
+                                 .role = role,
+                                 .cell = cell_at,
+                                 .context = planes};
+    gb_diff *diff = verdict->diff =
+        gb_diff_around(&grids, wrong.row, wrong.col, flaw ? flaw->beyond : "");
     if (!diff)
-        return NULL;
+        return false;
     diff->count = wrong.count;
-    diff->by_checker = planes->builtin->check != NULL;
-    char *judged = role == GB_ROLE_EXPECTED ? diff->expected : diff->actual;
-    char *own = role == GB_ROLE_EXPECTED ? diff->actual : diff->expected;
-    for (uint32_t i = 0; i < diff->height * diff->width; i++) {
-        uint32_t row = diff->top - 1 + i / diff->width, col = diff->left - 1 + i % diff->width;
-        if (row >= cells->rows || col >= cells->cols) {
-            diff->input[i] = own[i] = judged[i] = ' ';
-            if (row + 1 == wrong.row && col + 1 >= wrong.col && col < end)
-                judged[i] = beyond[col + 1 - wrong.col];
-            continue;
-        }
-        diff->input[i] = format->cells[gb_plane_get(cells, row, col)];
-        own[i] = format->answer_cells[gb_answer_code(&planes->answer, row, col)];
-        judged[i] = format->answer_cells[gb_answer_code(&planes->candidate, row, col)];
-    }
-    return diff;
-}
-
-static void describe_cell(const gb_plane_case *planes, const gb_answer *answer, wrong_cells at,
-                          char *text, size_t size) {
-    const gb_plane *cells = &planes->grid.cells;
-    if (at.row > cells->rows || at.col > cells->cols)
-        snprintf(text, size, "the end of the %s", at.row > cells->rows ? "file" : "line");
+    diff->by_checker = which != DIFFERS;
+    char cell[] = "' '";
+    if (!flaw)
+        cell[1] = cell_at(planes, wrong.row - 1, wrong.col - 1).judged;
+    const char *found = flaw ? flaw->what : cell;
+    if (which == DIFFERS)
+        gb_diff_explain(diff, &grids, found, &verdict->reason);
     else
-        snprintf(text, size, "'%c'",
-                 planes->grid.format->answer_cells[gb_answer_code(answer, at.row - 1, at.col - 1)]);
-}
-
-/* `found` says what stands at the first wrong cell, if that is no cell. */
-static void explain(const gb_plane_case *planes, gb_role role, test which, wrong_cells wrong,
-                    const char *found, gb_error *reason) {
-    char judged[48], own[48], cause[160];
-    describe_cell(planes, &planes->candidate, wrong, judged, sizeof judged);
-    describe_cell(planes, &planes->answer, wrong, own, sizeof own);
-    if (found)
-        snprintf(judged, sizeof judged, "%s", found);
-    const char *counted = wrong.count == 1 ? "cell differs" : "cells differ";
-    if (which == DIFFERS) {
-        snprintf(cause, sizeof cause, "expected %s, got %s",
-                 role == GB_ROLE_EXPECTED ? judged : own, role == GB_ROLE_EXPECTED ? own : judged);
-    } else {
-        counted = wrong.count == 1 ? "cell is wrong" : "cells are wrong";
-        if (which == FAILS_CHECK)
-            snprintf(cause, sizeof cause, "the cell is %s", planes->builtin->fault_name);
-        else
-            snprintf(cause, sizeof cause, "%s does not belong here", judged);
-    }
-    gb_error_set(reason, GB_ERROR_CONTENT, wrong.row + (planes->grid.format->answer_header != NULL),
-                 wrong.col, "row %" PRIu32 ", column %" PRIu32 ": %s; %" PRIu64 " %s", wrong.row,
-                 wrong.col, cause, wrong.count, counted);
+        gb_error_set(&verdict->reason, GB_ERROR_CONTENT, wrong.row, wrong.col,
+                     "row %" PRIu32 ", column %" PRIu32 ": %s %s; %" PRIu64 " %s", wrong.row,
+                     wrong.col, which == FAILS_CHECK ? "the cell is" : found,
+                     which == FAILS_CHECK ? planes->builtin->fault_name : "does not belong here",
+                     wrong.count, wrong.count == 1 ? "cell is wrong" : "cells are wrong");
+    verdict->reason.line += planes->grid.format->answer_header != NULL;
+    return true;
 }
 
 static bool check_own_answer(gb_plane_case *planes, gb_error *error) {
@@ -184,11 +159,9 @@ bool gb_judge_cells(gb_instance *instance, gb_source *source, gb_role role, gb_v
         wrong = (wrong_cells){wrong.count, flaw.row, flaw.col};
     wrong.count += flaw.excess;
     verdict->right = !wrong.count && !flaw.found;
-    if (verdict->right)
-        return true;
-    explain(planes, role, which, wrong, flaw_first ? flaw.what : NULL, &verdict->reason);
-    verdict->diff = cut_window(planes, role, wrong, flaw_first ? flaw.beyond : "");
-    return verdict->diff || gb_fail_memory(error);
+    return verdict->right ||
+           explain(planes, role, which, wrong, flaw_first ? &flaw : NULL, verdict) ||
+           gb_fail_memory(error);
 }
 
 bool gb_mark_wrong_cells(gb_plane_case *planes, gb_error *error) {

@@ -3,8 +3,6 @@
 #include "base/numbers.h"
 #include "grid/scanner.h"
 
-#include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -15,7 +13,7 @@ enum {
 typedef struct comparison {
     gb_scanner scanner;
     const gb_byte_grid *input, *own;
-    gb_role role;
+    gb_diff_grids grids;
     gb_verdict *verdict;
     char found[48]; /* at the first wrong cell */
     uint64_t outside;
@@ -30,32 +28,24 @@ static char cell_at(const gb_byte_grid *grid, uint32_t row, uint32_t col) {
 }
 
 /* Up to the first wrong cell the text is the own answer, so both sides start as that. */
-static bool open_window(comparison *self, uint32_t row, uint32_t col) {
-    gb_diff *diff = self->verdict->diff =
-        gb_diff_around(row + 1, col + 1, self->own->rows, self->own->cols);
-    for (uint32_t i = 0; diff && i < diff->height * diff->width; i++) {
-        uint32_t at_row = diff->top - 1 + i / diff->width,
-                 at_col = diff->left - 1 + i % diff->width;
-        diff->input[i] = cell_at(self->input, at_row, at_col);
-        diff->expected[i] = diff->actual[i] = cell_at(self->own, at_row, at_col);
-    }
-    gb_scan_describe(&self->scanner, self->found, sizeof self->found);
-    return diff || gb_fail_memory(self->scanner.error);
+static gb_diff_cell window_cell(const void *context, uint32_t row, uint32_t col) {
+    const comparison *self = context;
+    char own = cell_at(self->own, row, col);
+    return (gb_diff_cell){.input = cell_at(self->input, row, col), .own = own, .judged = own};
 }
 
 /* `next` is what the text has there. Places count from 0. */
 static bool note_wrong_cell(comparison *self, uint32_t row, uint32_t col, int next) {
-    if (!self->verdict->diff && !open_window(self, row, col))
-        return false;
-    gb_diff *diff = self->verdict->diff;
-    diff->count++;
-    self->verdict->malformed |=
-        row >= self->own->rows || col >= self->own->cols || shown(next) != next;
-    row -= diff->top - 1;
-    col -= diff->left - 1;
-    if (row < diff->height && col < diff->width)
-        (self->role == GB_ROLE_EXPECTED ? diff->expected : diff->actual)[row * diff->width + col] =
-            shown(next);
+    gb_verdict *verdict = self->verdict;
+    if (!verdict->diff) {
+        gb_scan_describe(&self->scanner, self->found, sizeof self->found);
+        verdict->diff = gb_diff_around(&self->grids, row + 1, col + 1, "");
+    }
+    if (!verdict->diff)
+        return gb_fail_memory(self->scanner.error);
+    verdict->diff->count++;
+    verdict->malformed |= row >= self->own->rows || col >= self->own->cols || shown(next) != next;
+    gb_diff_put(verdict->diff, self->grids.role, row, col, shown(next));
     return true;
 }
 
@@ -88,25 +78,17 @@ static bool skip_equal_row(comparison *self, uint32_t row) {
     return equal;
 }
 
-static void explain(const comparison *self) {
-    const gb_diff *diff = self->verdict->diff;
-    char own[32];
-    if (diff->row > self->own->rows || diff->col > self->own->cols)
-        snprintf(own, sizeof own, "the end of the %s",
-                 diff->row > self->own->rows ? "file" : "line");
-    else
-        snprintf(own, sizeof own, "'%c'", cell_at(self->own, diff->row - 1, diff->col - 1));
-    bool is_expected = self->role == GB_ROLE_EXPECTED;
-    gb_error_set(&self->verdict->reason, GB_ERROR_CONTENT, diff->row, diff->col,
-                 "row %" PRIu32 ", column %" PRIu32 ": expected %s, got %s; %" PRIu64 " %s",
-                 diff->row, diff->col, is_expected ? self->found : own,
-                 is_expected ? own : self->found, diff->count,
-                 diff->count == 1 ? "cell differs" : "cells differ");
-}
-
 bool gb_judge_byte_cells(const gb_byte_grid *input, const gb_byte_grid *own, gb_source *source,
                          gb_role role, gb_verdict *verdict, gb_error *error) {
-    comparison self = {gb_scan_begin(source, error), input, own, role, verdict, "", 0};
+    comparison self = {.scanner = gb_scan_begin(source, error),
+                       .input = input,
+                       .own = own,
+                       .verdict = verdict,
+                       .grids = {.rows = own->rows,
+                                 .cols = own->cols,
+                                 .role = role,
+                                 .cell = window_cell,
+                                 .context = &self}};
     bool fine = true;
     for (uint32_t row = 0; fine && (self.outside < MOST_EXCESS || !verdict->diff) &&
                            (row < own->rows || gb_scan_peek(&self.scanner) != GB_SCAN_END);
@@ -119,6 +101,6 @@ bool gb_judge_byte_cells(const gb_byte_grid *input, const gb_byte_grid *own, gb_
     }
     verdict->right = !verdict->diff;
     if (verdict->diff)
-        explain(&self);
+        gb_diff_explain(verdict->diff, &self.grids, self.found, &verdict->reason);
     return true;
 }
