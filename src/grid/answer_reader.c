@@ -56,6 +56,8 @@ static void skip_excess(reader *r, uint32_t row, uint32_t col, bool to_end) {
         gb_scan_take(&r->scanner, next);
         if (next == '\n' && !to_end)
             return;
+        row += next == '\n';
+        col = next == '\n' ? 1 : col + 1;
     }
     if (!r->spare) {
         note_flaw(r, row, col, "far more text than an answer holds");

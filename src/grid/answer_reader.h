@@ -8,7 +8,7 @@
 typedef struct gb_flaw {
     bool found;
     bool cut_off;      /* the text just ends there, but for white space */
-    uint32_t row, col; /* in the grid, from 1, or just past it; row 0 is the header line */
+    uint32_t row, col; /* in the grid, from 1, or past it; row 0 is the header line */
     char what[48];     /* what stands there */
     char beyond[24];   /* if that is outside the grid: the rest of its line, as printable ASCII */
     uint64_t excess;   /* characters outside the grid, in the whole text */

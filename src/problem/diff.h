@@ -8,7 +8,7 @@ enum {
 };
 
 typedef struct gb_diff {
-    uint32_t row, col;  /* the first wrong cell, from 1; it may lie just outside the grid */
+    uint32_t row, col;  /* the first wrong cell, from 1; it may lie outside the grid */
     uint64_t count;     /* wrong cells in the whole answer */
     uint32_t top, left; /* the window's first cell, from 1 */
     uint32_t height, width;

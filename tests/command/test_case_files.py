@@ -294,7 +294,9 @@ class Answers(Scenario):
             (" .O.\nOO.\n", "1:1", "expected a blank"),
             (". O .\nO O .\n", "1:2", "expected a blank"),
             (".O.\n\nOO.\n", "2:1", "expected the end of the line"),
-            (".O. OO.\n", "1:4", "got the end of the line"),
+            (".O. OO.\n", "1:5", "got the end of the line"),
+            (".O." + " " * 40 + "x\nOO.\n", "1:44", "column 44: expected 'x'"),
+            (".O.\nOO.\n\n\n  x\n", "5:3", "row 5, column 3: expected 'x'"),
             ("Output\n.O.\nOO.\n", "1:1", "expected 'O'"),
         ])
         self.assertEqual([cases["0"]["diff"][key] for key in ("row", "col", "count")], [2, 2, 2])

@@ -46,7 +46,7 @@ class InChromium(Browsing, Pages):
         self.assertEqual([len(self.browser.texts(part)) for part in (".ideal", "circle")], [1, 3])
 
     def test_excess_is_drawn_and_marked(self):
-        for answer, rows in [("OO\nXY\n", ["OO", "XY"]), ("OOxy\n", ["OOxy"]), ("OO\n\n\ndone\n", ["OO  ", "done"]),
+        for answer, rows in [("OO\nXY\n", ["OO", "XY"]), ("OOxy\n", ["OOxy"]), ("OO\n\n\ndone\n", ["OO  ", "    ", "    ", "done"]),
                              ("O\n", ["O?"])]:
             self.write_case("set/a", ("1 2 2\n..\n", answer))
             text = self.gridbatch("verify", "set", "--report=r.html", status=1).out
