@@ -182,6 +182,33 @@ static const char *find_deeper(const gb_listing *listing) {
     return NULL;
 }
 
+/* The size of the label before "data/", if it lies in a folder of tests for the validators. */
+static bool is_for_validators(const char *label, size_t *top_size) {
+    for (const char *data = label; (data = strstr(data, "data/")); data++) {
+        *top_size = (size_t)(data - label);
+        if ((data == label || data[-1] == '/') && (gb_package_matches("data/invalid_*", data) ||
+                                                   gb_package_matches("data/valid_output", data)))
+            return true;
+    }
+    return false;
+}
+
+/* In every package of the listing, also those further down. */
+static bool drop_what_is_no_case(gb_listing *listing) {
+    gb_buffer kept = {0};
+    for (size_t i = 0, top_size; i < gb_listing_count(listing); i++) {
+        const gb_entry *file = gb_listing_at(listing, i);
+        if (strcmp(file->label + gb_layout_of(file->label).base, listing->hidden_file) != 0 &&
+            !(is_for_validators(file->label, &top_size) &&
+              (has_below(listing, file->label, top_size, "problem.yaml") ||
+               has_below(listing, file->label, top_size, "domjudge-problem.ini"))))
+            gb_buffer_append(&kept, file, sizeof *file);
+    }
+    gb_buffer_free(&listing->entries);
+    listing->entries = kept;
+    return !kept.failed;
+}
+
 /* What may hide the data stays too, so that it fails in the open. */
 static void keep_data(gb_package *package, gb_set_state *state, gb_listing *listing) {
     size_t kept = 0;
@@ -211,6 +238,9 @@ static bool screen(void *context, gb_set_state *state, gb_listing *listing, cons
         gb_package_list(&candidate, &candidate.files, listing->entries.data, listing->entries.size);
         if (!candidate.lacks_memory)
             qsort(candidate.files.data, gb_listing_count(listing), sizeof(gb_entry), order_labels);
+    }
+    candidate.lacks_memory |= !drop_what_is_no_case(listing);
+    if (candidate.files.size) {
         candidate.case_top_size = strlen(prefix) + candidate.top_size - listing->root_size;
         is_package = (gb_package_file(&candidate, "problem.yaml") ||
                       gb_package_file(&candidate, "domjudge-problem.ini")) &&
@@ -236,7 +266,7 @@ static bool screen(void *context, gb_set_state *state, gb_listing *listing, cons
 }
 
 gb_screen gb_package_screen(gb_package *package) {
-    return (gb_screen){screen, package};
+    return (gb_screen){.apply = screen, .context = package, .hidden_file = ".timelimit"};
 }
 
 bool gb_package_read(gb_package *package, gb_error *error) {

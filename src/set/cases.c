@@ -199,8 +199,7 @@ static bool may_hide_cases(const gb_entry *entry, bool named_like_expected) {
     const char *name = entry->label + gb_layout_of(entry->label).base;
     return entry->kind == GB_ENTRY_INACCESSIBLE ||
            (entry->kind == GB_ENTRY_BROKEN && !named_like_expected &&
-            !gb_layout_passes_over(name, true) && !gb_layout_is_document(name) &&
-            !gb_layout_is_source(name));
+            !gb_layout_is_document(name) && !gb_layout_is_source(name));
 }
 
 static bool add_leftover(collector *self, uint32_t index) {

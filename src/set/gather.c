@@ -71,7 +71,9 @@ static bool list_files(gb_set_state *state, const gb_operand *operands, size_t c
 
 static bool gather(gb_set_state *state, const gb_set_options *options, const gb_operand *operands,
                    size_t count, gb_error *error) {
-    gb_listing listing = {.arena = &state->arena, .cancel = options->cancel};
+    gb_listing listing = {.arena = &state->arena,
+                          .cancel = options->cancel,
+                          .hidden_file = options->screen.hidden_file};
     gb_case_source source = {&listing, "", .options = options};
     bool listed;
     if (operands->kind == GB_OPERAND_FILE) {

@@ -40,6 +40,7 @@ typedef struct gb_screen {
     bool (*apply)(void *context, struct gb_set_state *state, struct gb_listing *listing,
                   const char *prefix, gb_error *error);
     void *context;
+    const char *hidden_file; /* a name that is listed for it, though hidden; may be NULL */
 } gb_screen;
 
 typedef struct gb_set_options {

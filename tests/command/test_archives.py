@@ -22,7 +22,6 @@ MEMBERS = {
     "input/input00.txt": INPUT,
     "output/output00.txt": ANSWER,
     "__MACOSX/data/._1.in": b"\0",
-    "data/invalid_input/2.in": b"no",
     "README.txt": b"Hello\n",
 }
 FINE = {"data/1": "ok", "data/섬": "ok", "input/input00": "ok"}

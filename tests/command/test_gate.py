@@ -34,7 +34,7 @@ class Unseen(Faults):
         self.assertEqual(result.returncode, 1)
 
     def test_a_dangling_link_that_may_have_been_a_folder(self):
-        for name in "secret", "v1.2", "group.big", "statement.pdf", "main.cpp", "invalid_input":
+        for name in "secret", "v1.2", "group.big", "statement.pdf", "main.cpp":
             self.link(f"set/{name}", "/unmounted/x")
         (self.dir / "set/hollow").mkdir()
         self.link("set/to-hollow", "hollow")

@@ -140,10 +140,18 @@ class WhatCounts(SetScenario):
 
     def test_folders_that_hold_no_cases(self):
         self.write_case("s/1")
-        for folder in ".git __MACOSX invalid_input invalid_output valid_output a/.b".split():
+        for folder in ".git __MACOSX a/.b".split():
             self.write_case(f"s/{folder}/2")
         self.write_case("s/._1")
         self.assertEqual(self.statuses("run", "s", "--verify", "-o", "s/o", "--force"), {"1": "ok"})
+
+    def test_the_folders_for_validators_are_special_only_in_a_package(self):
+        for folder in "invalid_input", "valid_output", "secret/invalid_moves":
+            self.write_case(f"s/p/data/{folder}/1")
+        self.assertEqual(len(self.statuses("verify", "s")), 3)
+        self.write("s/p/problem.yaml", "")
+        self.assertEqual(self.statuses("verify", "s"), {"p/data/secret/invalid_moves/1": "ok"})
+        self.assertEqual(self.statuses("verify", "s/p"), {"data/secret/invalid_moves/1": "ok"})
 
     def test_an_earlier_runs_outputs_are_no_lost_inputs(self):
         self.write_case("a/1")

@@ -136,13 +136,13 @@ static bool mark_own_outputs(tree *self, gb_member *members) {
     return read || gb_fail_memory(self->error);
 }
 
-static bool is_passed_over(char *path) {
+static bool is_passed_over(const gb_listing *listing, char *path) {
     for (char *part = path;;) {
         char *slash = strchr(part, '/');
         if (!slash)
-            return gb_layout_passes_over(part, false);
+            return gb_listing_passes_over(listing, part);
         *slash = '\0';
-        bool passed_over = gb_layout_passes_over(part, true);
+        bool passed_over = gb_layout_passes_over(part);
         *slash = '/';
         if (passed_over)
             return true;
@@ -203,7 +203,8 @@ static bool list_folder(tree *self, const gb_member *first, size_t folder_size) 
         const char *rest = member->name + folder_size;
         if (!gb_buffer_append(&self->label, rest, strlen(rest)) || self->label.failed)
             return gb_fail_memory(self->error);
-        if (!member->is_folder && !is_passed_over(self->label.data + self->listing->root_size) &&
+        if (!member->is_folder &&
+            !is_passed_over(self->listing, self->label.data + self->listing->root_size) &&
             !list_member(self, member))
             return false;
     }

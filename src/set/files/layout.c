@@ -160,10 +160,8 @@ gb_layout gb_layout_of(const char *path) {
     return file;
 }
 
-bool gb_layout_passes_over(const char *part, bool is_folder) {
-    if ((part[0] == '.' && strcmp(part, ".timelimit") != 0) || strcmp(part, "__MACOSX") == 0)
-        return true;
-    return is_folder && (strncmp(part, "invalid_", 8) == 0 || strcmp(part, "valid_output") == 0);
+bool gb_layout_passes_over(const char *part) {
+    return part[0] == '.' || strcmp(part, "__MACOSX") == 0;
 }
 
 static bool ends_in_one_of(const char *path, const char *extensions) {

@@ -44,8 +44,8 @@ typedef struct gb_layout {
 
 gb_layout gb_layout_of(const char *path);
 
-/* Hidden files, and folders that hold no cases. */
-bool gb_layout_passes_over(const char *part, bool is_folder);
+/* Hidden files and folders. */
+bool gb_layout_passes_over(const char *part);
 
 /* Whether the name ends like a document's or a source's, as no folder's would. */
 bool gb_layout_is_document(const char *path);

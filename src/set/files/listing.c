@@ -1,8 +1,10 @@
 #include "set/files/listing.h"
 
 #include "base/digest.h"
+#include "set/files/layout.h"
 
 #include <errno.h>
+#include <string.h>
 
 bool gb_listing_add(gb_listing *listing, gb_entry entry, const gb_buffer *label, gb_error *error) {
     if (gb_cancelled(listing->cancel))
@@ -35,4 +37,9 @@ bool gb_entry_examine(gb_entry *entry, int parent, const char *name) {
     entry->identity = gb_file_identity(&status);
     entry->executable = status.st_mode & S_IXUSR;
     return S_ISDIR(status.st_mode);
+}
+
+bool gb_listing_passes_over(const gb_listing *listing, const char *part) {
+    return gb_layout_passes_over(part) &&
+           !(listing->hidden_file && strcmp(part, listing->hidden_file) == 0);
 }

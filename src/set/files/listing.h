@@ -33,6 +33,7 @@ typedef struct gb_listing {
     size_t root_size; /* each label, after this many bytes, is a path within the set */
     gb_arena *arena;  /* for the strings */
     const gb_cancel *cancel;
+    const char *hidden_file; /* as in gb_screen */
 } gb_listing;
 
 static inline size_t gb_listing_count(const gb_listing *listing) {
@@ -49,6 +50,8 @@ static inline gb_file gb_entry_file(const gb_entry *entry) {
                      .dangled = entry->kind == GB_ENTRY_BROKEN,
                      .member = entry->member};
 }
+
+bool gb_listing_passes_over(const gb_listing *listing, const char *part);
 
 /* Copies the label, which is also the path if the entry has none. */
 bool gb_listing_add(gb_listing *listing, gb_entry entry, const gb_buffer *label, gb_error *error);

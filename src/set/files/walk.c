@@ -91,7 +91,7 @@ static bool enter_each(walk *walker, int parent, gb_buffer *subfolders, size_t f
     if (count)
         qsort(all, count, sizeof *all, order_subfolders);
     for (size_t i = 0; i < count; i++) {
-        if (gb_layout_passes_over(all[i].name, true) || is_ancestor(walker, all[i].identity) ||
+        if (is_ancestor(walker, all[i].identity) ||
             !gb_folder_links_admit(&walker->links, all[i].identity,
                                    all[i].is_link ? walker->depth_in_links + 1 : 0))
             continue;
@@ -148,7 +148,7 @@ static bool read_folder(walk *walker, DIR *folder, bool is_root) {
     bool has_journal = false, has_list = false, read = true;
     gb_buffer subfolders = {0};
     for (const struct dirent *item; errno = 0, read && (item = readdir(folder));) {
-        if (gb_layout_passes_over(item->d_name, false)) {
+        if (gb_listing_passes_over(walker->listing, item->d_name)) {
             has_journal |= gb_has_prefix(item->d_name, GB_JOURNAL_PREFIX);
             has_list |= gb_has_suffix(item->d_name, GB_NAMES_SUFFIX);
             continue;
@@ -216,7 +216,7 @@ bool gb_walk_folder(gb_listing *listing, const char *folder, gb_error *error) {
     gb_buffer path = {0};
     bool read = true;
     for (const struct dirent *item; read && (item = readdir(stream));) {
-        if (item->d_type == DT_DIR || gb_layout_passes_over(item->d_name, false))
+        if (item->d_type == DT_DIR || gb_layout_passes_over(item->d_name))
             continue;
         path.size = 0;
         gb_buffer_append(&path, folder, strlen(folder));
