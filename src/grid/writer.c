@@ -8,6 +8,7 @@
 static void write_rows(gb_sink *sink, const gb_kernels *kernels, const gb_plane *low,
                        const gb_plane *high, const char cells[4]) {
     size_t row_size = (size_t)low->cols + 1;
+    gb_sink_expect(sink, (uint64_t)low->rows * row_size);
     for (size_t row = 0; row < low->rows && gb_sink_reserve(sink, row_size);) {
         size_t rows = GB_MIN(low->rows - row, (size_t)(sink->end - sink->next) / row_size);
         kernels->unpack(gb_plane_row(low, row), high ? gb_plane_row(high, row) : NULL, rows,

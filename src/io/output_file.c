@@ -61,11 +61,6 @@ static int rename_if_absent(const char *temporary, const char *path) {
     return -1;
 }
 
-static bool write_to(int fd, gb_sink *sink, gb_compression compression, gb_content content,
-                     gb_error *error) {
-    return gb_sink_open_fd(sink, fd, compression, error) && gb_write_content(sink, content, error);
-}
-
 static long stamped_nanoseconds(struct timespec date, uint64_t size) {
     const uint64_t parts[] = {(uint64_t)date.tv_sec, (uint64_t)date.tv_nsec / STAMP_NS, size};
     return date.tv_nsec / STAMP_NS * STAMP_NS + 1 +
@@ -94,7 +89,8 @@ static bool write_and_rename(gb_sink *sink, const char *path, const gb_file_opti
     if (options->permissions && stat(options->permissions, &old) == 0)
         fchmod(fd, old.st_mode & 0777);
 
-    bool fine = write_to(fd, sink, options->compression, content, error);
+    bool fine = gb_sink_open_new_file(sink, fd, options->compression, error) &&
+                gb_write_content(sink, content, error);
     if (fine && options->stamp)
         stamp(fd, sink->stored_bytes);
     if (fine && options->sync && fsync(fd) != 0)
@@ -175,7 +171,8 @@ bool gb_find_place(const char *path, gb_place *place, gb_error *error) {
 bool gb_write_stream(const gb_place *place, gb_content content, gb_error *error) {
     gb_sink sink = {0};
     int fd = place->fd >= 0 ? place->fd : open(place->path, O_WRONLY | O_NOCTTY | O_CLOEXEC);
-    bool fine = fd >= 0 ? write_to(fd, &sink, GB_PLAIN, content, error)
+    bool fine = fd >= 0 ? gb_sink_open_fd(&sink, fd, GB_PLAIN, error) &&
+                              gb_write_content(&sink, content, error)
                         : gb_fail_errno(error, errno, "cannot open");
     if (fd >= 0 && place->fd < 0)
         close(fd);

@@ -6,22 +6,26 @@
 #include "kernels/kernels.h"
 
 #include <errno.h>
+#include <fcntl.h>
+#include <linux/magic.h>
 #include <poll.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/vfs.h>
 #include <unistd.h>
 
 enum {
-    BUFFER_BYTES = 128 * 1024
+    BLOCK_BYTES = GB_SINK_BLOCK_BYTES,
+    BUFFER_BYTES = 128 * 1024 /* for gzip data, and for a file that is compared */
 };
 
 struct gb_sink_state {
     int fd;
     gb_buffer *memory;
     int failure; /* an errno value */
-    bool compares;
+    bool compares, is_new_file;
     gb_buffer text, packed, theirs;
     gb_digester *digester;
     gb_compression compression;
@@ -31,10 +35,8 @@ struct gb_sink_state {
 static const gb_gzip_codec *const codecs[] = {
     [GB_GZIP_FAST] = &gb_fast_deflater, [GB_GZIP_REPEATABLE] = &gb_zlib_deflater};
 
-static void rewind_buffer(gb_sink *sink) {
-    const gb_buffer *text = &sink->state->text;
-    sink->next = text->data;
-    sink->end = sink->state->failure ? sink->next : text->data + text->capacity - GB_KERNEL_SLACK;
+static size_t held_bytes(const gb_sink *sink) {
+    return (size_t)(sink->next - sink->state->text.data);
 }
 
 static bool start(gb_sink *sink, int fd, gb_buffer *memory, gb_compression compression,
@@ -43,7 +45,7 @@ static bool start(gb_sink *sink, int fd, gb_buffer *memory, gb_compression compr
         return gb_fail_memory(error);
     struct gb_sink_state *state = sink->state;
     if ((!state->digester && !(state->digester = gb_digester_new())) ||
-        !gb_buffer_reserve(&state->text, BUFFER_BYTES + GB_KERNEL_SLACK))
+        !gb_buffer_reserve(&state->text, BLOCK_BYTES + GB_KERNEL_SLACK))
         return gb_fail_memory(error);
     if (compression != GB_PLAIN) {
         void **deflater = &state->deflaters[compression];
@@ -56,15 +58,23 @@ static bool start(gb_sink *sink, int fd, gb_buffer *memory, gb_compression compr
     state->fd = fd;
     state->memory = memory;
     state->failure = 0;
-    state->compares = false;
+    state->compares = state->is_new_file = false;
     state->compression = compression;
     sink->stored_bytes = 0;
-    rewind_buffer(sink);
+    sink->next = state->text.data;
+    sink->end = sink->next + BLOCK_BYTES;
     return true;
 }
 
 bool gb_sink_open_fd(gb_sink *sink, int fd, gb_compression compression, gb_error *error) {
     return start(sink, fd, NULL, compression, error);
+}
+
+bool gb_sink_open_new_file(gb_sink *sink, int fd, gb_compression compression, gb_error *error) {
+    if (!start(sink, fd, NULL, compression, error))
+        return false;
+    sink->state->is_new_file = true;
+    return true;
 }
 
 bool gb_sink_open_memory(gb_sink *sink, gb_buffer *memory, gb_compression compression,
@@ -79,8 +89,7 @@ bool gb_sink_open_comparison(gb_sink *sink, int fd, gb_compression compression, 
 }
 
 bool gb_sink_takes_gzip(const gb_sink *sink) {
-    return sink->state->compression == GB_GZIP_FAST && !sink->stored_bytes &&
-           sink->next == sink->state->text.data;
+    return sink->state->compression == GB_GZIP_FAST && !sink->stored_bytes && !held_bytes(sink);
 }
 
 size_t gb_sink_try_gzip(gb_sink *sink, const char *text, size_t size) {
@@ -95,6 +104,17 @@ size_t gb_sink_try_gzip(gb_sink *sink, const char *text, size_t size) {
 
 void gb_sink_leave_gzip_to_writer(gb_sink *sink) {
     sink->state->compression = GB_PLAIN;
+}
+
+/* ext4 otherwise books each 4 KB apart, which is a quarter of the cost of writing. Elsewhere this
+ * may do harm: tmpfs gets slower, and Btrfs no longer compresses. A refusal costs only time. */
+void gb_sink_expect(gb_sink *sink, uint64_t size) {
+    const struct gb_sink_state *state = sink->state;
+    struct statfs system;
+    if (size > BLOCK_BYTES && state->is_new_file && state->compression == GB_PLAIN &&
+        fstatfs(state->fd, &system) == 0 && system.f_type == EXT4_SUPER_MAGIC)
+        fallocate(state->fd, FALLOC_FL_KEEP_SIZE, (off_t)sink->stored_bytes,
+                  (off_t)(held_bytes(sink) + size));
 }
 
 static bool comes_next(const struct gb_sink_state *state, const char *bytes, size_t size) {
@@ -137,9 +157,9 @@ static void store(gb_sink *sink, const char *bytes, size_t size) {
         state->failure = write_all(state->fd, bytes, size);
 }
 
-static void deflate_and_store(gb_sink *sink, size_t size, bool last) {
+static void deflate_and_store(gb_sink *sink, const char *text, size_t size, bool last) {
     struct gb_sink_state *state = sink->state;
-    gb_gzip_window window = {.in = (unsigned char *)state->text.data, .in_size = (uint32_t)size};
+    gb_gzip_window window = {.in = (const unsigned char *)text, .in_size = (uint32_t)size};
     gb_gzip_result result = GB_GZIP_MORE;
     while (!state->failure && (last ? result != GB_GZIP_END : window.in_size > 0)) {
         window.out = (unsigned char *)state->packed.data;
@@ -153,42 +173,49 @@ static void deflate_and_store(gb_sink *sink, size_t size, bool last) {
     }
 }
 
-static void flush(gb_sink *sink, bool last) {
+static void pass_on(gb_sink *sink, const char *text, size_t size, bool last) {
     struct gb_sink_state *state = sink->state;
-    size_t size = (size_t)(sink->next - state->text.data);
     if (!state->failure && gb_cancelled(sink->cancel))
         state->failure = ECANCELED;
     if (!state->failure && state->compression == GB_PLAIN)
-        store(sink, state->text.data, size);
+        store(sink, text, size);
     else if (!state->failure)
-        deflate_and_store(sink, size, last);
-    rewind_buffer(sink);
+        deflate_and_store(sink, text, size, last);
+}
+
+/* Passes on the whole blocks. The room then ends `size` bytes past a block, so a writer that fills
+ * it with pieces of that size completes the block. */
+static void make_room(gb_sink *sink, size_t size) {
+    struct gb_sink_state *state = sink->state;
+    size_t kept = held_bytes(sink) % BLOCK_BYTES, whole = held_bytes(sink) - kept;
+    if (whole) {
+        pass_on(sink, state->text.data, whole, false);
+        memcpy(state->text.data, state->text.data + whole, kept);
+    }
+    if (!state->failure && !gb_buffer_reserve(&state->text, BLOCK_BYTES + size + GB_KERNEL_SLACK))
+        state->failure = ENOMEM;
+    sink->next = state->text.data + kept;
+    sink->end = state->text.data + BLOCK_BYTES + (state->failure ? 0 : size);
 }
 
 char *gb_sink_reserve(gb_sink *sink, size_t size) {
-    struct gb_sink_state *state = sink->state;
-    if ((size_t)(sink->end - sink->next) < size) {
-        flush(sink, false);
-        if (!state->failure && !gb_buffer_reserve(&state->text, size + GB_KERNEL_SLACK))
-            state->failure = ENOMEM;
-        rewind_buffer(sink);
-    }
-    return state->failure ? NULL : sink->next;
+    if ((size_t)(sink->end - sink->next) < size)
+        make_room(sink, size);
+    return sink->state->failure ? NULL : sink->next;
 }
 
 void gb_sink_write(gb_sink *sink, const void *bytes, size_t size) {
     const char *rest = bytes;
-    /* Whole buffers' worth need no copy. */
-    if (size >= BUFFER_BYTES && sink->state->compression == GB_PLAIN)
-        for (; size >= BUFFER_BYTES && (flush(sink, false), !sink->state->failure);
-             size -= BUFFER_BYTES, rest += BUFFER_BYTES)
-            store(sink, rest, BUFFER_BYTES);
-    while (size && gb_sink_reserve(sink, 1)) {
-        size_t part = GB_MIN(size, (size_t)(sink->end - sink->next));
-        memcpy(sink->next, rest, part);
-        sink->next += part;
-        rest += part;
-        size -= part;
+    for (size_t part; size && !sink->state->failure; rest += part, size -= part) {
+        if (held_bytes(sink) >= BLOCK_BYTES)
+            make_room(sink, 0);
+        part = GB_MIN(size, BLOCK_BYTES - held_bytes(sink));
+        if (part == BLOCK_BYTES) {
+            pass_on(sink, rest, part, false);
+        } else {
+            memcpy(sink->next, rest, part);
+            sink->next += part;
+        }
     }
 }
 
@@ -212,7 +239,8 @@ void gb_sink_printf(gb_sink *sink, const char *format, ...) {
 }
 
 bool gb_sink_finish(gb_sink *sink, gb_error *error) {
-    flush(sink, true);
+    pass_on(sink, sink->state->text.data, held_bytes(sink), true);
+    sink->next = sink->state->text.data;
     sink->digest = gb_digester_value(sink->state->digester);
     int failure = sink->state->failure;
     if (failure == ECANCELED)

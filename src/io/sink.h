@@ -11,6 +11,12 @@ typedef enum gb_compression {
     GB_GZIP_REPEATABLE /* always zlib */
 } gb_compression;
 
+/* Text is passed on in whole blocks, so that no write straddles the page cache's large pages. A
+ * larger block would not stay in the L2 cache. */
+enum {
+    GB_SINK_BLOCK_BYTES = 256 * 1024
+};
+
 /* All zero is a closed sink. It may be opened again and again, and keeps its memory. */
 typedef struct gb_sink {
     char *next, *end;      /* the room that is left */
@@ -26,6 +32,9 @@ bool gb_sink_open_fd(gb_sink *sink, int fd, gb_compression compression, gb_error
 bool gb_sink_open_memory(gb_sink *sink, gb_buffer *memory, gb_compression compression,
                          gb_error *error);
 
+/* For an empty file that is thrown away if writing fails: see gb_sink_expect. */
+bool gb_sink_open_new_file(gb_sink *sink, int fd, gb_compression compression, gb_error *error);
+
 /* Writes nothing, but fails unless the descriptor's next bytes are the same. */
 bool gb_sink_open_comparison(gb_sink *sink, int fd, gb_compression compression, gb_error *error);
 
@@ -35,6 +44,10 @@ bool gb_sink_takes_gzip(const gb_sink *sink);
 size_t gb_sink_try_gzip(gb_sink *sink, const char *text, size_t size);
 /* If so: what is written from now on is the gzip stream itself. */
 void gb_sink_leave_gzip_to_writer(gb_sink *sink);
+
+/* Says that `size` more bytes will follow, so that a new file can get its blocks at once. ext4 then
+ * no longer writes the file out when it is renamed over another: only fsync makes it last. */
+void gb_sink_expect(gb_sink *sink, uint64_t size);
 
 /* Room for `size` bytes at sink->next, which the writer then advances. GB_KERNEL_SLACK more may be
  * overwritten. NULL after a failure. */

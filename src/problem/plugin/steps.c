@@ -109,6 +109,7 @@ static bool write_answer(gb_sink *sink, const void *instance, gb_error *error) {
     (void)error;
     size_t size;
     const char *text = gb_task_answer(instance, &size);
+    gb_sink_expect(sink, size);
     gb_sink_write(sink, text, size);
     return true;
 }

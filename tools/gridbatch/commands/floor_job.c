@@ -12,7 +12,7 @@ typedef struct copier {
     gb_source source;
     gb_sink sink;
     uint64_t size;
-    uint64_t filling[16 * 1024]; /* noise, which no file system can leave out */
+    uint64_t filling[GB_SINK_BLOCK_BYTES / 8]; /* noise, which no file system can leave out */
 } copier;
 
 static void *open_copier(void *plan, const gb_cancel *cancel, gb_error *error) {
@@ -45,6 +45,7 @@ static bool read_through(gb_source *source, const gb_file *file, gb_error *error
 static bool write_filling(gb_sink *sink, const void *worker, gb_error *error) {
     (void)error;
     const copier *self = worker;
+    gb_sink_expect(sink, self->size);
     for (uint64_t done = 0; done < self->size; done += sizeof self->filling)
         gb_sink_write(sink, self->filling, GB_MIN(self->size - done, sizeof self->filling));
     return true;
