@@ -9,6 +9,10 @@ if(GRIDBATCH_ISAL)
   pkg_check_modules(ISAL IMPORTED_TARGET libisal)
 endif()
 
+include(${CMAKE_CURRENT_LIST_DIR}/Lazy.cmake)
+lazy_library(libarchive LIBRARY ${LibArchive_LIBRARY} HEADERS archive.h archive_entry.h
+             SOURCES src/io/packing.c)
+
 # Some builds of xxHash pick AVX2 or AVX-512 at run time, which doubles its speed.
 include(CheckSymbolExists)
 include(CMakePushCheckState)

@@ -12,6 +12,7 @@ include(kernels/Kernels.cmake)
 add_library(gridbatch_core STATIC ${core_sources} report/json_write.c ${kernel_sources})
 target_include_directories(gridbatch_core PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}
                            ${PROJECT_SOURCE_DIR}/include)
+target_include_directories(gridbatch_core SYSTEM PUBLIC ${lazy_folder})
 target_compile_definitions(gridbatch_core PUBLIC GB_VERSION="${PROJECT_VERSION}")
 target_link_libraries(gridbatch_core
   PRIVATE OpenMP::OpenMP_C ZLIB::ZLIB LibArchive::LibArchive PkgConfig::LIBZIP

@@ -73,7 +73,8 @@ void gb_scan_describe(gb_scanner *scanner, char *text, size_t size) {
 
 bool gb_refuse_foreign_file(gb_source *source, gb_error *error) {
 #define MAGIC(bytes) bytes, sizeof(bytes) - 1
-#define PACKED(name) "the file is " name " data; only gzip is read, so unpack it first"
+#define PACKED(name)                                                                               \
+    "the file is " name " data; only gzip, zstd, xz and bzip2 are read, so unpack it first"
     static const struct {
         const char *magic;
         size_t size;
@@ -81,10 +82,7 @@ bool gb_refuse_foreign_file(gb_source *source, gb_error *error) {
     } kinds[] = {
         {MAGIC("version https://git-lfs"),
          "this is a Git LFS pointer, not the file itself; try 'git lfs pull'"},
-        {MAGIC("BZh"), PACKED("bzip2")},
-        {MAGIC("\xfd\x37zXZ"), PACKED("xz")},
         {MAGIC("\x5d\0\0"), PACKED("LZMA")},
-        {MAGIC("\x28\xb5\x2f\xfd"), PACKED("zstd")},
         {MAGIC("\x04\x22\x4d\x18"), PACKED("LZ4")},
         {MAGIC("\x1f\x9d"), PACKED("compress (.Z)")},
         {MAGIC("PK\3\4"), PACKED("zip")},

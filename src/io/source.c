@@ -1,6 +1,7 @@
 #include "io/source.h"
 
 #include "base/numbers.h"
+#include "io/packing.h"
 #include "io/zip.h"
 #include "kernels/kernels.h"
 
@@ -17,6 +18,7 @@ struct gb_source_state {
     bool owns_fd;
     gb_file_stage file;
     gb_gunzip_stage gunzip;
+    gb_unpack_stage unpack;
     gb_utf16_stage utf16;
     gb_zip_reader zip;
 };
@@ -91,10 +93,22 @@ static bool add_stage(gb_source *source, gb_stage *stage, gb_error *error) {
     return gb_source_fill(source, 3, error);
 }
 
-static bool add_gunzip(gb_source *source, gb_error *error) {
-    gb_gunzip_stage *gunzip = &source->state->gunzip;
-    source->compressed = true;
-    return gb_gunzip_begin(gunzip, error) && add_stage(source, &gunzip->stage, error);
+static bool undo_packing(gb_source *source, gb_error *error) {
+    struct gb_source_state *state = source->state;
+    /* Only what may be compressed waits for more bytes, which a terminal may not have. */
+    if (!gb_packing_of(source->next, gb_source_available(source), false))
+        return true;
+    if (!gb_source_fill(source, GB_PACKING_MAGIC_BYTES, error))
+        return false;
+    gb_packing packing = gb_packing_of(source->next, gb_source_available(source), true);
+    source->compressed = packing != GB_PACKING_NONE;
+    if (!source->compressed)
+        return true;
+    if (packing == GB_PACKING_GZIP)
+        return gb_gunzip_begin(&state->gunzip, error) &&
+               add_stage(source, &state->gunzip.stage, error);
+    gb_unpack_begin(&state->unpack, packing);
+    return add_stage(source, &state->unpack.stage, error);
 }
 
 static bool skip_byte_order_mark(gb_source *source, gb_error *error) {
@@ -136,8 +150,7 @@ static bool start(gb_source *source, gb_file_stage file, bool owns_fd, gb_source
     state->last = &state->file.stage;
     if (!gb_source_fill(source, 3, error))
         return false;
-    if (mode != GB_SOURCE_STORED && !file.never_gzip && starts_with(source, "\x1f\x8b") &&
-        !add_gunzip(source, error))
+    if (mode != GB_SOURCE_STORED && !file.never_gzip && !undo_packing(source, error))
         return false;
     return mode != GB_SOURCE_TEXT || skip_byte_order_mark(source, error);
 }
@@ -237,8 +250,10 @@ void gb_source_close(gb_source *source) {
 }
 
 void gb_source_abandon(gb_source *source) {
-    if (source->state)
+    if (source->state) {
+        gb_unpack_close(&source->state->unpack);
         gb_zip_close_member(&source->state->zip);
+    }
     if (source->state && source->state->utf16.decoder) {
         iconv_close(source->state->utf16.decoder);
         source->state->utf16.decoder = NULL;
@@ -257,6 +272,7 @@ void gb_source_free(gb_source *source) {
     if (state) {
         gb_gunzip_free(&state->gunzip);
         gb_zip_reader_free(&state->zip);
+        gb_buffer_free(&state->unpack.stage.pending);
         gb_buffer_free(&state->utf16.stage.pending);
         gb_buffer_free(&state->window);
         free(state);

@@ -1,12 +1,12 @@
-/* A stream of bytes, read through a window that stays in the L2 cache. gzip is told by its first
- * bytes and undone. Errors do not name the file: the caller knows it (gb_fail_in). */
+/* A stream of bytes, read through a window that stays in the L2 cache. A compression is told by its
+ * first bytes and undone. Errors do not name the file: the caller knows it (gb_fail_in). */
 #pragma once
 
 #include "base/buffer.h"
 #include "base/cancel.h"
 
 typedef enum gb_source_mode {
-    GB_SOURCE_STORED, /* the bytes as they are, gzip included */
+    GB_SOURCE_STORED, /* the bytes as they are, even if compressed */
     GB_SOURCE_BYTES,  /* uncompressed */
     GB_SOURCE_TEXT    /* uncompressed, without a byte-order mark, and UTF-16 turned into UTF-8 */
 } gb_source_mode;
@@ -26,7 +26,7 @@ typedef struct gb_source {
     const char *next, *end; /* the window; the reader advances `next`. GB_KERNEL_SLACK bytes past
                                `end` may be read, and mean nothing. */
     bool ended;             /* nothing follows the window */
-    bool compressed;        /* the stored bytes are gzip */
+    bool compressed;        /* the stored bytes are */
     uint64_t stored_bytes;  /* taken from the file so far */
     const gb_cancel *cancel;
     struct gb_source_state *state;
@@ -44,7 +44,7 @@ bool gb_source_open_memory(gb_source *source, const void *bytes, size_t size, gb
                            gb_error *error);
 
 /* Reads on until the window holds `wanted` bytes or the stream has ended. The window may move.
- * Damaged gzip is a content error; a file that shrinks meanwhile is a system error. */
+ * Damaged compression is a content error; a file that shrinks meanwhile is a system error. */
 bool gb_source_fill(gb_source *source, size_t wanted, gb_error *error);
 
 /* Moves the window to the caller's memory and reads on there, which spares a copy of bytes that are

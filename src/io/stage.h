@@ -1,4 +1,5 @@
-/* The stages behind a gb_source. Each pulls bytes from the one before it: file, gunzip, UTF-16. */
+/* The stages behind a gb_source. Each pulls bytes from the one before it: file, unpacking, UTF-16.
+ */
 #pragma once
 
 #include "base/buffer.h"
@@ -25,6 +26,13 @@ bool gb_stage_attach(gb_stage *stage, gb_stage *before, const char *bytes, size_
                      gb_error *error);
 /* Drops what is used of `pending`, and pulls once. */
 bool gb_stage_refill(gb_stage *stage, gb_error *error);
+
+/* Archivers pad with zeros, so only what comes before those counts. */
+static inline size_t gb_size_before_zeros(const char *bytes, size_t size) {
+    while (size && !bytes[size - 1])
+        size--;
+    return size;
+}
 
 typedef struct gb_file_stage {
     gb_stage stage;

@@ -226,9 +226,9 @@ class Refusals(Scenario):
     def test_other_kinds_of_file(self):
         self.assert_refused([
             ("version https://git-lfs.github.com/spec/v1\nsize 9\n", "", ".*Git LFS pointer"),
-            (b"BZh91AY&SY", "", "the file is bzip2 data"),
-            (b"\xfd7zXZ\0\0\4", "", "the file is xz data"),
-            (b"\x28\xb5\x2f\xfd\4", "", "the file is zstd data"),
+            (b"BZh91AY&SY", "", "the bzip2 data is damaged or cut short"),
+            (b"\xfd7zXZ\0\0\4", "", "the xz data is damaged or cut short"),
+            (b"\x28\xb5\x2f\xfd\4", "", "the zstd data is damaged or cut short"),
             (b"\x04\x22\x4d\x18d", "", "the file is LZ4 data"),
             (b"PK\3\4\x14\0", "", "the file is zip data"),
             (pack(pack(WHITEN[0])), "", "the file is gzip-compressed twice"),

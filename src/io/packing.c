@@ -1,0 +1,197 @@
+#include "io/packing.h"
+
+#include "base/numbers.h"
+#include "base/text.h"
+#include "lazy/libarchive.h"
+
+#include <endian.h>
+#include <errno.h>
+#include <string.h>
+#include <xxhash.h>
+
+static const struct {
+    const char *name, *suffix;
+    int filter;
+} packings[] = {
+    [GB_PACKING_GZIP] = {.name = "gzip", .suffix = ".gz"},
+    [GB_PACKING_ZSTD] = {.name = "zstd", .suffix = ".zst", .filter = ARCHIVE_FILTER_ZSTD},
+    [GB_PACKING_XZ] = {.name = "xz", .suffix = ".xz", .filter = ARCHIVE_FILTER_XZ},
+    [GB_PACKING_BZIP2] = {.name = "bzip2", .suffix = ".bz2", .filter = ARCHIVE_FILTER_BZIP2},
+    [GB_PACKING_LZMA] = {.name = "LZMA", .filter = ARCHIVE_FILTER_LZMA}};
+
+gb_packing gb_packing_of(const char *bytes, size_t size, bool is_whole) {
+    static const struct {
+        const char *magic; /* '?' is any byte */
+        gb_packing packing;
+    } signs[] = {{"\x1f\x8b", GB_PACKING_GZIP},         {"\x28\xb5\x2f\xfd", GB_PACKING_ZSTD},
+                 {"P*M\x18", GB_PACKING_ZSTD}, /* as pzstd starts */
+                 {"\xfd\x37zXZ", GB_PACKING_XZ},        {"BZh?1AY&SY", GB_PACKING_BZIP2},
+                 {"BZh?\x17rE8P\x90", GB_PACKING_BZIP2}}; /* of an empty file */
+    for (size_t i = 0; i < GB_COUNT(signs); i++) {
+        const char *magic = signs[i].magic;
+        size_t same = 0;
+        while (same < size && magic[same] && (magic[same] == '?' || magic[same] == bytes[same]))
+            same++;
+        if (!magic[same] || (same == size && !is_whole))
+            return signs[i].packing;
+    }
+    return GB_PACKING_NONE;
+}
+
+gb_packing gb_packing_by_name(const char *path) {
+    for (gb_packing packing = GB_PACKING_GZIP; packings[packing].suffix; packing++)
+        if (gb_has_suffix(path, packings[packing].suffix))
+            return packing;
+    return GB_PACKING_NONE;
+}
+
+static la_ssize_t give_bytes(struct archive *handle, void *context, const void **bytes) {
+    (void)handle;
+    gb_unpack_stage *unpack = context;
+    gb_stage *stage = &unpack->stage;
+    while (!unpack->before_failed && stage->used == stage->pending.size && !stage->before->ended)
+        unpack->before_failed = !gb_stage_refill(stage, unpack->error);
+    if (unpack->before_failed)
+        return ARCHIVE_FATAL;
+    const char *start = *bytes = stage->pending.data + stage->used;
+    size_t size = stage->pending.size - stage->used, content = gb_size_before_zeros(start, size);
+    if (content)
+        unpack->content_end = unpack->taken + content;
+    unpack->taken += size;
+    stage->used += size;
+    return (la_ssize_t)size;
+}
+
+static bool fail_unpacking(const gb_unpack_stage *unpack, const char *how) {
+    if (unpack->before_failed)
+        return false;
+    if (archive_errno(unpack->handle) == ENOMEM)
+        return gb_fail_memory(unpack->error);
+    return gb_fail(unpack->error, GB_ERROR_CONTENT, "the %s data is damaged%s",
+                   packings[unpack->packing].name, how);
+}
+
+/* libarchive ends a stream in silence at bytes that it does not know, as a damaged second one. */
+static bool finish_unpacking(gb_unpack_stage *unpack) {
+    uint64_t consumed = (uint64_t)archive_filter_bytes(unpack->handle, -1);
+    const void *bytes;
+    while (unpack->content_end <= consumed && give_bytes(unpack->handle, unpack, &bytes) > 0) {
+    }
+    unpack->stage.ended = !unpack->before_failed && unpack->content_end <= consumed;
+    return unpack->stage.ended || fail_unpacking(unpack, ": other bytes follow it");
+}
+
+static bool start_unpacking(gb_unpack_stage *unpack) {
+    if (!gb_load_libarchive(unpack->error))
+        return false;
+    struct archive *handle = unpack->handle = archive_read_new();
+    if (!handle || archive_read_support_format_empty(handle) != ARCHIVE_OK ||
+        archive_read_support_format_raw(handle) != ARCHIVE_OK)
+        return gb_fail_memory(unpack->error);
+    /* With a warning, libarchive would start a program to do it. */
+    if (archive_read_support_filter_by_code(handle, packings[unpack->packing].filter) != ARCHIVE_OK)
+        return gb_fail(unpack->error, GB_ERROR_SYSTEM, "this libarchive cannot read %s",
+                       packings[unpack->packing].name);
+    if (archive_read_open(handle, unpack, NULL, give_bytes, NULL) != ARCHIVE_OK ||
+        archive_filter_count(handle) < 2)
+        return fail_unpacking(unpack, " or cut short");
+    struct archive_entry *header;
+    int result = archive_read_next_header(handle, &header);
+    return result == ARCHIVE_EOF ? finish_unpacking(unpack)
+                                 : result == ARCHIVE_OK || fail_unpacking(unpack, " or cut short");
+}
+
+static bool pull_unpacked(gb_stage *stage, gb_buffer *out, gb_error *error) {
+    gb_unpack_stage *unpack = (gb_unpack_stage *)stage;
+    unpack->error = error;
+    if (unpack->failed)
+        return gb_fail(error, GB_ERROR_SYSTEM, "cannot read on after a failure");
+    bool pulled;
+    if (unpack->handle) {
+        la_ssize_t got =
+            archive_read_data(unpack->handle, out->data + out->size, out->capacity - out->size);
+        out->size += (size_t)GB_MAX(got, 0);
+        pulled =
+            got > 0 || (got ? fail_unpacking(unpack, " or cut short") : finish_unpacking(unpack));
+    } else {
+        pulled = start_unpacking(unpack);
+    }
+    unpack->failed = !pulled;
+    return pulled;
+}
+
+void gb_unpack_begin(gb_unpack_stage *unpack, gb_packing packing) {
+    gb_unpack_close(unpack);
+    unpack->stage.pull = pull_unpacked;
+    *unpack = (gb_unpack_stage){.stage = unpack->stage, .packing = packing};
+}
+
+void gb_unpack_close(gb_unpack_stage *unpack) {
+    if (unpack->handle)
+        archive_read_free(unpack->handle);
+    unpack->handle = NULL;
+}
+
+static la_ssize_t take_bytes(struct archive *handle, void *packed, const void *bytes, size_t size) {
+    (void)handle;
+    return gb_buffer_append(packed, bytes, size) ? (la_ssize_t)size : ARCHIVE_FATAL;
+}
+
+static bool pack(const gb_buffer *plain, gb_packing packing, gb_buffer *packed, gb_error *error) {
+    if (!gb_load_libarchive(error))
+        return false;
+    struct archive *handle = archive_write_new();
+    struct archive_entry *header = archive_entry_new();
+    if (header)
+        archive_entry_set_filetype(header, AE_IFREG);
+    bool fine = handle && header && archive_write_set_format_raw(handle) == ARCHIVE_OK &&
+                archive_write_add_filter(handle, packings[packing].filter) == ARCHIVE_OK &&
+                archive_write_set_bytes_per_block(handle, 0) == ARCHIVE_OK &&
+                archive_write_open(handle, packed, NULL, take_bytes, NULL) == ARCHIVE_OK &&
+                archive_write_header(handle, header) == ARCHIVE_OK &&
+                (!plain->size ||
+                 archive_write_data(handle, plain->data, plain->size) == (la_ssize_t)plain->size) &&
+                archive_write_close(handle) == ARCHIVE_OK;
+    const char *cause = handle && !fine ? archive_error_string(handle) : NULL;
+    if (!fine)
+        gb_error_set(error, GB_ERROR_SYSTEM, 0, 0, "cannot compress with %s: %s",
+                     packings[packing].name, cause ? cause : "out of memory");
+    archive_entry_free(header);
+    archive_write_free(handle);
+    return fine;
+}
+
+/* libarchive 3.6 writes a frame without one, and damage to that could not be seen. */
+static void add_zstd_checksum(const gb_buffer *plain, gb_buffer *frame) {
+    enum {
+        FLAGS_AT = 4,
+        HAS_CHECKSUM = 4
+    };
+    if (frame->data[FLAGS_AT] & HAS_CHECKSUM)
+        return;
+    frame->data[FLAGS_AT] |= HAS_CHECKSUM;
+    uint32_t sum = htole32((uint32_t)XXH64(plain->data, plain->size, 0));
+    gb_buffer_append(frame, &sum, sizeof sum);
+}
+
+static bool write_packed(gb_sink *sink, const void *subject, gb_error *error) {
+    const gb_packed *content = subject;
+    gb_buffer plain = {0}, packed = {0};
+    gb_sink memory = {.cancel = sink->cancel};
+    bool fine = gb_sink_open_memory(&memory, &plain, GB_PLAIN, error) &&
+                gb_write_content(&memory, content->plain, error) &&
+                pack(&plain, content->packing, &packed, error);
+    if (fine && content->packing == GB_PACKING_ZSTD)
+        add_zstd_checksum(&plain, &packed);
+    fine = fine && (!packed.failed || gb_fail_memory(error));
+    if (fine)
+        gb_sink_write(sink, packed.data, packed.size);
+    gb_sink_free(&memory);
+    gb_buffer_free(&plain);
+    gb_buffer_free(&packed);
+    return fine;
+}
+
+gb_content gb_packed_content(const gb_packed *packed) {
+    return (gb_content){.write = write_packed, .subject = packed};
+}
