@@ -2,31 +2,14 @@
 
 #include "base/clock.h"
 #include "base/numbers.h"
-#include "batch/budget.h"
-#include "batch/read_ahead.h"
 #include "batch/repeat.h"
 #include "batch/threads.h"
 
-#include <pthread.h>
 #include <stdlib.h>
 
 enum {
     WORKER_BYTES = 2 << 20 /* its windows, buffers and stack */
 };
-
-typedef struct loop {
-    const gb_job *job;
-    const gb_loop_options *options;
-    gb_run *run;
-    gb_turn *queue;
-    size_t next; /* taken atomically */
-    gb_read_ahead ahead;
-    gb_budget budget;
-    gb_cancel stop;
-    pthread_mutex_t progress_lock;
-    gb_progress progress;
-    double total_weight;
-} loop;
 
 static int heaviest_first(const void *left, const void *right) {
     const gb_turn *a = left, *b = right;
@@ -38,7 +21,7 @@ static double effort(const gb_turn *each) {
     return (double)each->weight + 16384;
 }
 
-static bool fill_queue(loop *self) {
+static bool fill_queue(gb_loop *self) {
     const gb_job *job = self->job;
     self->queue = malloc((self->run->record_count + 1) * sizeof *self->queue);
     if (!self->queue)
@@ -54,7 +37,7 @@ static bool fill_queue(loop *self) {
     return true;
 }
 
-static void run_once(const loop *self, void *worker, size_t item, gb_record *record) {
+static void run_once(const gb_loop *self, void *worker, size_t item, gb_record *record) {
     gb_record_reset(record);
     record->status = GB_STATUS_OK;
     uint64_t began = gb_now_ns();
@@ -64,7 +47,7 @@ static void run_once(const loop *self, void *worker, size_t item, gb_record *rec
 }
 
 /* A pass that fails is the result: a flaky case must not hide behind a later good pass. */
-static void run_repeatedly(const loop *self, void *worker, size_t item, gb_record *record) {
+static void run_repeatedly(const gb_loop *self, void *worker, size_t item, gb_record *record) {
     gb_samples samples;
     gb_error error;
     if (!gb_samples_begin(&samples, self->options->repeat, &error)) {
@@ -79,7 +62,40 @@ static void run_repeatedly(const loop *self, void *worker, size_t item, gb_recor
     gb_samples_end(&samples, record);
 }
 
-static void announce(loop *self, const gb_turn *done, const gb_record *record) {
+uint64_t gb_loop_need(const gb_loop *self, size_t turn) {
+    uint64_t weight = GB_MIN(self->queue[turn].weight, UINT64_C(1) << 40);
+    return WORKER_BYTES + (uint64_t)(self->job->memory_per_weight * (double)weight);
+}
+
+void gb_loop_take_turn(const gb_loop *self, size_t turn, void **worker, gb_record *record) {
+    const gb_loop_options *options = self->options;
+    size_t item = self->queue[turn].item;
+    uint64_t start_ns = gb_now_ns() - self->run->began_ns;
+    gb_error error;
+    if (!*worker)
+        *worker = self->job->open_worker(self->job->context, options->cancel, &error);
+    if (options->on_item)
+        options->on_item(record);
+    if (!*worker)
+        gb_record_fail(record, &error, NULL);
+    else if (options->repeat)
+        run_repeatedly(self, *worker, item, record);
+    else
+        run_once(self, *worker, item, record);
+    if (options->on_item)
+        options->on_item(NULL);
+    if (record->status == GB_STATUS_SKIPPED)
+        return;
+    record->start_ns = start_ns + (options->repeat ? 0 : record->idle_ns);
+    if (options->repeat)
+        record->elapsed_ns = gb_now_ns() - self->run->began_ns - start_ns;
+}
+
+void gb_loop_announce(gb_loop *self, size_t turn) {
+    const gb_turn *done = &self->queue[turn];
+    const gb_record *record = &self->run->records[done->item];
+    if (!self->options->on_progress)
+        return;
     pthread_mutex_lock(&self->progress_lock);
     self->progress.record = record;
     self->progress.done++;
@@ -89,20 +105,20 @@ static void announce(loop *self, const gb_turn *done, const gb_record *record) {
     pthread_mutex_unlock(&self->progress_lock);
 }
 
-static void close_worker(loop *self, void **worker, uint64_t *share, uint64_t next_need) {
+static void close_worker(gb_loop *self, void **worker, uint64_t *share, uint64_t next_need) {
     if (*worker)
         self->job->close_worker(*worker);
     *worker = NULL;
     gb_budget_exchange(&self->budget, share, next_need);
 }
 
-static bool may_go_on(const loop *self, gb_error *error) {
+static bool may_go_on(const gb_loop *self, gb_error *error) {
     return !gb_cancelled(self->options->cancel) && !gb_cancelled(&self->stop) &&
            (!self->job->set || gb_set_is_sound(self->job->set, error));
 }
 
 static void work(void *context, unsigned thread) {
-    loop *self = context;
+    gb_loop *self = context;
     const gb_loop_options *options = self->options;
     void *worker = NULL;
     uint64_t share = 0, disk_reads = 0;
@@ -110,45 +126,34 @@ static void work(void *context, unsigned thread) {
         size_t turn = __atomic_fetch_add(&self->next, 1, __ATOMIC_RELAXED);
         if (turn >= self->progress.total)
             break;
-        const gb_turn *taken = &self->queue[turn];
-        gb_record *record = &self->run->records[taken->item];
-        uint64_t need = WORKER_BYTES + (uint64_t)(self->job->memory_per_weight *
-                                                  (double)GB_MIN(taken->weight, UINT64_C(1) << 40));
+        gb_record *record = &self->run->records[self->queue[turn].item];
+        uint64_t need = gb_loop_need(self, turn);
         if (!gb_budget_cover(&self->budget, &share, need)) {
             close_worker(self, &worker, &share, need);
             if (!may_go_on(self, &error))
                 break;
         }
         gb_read_ahead_note(&self->ahead, turn, &disk_reads);
-        uint64_t start_ns = gb_now_ns() - self->run->began_ns;
-        if (!worker)
-            worker = self->job->open_worker(self->job->context, options->cancel, &error);
-        if (options->on_item)
-            options->on_item(record);
-        if (!worker)
-            gb_record_fail(record, &error, NULL);
-        else if (options->repeat)
-            run_repeatedly(self, worker, taken->item, record);
-        else
-            run_once(self, worker, taken->item, record);
-        if (options->on_item)
-            options->on_item(NULL);
+        gb_loop_take_turn(self, turn, &worker, record);
         if (record->status == GB_STATUS_SKIPPED)
             continue;
-        record->start_ns = start_ns + (options->repeat ? 0 : record->idle_ns);
-        if (options->repeat)
-            record->elapsed_ns = gb_now_ns() - self->run->began_ns - start_ns;
         record->thread = thread;
         if (options->fail_fast && gb_status_failed(record->status))
             gb_cancel_raise(&self->stop);
-        if (options->on_progress)
-            announce(self, taken, record);
+        gb_loop_announce(self, turn);
     }
     close_worker(self, &worker, &share, 0);
 }
 
+static bool run_threads(gb_loop *self, unsigned wanted, gb_error *error) {
+    unsigned threads = gb_run_threads(wanted, work, self);
+    if (threads < wanted)
+        self->run->machine.threads = threads;
+    return !self->job->set || gb_set_is_sound(self->job->set, error);
+}
+
 bool gb_loop_run(const gb_job *job, const gb_loop_options *options, gb_run *run, gb_error *error) {
-    loop self = {
+    gb_loop self = {
         .job = job, .options = options, .run = run, .progress_lock = PTHREAD_MUTEX_INITIALIZER};
     if (!fill_queue(&self))
         return gb_fail_memory(error);
@@ -157,12 +162,10 @@ bool gb_loop_run(const gb_job *job, const gb_loop_options *options, gb_run *run,
     self.ahead = (gb_read_ahead){job->set, self.queue, self.progress.total,
                                  .with_expected = job->reads_expected};
     gb_read_ahead_begin(&self.ahead);
-    unsigned threads = gb_run_threads(wanted, work, &self);
+    bool ran = (options->crew.run ? options->crew.run : run_threads)(&self, wanted, error);
     gb_read_ahead_end(&self.ahead);
-    if (threads < wanted)
-        run->machine.threads = threads;
     free(self.queue);
     pthread_mutex_destroy(&self.progress_lock);
     gb_budget_destroy(&self.budget);
-    return !job->set || gb_set_is_sound(job->set, error);
+    return ran;
 }

@@ -3,6 +3,24 @@
 #include <omp.h>
 #include <pthread.h>
 #include <stdlib.h>
+#include <sys/resource.h>
+
+enum {
+    UNLIMITED_STACK_BYTES = 256 << 20
+};
+
+void gb_keep_stacks_large(void) {
+    struct rlimit limit;
+    pthread_attr_t attributes;
+    size_t size;
+    if (getrlimit(RLIMIT_STACK, &limit) != 0 || limit.rlim_cur != RLIM_INFINITY ||
+        pthread_getattr_default_np(&attributes) != 0)
+        return;
+    if (pthread_attr_getstacksize(&attributes, &size) == 0 && size < UNLIMITED_STACK_BYTES &&
+        pthread_attr_setstacksize(&attributes, UNLIMITED_STACK_BYTES) == 0)
+        pthread_setattr_default_np(&attributes);
+    pthread_attr_destroy(&attributes);
+}
 
 static void *pass_gate(void *gate) {
     pthread_mutex_lock(gate);
@@ -33,7 +51,12 @@ static unsigned affordable_threads(unsigned wanted) {
 __attribute__((noinline)) static void run_team(unsigned threads, void (*work)(void *, unsigned),
                                                void *context) {
 #pragma omp parallel num_threads(threads)
-    work(context, (unsigned)omp_get_thread_num());
+    {
+        unsigned thread = (unsigned)omp_get_thread_num();
+        /* An `omp for` or a barrier in a user's problem binds to the innermost team. */
+#pragma omp parallel num_threads(1)
+        work(context, thread);
+    }
 }
 
 unsigned gb_run_threads(unsigned wanted, void (*work)(void *context, unsigned thread),

@@ -4,3 +4,7 @@
  * Returns how many it asked OpenMP for. */
 unsigned gb_run_threads(unsigned wanted, void (*work)(void *context, unsigned thread),
                         void *context);
+
+/* For a user's code, which may recurse deeply. Under an unlimited stack limit glibc gives a new
+ * thread a mere 2 MB. This makes that 256 MB, for the whole process. */
+void gb_keep_stacks_large(void);

@@ -77,8 +77,8 @@ bool gb_run_reuses(const gb_run *run) {
 
 void gb_run_end(gb_run *run) {
     run->wall_ns = gb_now_ns() - run->began_ns;
-    run->cpu_ns = gb_process_cpu_ns() - run->cpu_ns;
-    run->peak_memory_bytes = gb_process_peak_memory_bytes();
+    run->cpu_ns = gb_process_cpu_ns() - run->cpu_ns + run->crew_cpu_ns;
+    run->peak_memory_bytes = gb_process_peak_memory_bytes() + run->crew_memory_bytes;
 }
 
 void gb_run_free(gb_run *run) {

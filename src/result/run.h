@@ -82,7 +82,8 @@ typedef struct gb_run {
     gb_machine machine;
     uint64_t began_ns; /* gb_now_ns at the start; not stored */
     uint64_t wall_ns, cpu_ns, peak_memory_bytes;
-    uint32_t repeat; /* 0 without --repeat */
+    uint64_t crew_cpu_ns, crew_memory_bytes; /* which gb_run_end adds to those; not stored */
+    uint32_t repeat;                         /* 0 without --repeat */
     gb_shard shard;
     uint64_t set_identity;
     size_t left_out; /* files that belong to no case */

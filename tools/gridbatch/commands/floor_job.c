@@ -73,5 +73,10 @@ static void copy_case(void *context, void *worker, size_t index, gb_record *reco
 }
 
 gb_job gb_floor_job(gb_floor_plan *plan) {
-    return (gb_job){plan, open_copier, close_copier, copy_case, plan->set, 0, plan->reads_expected};
+    return (gb_job){.context = plan,
+                    .open_worker = open_copier,
+                    .close_worker = close_copier,
+                    .run = copy_case,
+                    .set = plan->set,
+                    .reads_expected = plan->reads_expected};
 }
