@@ -127,6 +127,7 @@ static void build_one(const build_plan *plan, builder *tools, size_t item) {
     char *binary = directory ? gb_sprintf("%s/program", directory) : NULL;
     gb_build build = {.path = path,
                       .more_sources = program->more_sources,
+                      .main_class = program->main_class,
                       .directory = directory,
                       .binary = binary,
                       .memory_limit = plan->limits->memory_bytes,

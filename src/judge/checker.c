@@ -32,6 +32,10 @@ typedef struct path_text {
     char text[PATH_MAX];
 } path_text;
 
+static const gb_limits *limits_of(const checker_call *state) {
+    return state->checker->limits ? state->checker->limits : &gb_checker_limits;
+}
+
 static path_text path_of(const checker_call *state, const char *name, const char *inner_name) {
     path_text path;
     snprintf(path.text, sizeof path.text, "%s/checker/%s%s",
@@ -66,7 +70,7 @@ static bool run_checker(checker_call *state, gb_error *error) {
     gb_content input =
         protocol->output_on_stdin ? state->contents[GB_OPERAND_OUTPUT] : gb_no_content();
     return gb_runner_feed(worker->runner, &worker->sink, input, error) &&
-           gb_runner_run(worker->runner, words, &gb_checker_limits, GB_IN_EMPTY_DIRECTORY,
+           gb_runner_run(worker->runner, words, limits_of(state), GB_IN_EMPTY_DIRECTORY,
                          &state->ending, error);
 }
 
@@ -78,10 +82,8 @@ static bool read_text(gb_worker *worker, const gb_file *file, gb_error *error) {
 /* Python and Java end an uncaught exception with the status that testlib uses for "wrong". A failed
  * assertion, though, is how many small checkers reject. */
 static bool died_of_exception(const gb_ending *ending) {
-    return (gb_ending_said(ending, "Traceback (most recent call last)") ||
-            strstr(ending->exception, "\"main\"")) &&
-           !strstr(ending->exception, "AssertionError") &&
-           !gb_ending_said(ending, "AssertionError");
+    return (ending->said[GB_SAID_TRACEBACK] || strstr(ending->exception, "\"main\"")) &&
+           !ending->said[GB_SAID_ASSERTION];
 }
 
 static gb_ruling ruling_of(const checker_call *state, const char *printed) {
@@ -96,7 +98,7 @@ static gb_ruling ruling_of(const checker_call *state, const char *printed) {
 static void note_failure(const checker_call *state, const char *printed, gb_record *record) {
     const gb_protocol *protocol = state->checker->protocol;
     gb_phrase cause;
-    if (gb_ending_status(&state->ending, &gb_checker_limits, &cause) != GB_STATUS_OK)
+    if (gb_ending_status(&state->ending, limits_of(state), &cause) != GB_STATUS_OK)
         gb_record_set(record, GB_STATUS_ERROR, "the checker failed: %s", cause.text);
     else if (protocol->score_on_stdout)
         gb_record_set(record, GB_STATUS_ERROR, "the checker failed: '%s' is no score from 0 to 1",
@@ -110,9 +112,9 @@ static void note_failure(const checker_call *state, const char *printed, gb_reco
 /* testlib's _pc(n) exits with n, even 0, and its points with 7. */
 static bool gives_points(const checker_call *state) {
     const gb_ending *ending = &state->ending;
-    bool points = gb_ending_exit_status(ending) == 7 && gb_ending_said(ending, "points");
+    bool points = gb_ending_exit_status(ending) == 7 && ending->said[GB_SAID_POINTS];
     return state->checker->protocol->takes_result_file && gb_ending_exit_status(ending) >= 0 &&
-           (points || gb_ending_said(ending, "partially correct"));
+           (points || ending->said[GB_SAID_PARTIAL]);
 }
 
 static bool read_score(const char *text, double *score) {

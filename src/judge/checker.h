@@ -8,8 +8,9 @@
 typedef struct gb_checker {
     const gb_program *program;
     const gb_protocol *protocol;
-    const char *arguments; /* further ones, as words up to an empty one; or NULL */
-    bool protocol_named;   /* by the user */
+    const char *arguments;   /* further ones, as words up to an empty one; or NULL */
+    const gb_limits *limits; /* NULL for gb_checker_limits */
+    bool protocol_named;     /* by the user */
 } gb_checker;
 
 extern const gb_limits gb_checker_limits;

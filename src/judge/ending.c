@@ -19,7 +19,7 @@ GB_PRINTF(3, 4) static gb_status say(gb_status status, gb_phrase *cause, const c
     return status;
 }
 
-bool gb_ending_said(const gb_ending *ending, const char *text) {
+static bool tail_has(const gb_ending *ending, const char *text) {
     return memmem(ending->stderr_tail, ending->stderr_size, text, strlen(text)) != NULL;
 }
 
@@ -35,11 +35,11 @@ static bool last_line_has(const gb_ending *ending, const char *start) {
 static bool was_refused_memory(const gb_ending *ending) {
     if (WIFSIGNALED(ending->wait_status))
         return WTERMSIG(ending->wait_status) == SIGABRT &&
-               (gb_ending_said(ending, "after throwing an instance of 'std::bad_alloc'") ||
-                gb_ending_said(ending, "memory allocation of "));
+               (tail_has(ending, "after throwing an instance of 'std::bad_alloc'") ||
+                tail_has(ending, "memory allocation of "));
     return WEXITSTATUS(ending->wait_status) == 1 &&
            (strstr(ending->exception, "\" java.lang.OutOfMemoryError") ||
-            (last_line_has(ending, "MemoryError") && gb_ending_said(ending, "  File \"")));
+            (last_line_has(ending, "MemoryError") && tail_has(ending, "  File \"")));
 }
 
 static const char *signal_name(int number) {
@@ -70,8 +70,9 @@ gb_status gb_ending_status(const gb_ending *ending, const gb_limits *limits, gb_
     bool file_too_large =
         WIFSIGNALED(ending->wait_status) && WTERMSIG(ending->wait_status) == SIGXFSZ;
     if (ending->breach == GB_BREACH_OUTPUT || file_too_large)
-        return say(GB_STATUS_OUTPUT_LIMIT, cause, "wrote more than %" PRIu64 " MB",
-                   limits->output_bytes >> 20);
+        return say(GB_STATUS_OUTPUT_LIMIT, cause, "wrote more than %" PRIu64 " MB%s",
+                   limits->output_bytes >> 20,
+                   limits->counts_all_output ? ", standard error and files included" : "");
     if (ending->breach == GB_BREACH_MEMORY)
         return say(GB_STATUS_MEMORY, cause, "used more than %" PRIu64 " MB of memory",
                    limits->memory_bytes >> 20);

@@ -8,7 +8,9 @@
 #include "judge/words.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <strings.h>
 
 __asm__(".pushsection .rodata\n"
         "gb_public_header:\n"
@@ -179,7 +181,7 @@ static bool plan_java(const gb_language *language, gb_build *build, gb_error *er
     gb_add_words(&build->run, "-XX:+UseSerialGC -XX:NewRatio=7 -XX:-UsePerfData "
                               "-Dfile.encoding=UTF-8 -DONLINE_JUDGE=true -cp");
     gb_add_word(&build->run, build->directory);
-    gb_add_word(&build->run, names.main_class);
+    gb_add_word(&build->run, build->main_class ? build->main_class : names.main_class);
     return true;
 }
 
@@ -190,6 +192,9 @@ static bool plan_scripts(const gb_language *language, gb_build *build, gb_error 
         &build->compile,
         "cd \"${0%/*}\" && if [ -f build ]; then chmod +x build && ./build; fi && chmod +x run");
     gb_add_word(&build->compile, build->path);
+    /* The shell also runs a script that has no #! line. */
+    gb_add_words(&build->run, "/bin/sh -c");
+    gb_add_word(&build->run, "exec \"$0\" \"$@\"");
     gb_buffer_printf(&build->run, "%.*s/run", (int)(strrchr(build->path, '/') - build->path),
                      build->path);
     gb_end_word(&build->run);
@@ -197,6 +202,7 @@ static bool plan_scripts(const gb_language *language, gb_build *build, gb_error 
 }
 
 const gb_language gb_scripts = {.plan = plan_scripts};
+const gb_language gb_pypy = {.plan = plan_python, .compiler = "pypy3", .prints_interpreter = true};
 
 static const gb_language languages[] = {
     {".c ", "CFLAGS", plan_c, "cc", "c", false},
@@ -223,4 +229,17 @@ const gb_language *gb_language_of(const char *path) {
     /* Only .c and .C differ by their case. */
     const gb_language *exact = find_language(extension, strstr);
     return exact ? exact : find_language(extension, strcasestr);
+}
+
+const char *gb_extension_of(const char *path) {
+    const char *extension = strrchr(path, '.');
+    if (!extension || strchr(extension, '/'))
+        return "";
+    char line[256] = "";
+    FILE *file = strcasecmp(extension, ".py") == 0 ? fopen(path, "re") : NULL;
+    bool is_python2 = file && fgets(line, sizeof line, file) && gb_has_prefix(line, "#!") &&
+                      (strstr(line, "python2") || strstr(line, "pypy2"));
+    if (file)
+        fclose(file);
+    return is_python2 ? ".py2" : extension;
 }

@@ -7,9 +7,10 @@
 typedef struct gb_build {
     const char *path;         /* of the source, safe as an operand */
     const char *more_sources; /* as in gb_program */
-    gb_buffer source;         /* its text */
-    const char *directory;    /* empty, and kept as long as the program */
-    const char *binary;       /* where in it an executable belongs */
+    const char *main_class;
+    gb_buffer source;      /* its text */
+    const char *directory; /* empty, and kept as long as the program */
+    const char *binary;    /* where in it an executable belongs */
     uint64_t memory_limit;
     bool is_plugin, keeps_assertions;
     bool has_rivals;        /* other solutions lie beside it */
@@ -31,6 +32,10 @@ typedef struct gb_language {
 
 /* A Kattis program's `build` script, if it has one, and its `run` script. */
 extern const gb_language gb_scripts;
+/* Python as most judges run it. No extension leads to it. */
+extern const gb_language gb_pypy;
 
 /* By the file's extension. NULL if it is no source. */
 const gb_language *gb_language_of(const char *path);
+/* With its dot, or "". It is ".py2" for a Python source whose first line asks for Python 2. */
+const char *gb_extension_of(const char *path);

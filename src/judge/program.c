@@ -26,10 +26,9 @@ static gb_program *append(gb_programs *programs, const char *path, gb_error *err
     return &items[programs->count++];
 }
 
-/* The command of the last --language for the file's extension, or NULL. */
-static const char *interpreter_of(const gb_programs *programs, const char *path) {
-    const char *extension = strrchr(path, '.');
-    for (size_t i = programs->interpreters.count; extension && i--;) {
+/* The command of the last --language for the extension, or NULL. */
+static const char *interpreter_of(const gb_programs *programs, const char *extension) {
+    for (size_t i = programs->interpreters.count; *extension && i--;) {
         const char *entry = programs->interpreters.items[i];
         entry += *entry == '.';
         size_t size = strlen(extension + 1);
@@ -55,11 +54,12 @@ static bool add_unrunnable(gb_programs *programs, const char *path, const char *
     gb_program *program = append(programs, path, error);
     if (!program)
         return false;
-    const char *extension = strrchr(strrchr(file, '/'), '.');
+    const char *extension = gb_extension_of(file);
     program->status = GB_STATUS_ERROR;
-    program->message = gb_sprintf(
-        "%s is in a language that gridbatch cannot run; add it with --language %s=COMMAND", path,
-        extension ? extension + 1 : "EXT");
+    program->message =
+        gb_sprintf("%s is in %s that gridbatch cannot run; add it with --language %s=COMMAND", path,
+                   strcmp(extension, ".py2") ? "a language" : "Python 2, a language",
+                   *extension ? extension + 1 : "EXT");
     return true;
 }
 
@@ -67,9 +67,12 @@ bool gb_programs_add_file(gb_programs *programs, const char *path, gb_error *err
     struct stat status;
     if (stat(path, &status) != 0)
         return gb_fail_errno(error, errno, "%s", path);
-    const char *interpreter = interpreter_of(programs, path);
-    const gb_language *language = interpreter ? NULL : gb_language_of(path);
-    if (!S_ISREG(status.st_mode) || (!language && !interpreter && access(path, X_OK) != 0))
+    const char *extension = gb_extension_of(path),
+               *interpreter = interpreter_of(programs, extension);
+    const gb_language *language = interpreter ? NULL : gb_language_of(extension);
+    bool is_python2 = !interpreter && strcmp(extension, ".py2") == 0;
+    if (!S_ISREG(status.st_mode) ||
+        (!language && !interpreter && !is_python2 && access(path, X_OK) != 0))
         return gb_fail(
             error, GB_ERROR_USAGE,
             "%s: neither an executable nor a C, C++, Python, Java or Rust source%s", path,
@@ -77,6 +80,8 @@ bool gb_programs_add_file(gb_programs *programs, const char *path, gb_error *err
     for (size_t i = 0; i < programs->count; i++)
         if (strcmp(programs->items[i].path, path) == 0)
             return true;
+    if (is_python2)
+        return add_unrunnable(programs, path, path, error);
     gb_program *program = append(programs, path, error);
     if (!program)
         return false;
@@ -87,11 +92,12 @@ bool gb_programs_add_file(gb_programs *programs, const char *path, gb_error *err
 
 bool gb_programs_add_copy(gb_programs *programs, const char *name, const char *file,
                           const char *more_sources, gb_error *error) {
-    const char *interpreter = interpreter_of(programs, file);
+    const char *extension = gb_extension_of(file),
+               *interpreter = interpreter_of(programs, extension);
     const gb_language *language = interpreter ? NULL
                                   : gb_has_suffix(file, "/run") || gb_has_suffix(file, "/build")
                                       ? &gb_scripts
-                                      : gb_language_of(file);
+                                      : gb_language_of(extension);
     if (!interpreter && !language)
         return add_unrunnable(programs, name, file, error);
     gb_program *program = append(programs, name, error);
@@ -123,7 +129,7 @@ static bool add_entry(gb_programs *programs, const char *path, gb_error *error) 
     if (gb_has_suffix(path, ".h") || gb_has_suffix(path, ".hpp"))
         return true;
     bool is_file = stat(path, &status) == 0 && S_ISREG(status.st_mode) && !gb_is_helper(path);
-    if (is_file && (gb_language_of(path) || interpreter_of(programs, path)))
+    if (is_file && (gb_language_of(path) || interpreter_of(programs, gb_extension_of(path))))
         return gb_programs_add_file(programs, path, error);
     if (is_file && gb_layout_is_source(path))
         return add_unrunnable(programs, path, path, error);

@@ -8,6 +8,7 @@ typedef struct gb_program {
     const char *file; /* borrowed: where it lies, in a folder of its own, if `path` only names it;
                          or NULL */
     const char *more_sources; /* borrowed: beside it, as words up to an empty one; or NULL */
+    const char *main_class;   /* borrowed: Java's, or NULL to look for it */
     const struct gb_language *language; /* NULL: it needs no building */
     gb_buffer words;                    /* the command that runs it: see words.h */
     uint64_t runtime_bytes; /* memory that its virtual machine takes, and that is not charged */

@@ -181,6 +181,7 @@ bool gb_runner_run(gb_runner *runner, const gb_buffer *words, const gb_limits *l
                           .stack_bytes =
                               GB_MIN(limits->memory_bytes + STACK_MARGIN, runner->max_stack_bytes),
                           .output_bytes = limits->output_bytes,
+                          .counts_all_output = limits->counts_all_output,
                           .is_tool = place == GB_AS_TOOL};
     bool answered = exchange(runner, &request, words, ending);
     if (!answered)

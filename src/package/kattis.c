@@ -71,9 +71,12 @@ static void read_limits(gb_yaml *yaml) {
         "output code compilation_time compilation_memory validation_time validation_memory "
         "validation_output validation_passes");
     package->limits = (gb_limits){
-        (uint64_t)llround(1e9 * gb_yaml_positive(yaml, limits, "time_limit", 0)),
-        (uint64_t)(gb_yaml_positive(yaml, limits, "memory", DEFAULT_MEMORY_MB) * (1 << 20)),
-        (uint64_t)(gb_yaml_positive(yaml, limits, "output", DEFAULT_OUTPUT_MB) * (1 << 20))};
+        .time_ns = (uint64_t)llround(1e9 * gb_yaml_positive(yaml, limits, "time_limit", 0)),
+        .memory_bytes =
+            (uint64_t)(gb_yaml_positive(yaml, limits, "memory", DEFAULT_MEMORY_MB) * (1 << 20)),
+        .counts_all_output = !package->is_legacy,
+        .output_bytes =
+            (uint64_t)(gb_yaml_positive(yaml, limits, "output", DEFAULT_OUTPUT_MB) * (1 << 20))};
     package->time_source = "problem.yaml";
     package->time_step = gb_yaml_positive(yaml, limits, "time_resolution", 1);
     const yaml_node_t *multipliers = gb_yaml_get(yaml, limits, "time_multipliers");

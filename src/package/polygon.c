@@ -162,7 +162,7 @@ static bool read_limits(const descriptor *self) {
         if (limits->time_ns &&
             (limits->time_ns != milliseconds * 1000000 || limits->memory_bytes != bytes))
             return gb_package_refuse(self->label, "testsets with different limits", self->error);
-        *limits = (gb_limits){milliseconds * 1000000, bytes, 0};
+        *limits = (gb_limits){.time_ns = milliseconds * 1000000, .memory_bytes = bytes};
     }
     return true;
 }

@@ -13,6 +13,7 @@ typedef struct gb_machine {
 
 typedef struct gb_limits {
     uint64_t time_ns, memory_bytes, output_bytes;
+    bool counts_all_output; /* standard error and written files too */
 } gb_limits;
 
 typedef struct gb_solution {

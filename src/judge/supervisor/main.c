@@ -49,10 +49,15 @@ static int child_signals;
  * place, since setenv would keep every old value. */
 static char tmpdir_setting[PATH_MAX] = "TMPDIR=";
 
+static bool wrote_too_much(const gb_request *request, const gb_ending *ending) {
+    return ending->output_bytes + (request->counts_all_output ? ending->other_bytes : 0) >
+           request->output_bytes;
+}
+
 static gb_breach measure(const gb_request *request, family_usage usage, gb_ending *ending) {
     ending->cpu_ns = usage.cpu_ns;
     ending->peak_memory_bytes = GB_MAX(ending->peak_memory_bytes, usage.memory_bytes);
-    if (ending->output_bytes > request->output_bytes)
+    if (wrote_too_much(request, ending))
         return GB_BREACH_OUTPUT;
     if (ending->peak_memory_bytes > request->memory_bytes)
         return GB_BREACH_MEMORY;
@@ -79,8 +84,7 @@ static void watch(const gb_request *request, family *all, streams *pipes, gb_end
             streams_drain_errors(pipes, ending);
         if (events[3].revents)
             streams_drain_output(pipes, ending);
-        if (ending->output_bytes <= request->output_bytes &&
-            now - sampled < pause_ms * UINT64_C(1000000))
+        if (!wrote_too_much(request, ending) && now - sampled < pause_ms * UINT64_C(1000000))
             continue;
         sampled = now;
         pause_ms = GB_MIN(2 * pause_ms, LONGEST_PAUSE_MS);
@@ -123,17 +127,21 @@ static bool is_as_new(const char *path) {
     return !entries;
 }
 
-static uint64_t file_limit;
+static uint64_t file_limit, file_total;
 
 static int is_too_large(const char *path, const struct stat *status, int kind, struct FTW *place) {
     (void)path, (void)place;
+    file_total += kind == FTW_F ? (uint64_t)status->st_size : 0;
     return kind == FTW_F && (uint64_t)status->st_size > file_limit;
 }
 
 /* The limit's signal may have been ignored, or have hit a child that nobody asked. */
-static bool holds_too_large_file(const char *directory, uint64_t limit) {
-    file_limit = limit;
-    return nftw(directory, is_too_large, 16, FTW_PHYS | FTW_MOUNT) > 0;
+static bool left_too_much(const char *directory, const gb_request *request, gb_ending *ending) {
+    file_limit = request->output_bytes;
+    file_total = 0;
+    bool has_too_large = nftw(directory, is_too_large, 16, FTW_PHYS | FTW_MOUNT) > 0;
+    ending->other_bytes += file_total;
+    return has_too_large || wrote_too_much(request, ending);
 }
 
 /* A directory that is left as new serves again: on a disk, replacing it can take half as long as
@@ -155,7 +163,7 @@ static void serve(const char *scratch, const gb_request *request, char **words, 
               &pipes, ending);
     streams_close(&pipes);
     kept = is_as_new(directory);
-    if (!kept && !ending->breach && holds_too_large_file(directory, request->output_bytes))
+    if (!kept && !ending->breach && left_too_much(directory, request, ending))
         ending->breach = GB_BREACH_OUTPUT;
     if (!kept)
         gb_remove_tree(directory);

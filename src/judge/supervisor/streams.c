@@ -52,11 +52,30 @@ static void note_exception(streams *self, size_t size, gb_ending *ending) {
         ending->exception[kept++] = (char)(*at ? *at : '?');
 }
 
+/* A phrase may begin in what came before, which is the end of the tail. */
+static void note_phrases(size_t size, gb_ending *ending) {
+    static const char phrases[GB_SAID_COUNT][40] = {[GB_SAID_PARTIAL] = "partially correct",
+                                                    [GB_SAID_POINTS] = "points",
+                                                    [GB_SAID_TRACEBACK] =
+                                                        "Traceback (most recent call last)",
+                                                    [GB_SAID_ASSERTION] = "AssertionError"};
+    char seam[2 * sizeof *phrases];
+    size_t before = GB_MIN(ending->stderr_size, sizeof *phrases),
+           after = GB_MIN(size, sizeof *phrases);
+    memcpy(seam, ending->stderr_tail + ending->stderr_size - before, before);
+    memcpy(seam + before, bytes, after);
+    for (gb_said i = 0; i < GB_SAID_COUNT; i++)
+        ending->said[i] |= memmem(seam, before + after, phrases[i], strlen(phrases[i])) ||
+                           memmem(bytes, size, phrases[i], strlen(phrases[i]));
+}
+
 bool streams_drain_errors(streams *self, gb_ending *ending) {
     ssize_t got = read(self->errors[0], bytes, sizeof bytes);
     if (got <= 0)
         return false;
+    ending->other_bytes += (size_t)got;
     note_exception(self, (size_t)got, ending);
+    note_phrases((size_t)got, ending);
     size_t fresh = GB_MIN((size_t)got, GB_STDERR_KEPT);
     size_t kept = GB_MIN(ending->stderr_size, GB_STDERR_KEPT - fresh);
     memmove(ending->stderr_tail, ending->stderr_tail + ending->stderr_size - kept, kept);

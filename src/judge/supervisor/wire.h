@@ -24,6 +24,7 @@ typedef struct gb_request {
     uint64_t cpu_ns, wall_ns, memory_bytes, stack_bytes, output_bytes;
     /* A compiler: it stays in the user's directory, and its standard error joins its output. */
     uint64_t is_tool;
+    uint64_t counts_all_output; /* as in gb_limits */
 } gb_request;
 
 typedef enum gb_breach {
@@ -34,12 +35,23 @@ typedef enum gb_breach {
     GB_BREACH_OUTPUT
 } gb_breach;
 
+/* Phrases that decide a checker's ruling. They are noted wherever they stand in standard error. */
+typedef enum gb_said {
+    GB_SAID_PARTIAL,
+    GB_SAID_POINTS,
+    GB_SAID_TRACEBACK,
+    GB_SAID_ASSERTION,
+    GB_SAID_COUNT
+} gb_said;
+
 typedef struct gb_ending {
     int start_failure; /* an errno: the program never ran */
     int wait_status;
     gb_breach breach;
     uint32_t stderr_size;
     uint64_t cpu_ns, wall_ns, peak_memory_bytes, output_bytes;
+    uint64_t other_bytes; /* of standard error, and in the end of the files that it wrote */
+    bool said[GB_SAID_COUNT];
     char exception[256];              /* the first line that starts "Exception in thread", or "" */
     char stderr_tail[GB_STDERR_KEPT]; /* only the part in use is sent */
 } gb_ending;
