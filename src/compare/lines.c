@@ -114,20 +114,13 @@ static bool pass_equal_character(const comparison *both) {
     return true;
 }
 
-/* A space, a tab, or the no-break space that comes with text copied from a web page. */
-static size_t blank_size(const gb_source *source) {
-    if (text_size(source) >= 2 && memcmp(source->next, "\xc2\xa0", 2) == 0)
-        return 2;
-    return *source->next == ' ' || *source->next == '\t';
-}
-
 /* Passes the rest of the line if it is blank. If not, that is the difference, and the excerpt shows
  * it. */
 static bool pass_blank_rest(const comparison *both, gb_source *source, char *excerpt) {
     gb_take_excerpt(excerpt, sizeof both->at->expected, source->next, text_size(source));
     excerpt[strcspn(excerpt, "\r\n")] = '\0';
     while (!at_line_end(source)) {
-        size_t blank = blank_size(source);
+        size_t blank = gb_blank_size(source->next, text_size(source));
         if (!blank) {
             both->at->found = true;
             return true;

@@ -26,12 +26,10 @@ static bool compare_once(gb_source sources[2], const gb_file *const files[2], gb
         gb_source_open_file(expected, files[0], exact ? GB_SOURCE_BYTES : GB_SOURCE_TEXT, error) &&
         (failed = actual) &&
         gb_source_open_file(actual, files[1], exact ? GB_SOURCE_BYTES : GB_SOURCE_TEXT, error) &&
-        (mode == GB_COMPARE_KATTIS
-             ? gb_compare_as_kattis(expected, actual, &rules->kattis, difference, &failed, error)
-         : exact ? gb_compare_exactly(expected, actual, difference, &failed, error)
+        (mode == GB_COMPARE_EXACT ? gb_compare_exactly(expected, actual, difference, &failed, error)
          : mode == GB_COMPARE_LINES
              ? gb_compare_lines(expected, actual, difference, &failed, error)
-             : gb_compare_tokens(expected, actual, &rules->tokens, difference, &failed, error));
+             : gb_compare_tokens(expected, actual, rules, difference, &failed, error));
     difference->actual_unreadable = !read && failed == actual;
     return read || gb_fail_in(error, files[failed == actual]->label);
 }

@@ -1,4 +1,4 @@
-/* Comparing two texts. But for Kattis's way, memory does not grow with a line's length. */
+/* Comparing two texts. Memory grows with the longest token at most, never with a line. */
 #pragma once
 
 #include "io/source.h"
@@ -8,7 +8,9 @@ typedef enum gb_compare_mode {
     GB_COMPARE_LINES,
     GB_COMPARE_TOKENS, /* what white space separates */
     GB_COMPARE_EXACT,
-    GB_COMPARE_KATTIS /* the default output validator of the Kattis package format */
+    /* Tokens, as the default output validator of the Kattis package format reads them: as bytes, so
+     * that a no-break space, a Ctrl-Z or a byte-order mark is part of one. */
+    GB_COMPARE_KATTIS
 } gb_compare_mode;
 
 typedef struct gb_token_rules {
@@ -62,12 +64,15 @@ bool gb_survey_tokens(gb_source *expected, gb_source *actual, double tolerance,
 /* The modes, on open sources. On failure, *failed is the one that was unreadable. */
 bool gb_compare_lines(gb_source *expected, gb_source *actual, gb_text_difference *difference,
                       const gb_source **failed, gb_error *error);
-bool gb_compare_tokens(gb_source *expected, gb_source *actual, const gb_token_rules *rules,
+bool gb_compare_tokens(gb_source *expected, gb_source *actual, const gb_comparison *rules,
                        gb_text_difference *difference, const gb_source **failed, gb_error *error);
 bool gb_compare_exactly(gb_source *expected, gb_source *actual, gb_text_difference *difference,
                         const gb_source **failed, gb_error *error);
-bool gb_compare_as_kattis(gb_source *expected, gb_source *actual, const gb_kattis_rules *rules,
-                          gb_text_difference *difference, const gb_source **failed,
-                          gb_error *error);
 /* For them: copies what fits of the text, but no part of a character. */
 void gb_take_excerpt(char *excerpt, size_t capacity, const char *text, size_t size);
+
+/* For them: the size of the blank that starts the text, or 0. It is a space, a tab, or the no-break
+ * space that comes with text copied from a web page. */
+static inline size_t gb_blank_size(const char *text, size_t size) {
+    return size >= 2 && text[0] == '\xc2' && text[1] == '\xa0' ? 2 : *text == ' ' || *text == '\t';
+}

@@ -62,17 +62,26 @@ class TextCompare : public testing::Test {
     void expect_as_reference(const std::string &expected, const std::string &actual);
 };
 
-Comparer by_tokens(double tolerance = -1, bool same_lines = false) {
+Comparer by_rules(const gb_comparison &rules) {
     return [=](gb_source *expected, gb_source *actual, gb_text_difference *difference,
                const gb_source **failed, gb_error *error) {
-        const gb_token_rules rules = {same_lines, tolerance};
         return gb_compare_tokens(expected, actual, &rules, difference, failed, error);
     };
+}
+
+Comparer by_tokens(double tolerance = -1, bool same_lines = false) {
+    return by_rules({GB_COMPARE_TOKENS, {same_lines, tolerance}});
+}
+
+Comparer by_kattis(gb_kattis_rules rules = {}) {
+    return by_rules({GB_COMPARE_KATTIS, {}, rules});
 }
 
 std::vector<std::string> split(std::string text, const char *separators) {
     if (!text.empty() && text.back() == '\x1a')
         text.pop_back();
+    for (size_t at; (at = text.find("\xc2\xa0")) != std::string::npos;)
+        text.replace(at, 2, "~"); // a blank, but no space
     std::vector<std::string> parts;
     for (size_t start = 0; start <= text.size();) {
         size_t end = std::min(text.find_first_of(separators, start), text.size());
@@ -89,7 +98,7 @@ size_t reference_line(const std::string &expected, const std::string &actual) {
     for (auto &lines : sides) {
         lines.resize(count);
         for (std::string &line : lines)
-            line.erase(line.find_last_not_of(" \t") + 1);
+            line.erase(line.find_last_not_of(" \t~") + 1);
     }
     for (size_t i = 0; i < count; i++)
         if (sides[0][i] != sides[1][i])
@@ -98,7 +107,7 @@ size_t reference_line(const std::string &expected, const std::string &actual) {
 }
 
 std::vector<std::string> reference_tokens(const std::string &text) {
-    std::vector<std::string> tokens = split(text, " \t\r\n");
+    std::vector<std::string> tokens = split(text, " \t\r\n~");
     tokens.erase(std::remove(tokens.begin(), tokens.end(), ""), tokens.end());
     return tokens;
 }
@@ -114,18 +123,20 @@ void TextCompare::expect_as_reference(const std::string &expected, const std::st
               reference_tokens(expected) != reference_tokens(actual))
         << end_of(expected) << end_of(actual);
     EXPECT_EQ(compare(gb_compare_exactly, expected, actual).found, expected != actual);
+    EXPECT_EQ(compare(by_kattis({true, true}), expected, actual).found, expected != actual);
 }
 
 // Two short texts that are at most two edits apart.
 std::pair<std::string, std::string> similar_texts(std::mt19937 &random) {
-    const std::string bytes = "ab  \t\n\n\r\r\x1a\xc3\xa9";
+    const std::vector<std::string> pieces = {"a",  "b",  " ",    " ",    "\t",   "\n",      "\n",
+                                             "\r", "\r", "\x1a", "\xc3", "\xa0", "\xc2\xa0"};
     std::string one;
     for (size_t length = random() % 10; length; length--)
-        one += bytes[random() % bytes.size()];
+        one += pieces[random() % pieces.size()];
     std::string other = one;
     for (size_t edits = random() % 3; edits; edits--) {
         size_t at = random() % (other.size() + 1), removed = random() % 2, added = random() % 2;
-        other.replace(at, removed, added, bytes[random() % bytes.size()]);
+        other.replace(at, removed, added ? pieces[random() % pieces.size()] : "");
     }
     return {one, other};
 }
@@ -183,6 +194,64 @@ TEST_F(TextCompare, TokensCanBeHeldToTheirLines) {
     EXPECT_EQ(describe(by_tokens(0, true), "1 2\r\n3\r\n", "1.0   2\n3\n\n"), "same");
     EXPECT_EQ(describe(by_tokens(0, true), "1 2\n3\n", "1\n2 3\n"), "1:2 2|");
     EXPECT_EQ(describe(by_tokens(0, true), "1\n2\n", "1 2\n"), "1:3 |2");
+}
+
+TEST_F(TextCompare, ANoBreakSpaceIsABlankButForKattisAndBytes) {
+    const struct {
+        const char *expected, *actual;
+        bool lines, tokens;
+    } table[] = {{"1\n2\n", "1\u00a0\n2\u00a0", true, true},
+                 {"1 2", "1\u00a02", false, true},
+                 {"1", "\u00a01", false, true},
+                 {"12", "1\u00a02", false, false},
+                 {"1", "1\xa0", false, false},
+                 {"\xc3", "\u00e0", false, false}};
+    for (const auto &row : table) {
+        SCOPED_TRACE(row.actual);
+        EXPECT_NE(compare(gb_compare_lines, row.expected, row.actual).found, row.lines);
+        for (const Comparer &comparer : {by_tokens(), by_tokens(0.1), by_tokens(0, true)})
+            EXPECT_NE(compare(comparer, row.expected, row.actual).found, row.tokens);
+        EXPECT_TRUE(compare(by_kattis(), row.expected, row.actual).found);
+        EXPECT_TRUE(compare(gb_compare_exactly, row.expected, row.actual).found);
+    }
+}
+
+TEST_F(TextCompare, KattisGivesTheVerdictsOfItsSpecification) {
+    const gb_kattis_rules plain = {}, by_case = {true}, by_space = {false, true},
+                          absolute = {false, false, true, 0.5, 0},
+                          relative = {false, false, true, 0, 0.5};
+    const struct {
+        gb_kattis_rules rules;
+        std::string expected, actual, result;
+    } table[] = {{plain, "Yes 1\n", " \f\v\t\r\nyES\n1", "same"},
+                 {plain, "", "\n", "same"},
+                 {plain, "1", "1.0", "1:1 1|1.0"},
+                 {plain, "a b", "a\n", "2:1 b|"},
+                 {plain, "a", "a b", "1:3 |b"},
+                 {plain, "a", "a\x1a", "1:1 a|a\x1a"},
+                 {plain, "\u00e9", "\u00c9", "1:1 \u00e9|\u00c9"},
+                 {plain, "[", "{", "1:1 [|{"},
+                 {plain, {"a\0b", 3}, {"a\0c", 3}, "1:1 a?b|a?c"},
+                 {by_case, "Yes", "yes", "1:1 Yes|yes"},
+                 {by_space, " Yes\t1\n", " yes\t1\n", "same"},
+                 {by_space, "a\nb c", "a\nb  c", "2:2  |  "},
+                 {by_space, "a b", "a\tb", "1:2  |\t"},
+                 {by_space, "a\n", "a", "1:2 \n|"},
+                 {by_space, "a", " a", "1:1 a| "},
+                 {absolute, "100 -0 Yes", "100.5 +.5e0 yes", "same"},
+                 {absolute, "100", "100.51", "1:1 100|100.51"},
+                 {absolute, "0.3", "0." + std::string(5000, '3'), "same"},
+                 {absolute, "1", "0x1", "1:1 1|0x1"},
+                 {absolute, "1", "nan", "1:1 1|nan"},
+                 {absolute, "0", "", "1:1 0|"},
+                 {absolute, "nan inf", "NaN INF", "same"},
+                 {relative, "100 -100", "150 -5e1", "same"},
+                 {relative, "100", "151", "1:1 100|151"},
+                 {relative, "0", "1e-300", "1:1 0|1e-300"},
+                 {{false, false, true, 0.5, 0.5}, "0 100", "0.5 150", "same"}};
+    for (const auto &row : table)
+        EXPECT_EQ(describe(by_kattis(row.rules), row.expected, row.actual), row.result)
+            << row.actual;
 }
 
 TEST_F(TextCompare, ExactComparisonSeesLineEnds) {
