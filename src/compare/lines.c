@@ -114,25 +114,46 @@ static bool pass_equal_character(const comparison *both) {
     return true;
 }
 
-/* Passes the rest of the line if it is blank. If not, that is the difference, and the excerpt shows
- * it. */
-static bool pass_blank_rest(const comparison *both, gb_source *source, char *excerpt) {
-    gb_take_excerpt(excerpt, sizeof both->at->expected, source->next, text_size(source));
+static void take_rest_of_line(const gb_source *source, char *excerpt) {
+    gb_take_excerpt(excerpt, GB_EXCERPT_SIZE, source->next, text_size(source));
     excerpt[strcspn(excerpt, "\r\n")] = '\0';
-    while (!at_line_end(source)) {
-        size_t blank = gb_blank_size(source->next, text_size(source));
-        if (!blank) {
-            both->at->found = true;
-            return true;
-        }
+}
+
+/* Adds their size to *passed. */
+static bool pass_blanks(const comparison *both, gb_source *source, uint64_t *passed) {
+    for (size_t blank;
+         !at_line_end(source) && (blank = gb_blank_size(source->next, text_size(source)));) {
         source->next += blank;
+        *passed += blank;
         if (!look_ahead(both, source))
             return false;
     }
-    excerpt[0] = '\0';
+    return true;
+}
+
+static void pass_line_end(gb_source *source) {
     size_t size = text_size(source);
     if (size)
         source->next += 1 + (size > 1 && source->next[0] == '\r' && source->next[1] == '\n');
+}
+
+/* Where the bytes part, only blanks may follow in both lines. If one line alone goes on, the
+ * difference is its text after the blanks. */
+static bool compare_rests(const comparison *both) {
+    gb_text_difference *at = both->at;
+    uint64_t expected_blanks = 0, actual_blanks = 0;
+    take_rest_of_line(both->expected, at->expected);
+    take_rest_of_line(both->actual, at->actual);
+    if (!pass_blanks(both, both->expected, &expected_blanks) ||
+        !pass_blanks(both, both->actual, &actual_blanks))
+        return false;
+    bool expected_ends = at_line_end(both->expected), actual_ends = at_line_end(both->actual);
+    at->found = !expected_ends || !actual_ends;
+    if (expected_ends || actual_ends) {
+        take_rest_of_line(both->expected, at->expected);
+        take_rest_of_line(both->actual, at->actual);
+        at->column += actual_ends ? expected_blanks : actual_blanks;
+    }
     return true;
 }
 
@@ -148,11 +169,12 @@ bool gb_compare_lines(gb_source *expected, gb_source *actual, gb_text_difference
             return true;
         if (pass_equal_character(&both))
             continue;
-        if (!pass_blank_rest(&both, expected, difference->expected) ||
-            !pass_blank_rest(&both, actual, difference->actual))
+        if (!compare_rests(&both))
             return false;
         if (difference->found)
             return true;
+        pass_line_end(expected);
+        pass_line_end(actual);
         difference->line++;
         difference->column = 1;
     }

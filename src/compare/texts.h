@@ -31,11 +31,16 @@ typedef struct gb_comparison {
     bool asked_for; /* by name, so that no problem's checker may take its place */
 } gb_comparison;
 
+enum {
+    GB_EXCERPT_SIZE = 48
+};
+
 typedef struct gb_text_difference {
     bool found;
-    bool actual_unreadable;        /* after a failure: it was not the expected file's */
-    uint64_t line, column;         /* of the first difference in the actual text, from 1 */
-    char expected[48], actual[48]; /* a little of each text from there; empty past a line's end */
+    bool actual_unreadable; /* after a failure: it was not the expected file's */
+    uint64_t line, column;  /* of the first difference in the actual text, from 1 */
+    /* a little of each text from there; empty past a line's end */
+    char expected[GB_EXCERPT_SIZE], actual[GB_EXCERPT_SIZE];
 } gb_text_difference;
 
 /* Opens the files in the two sources. Errors name the file. */

@@ -170,7 +170,8 @@ TEST_F(TextCompare, LinesNameThePlaceAndBothSides) {
     EXPECT_EQ(describe(gb_compare_lines, "1 2\n3 4\n", "1 2  \r\n3 5 \n"), "2:3 4|5 ");
     EXPECT_EQ(describe(gb_compare_lines, "a\xc2\xa0 \n\xc2\xa0", "a\n"), "same");
     EXPECT_EQ(describe(gb_compare_lines, "a\n", "a\n\n\nb"), "4:1 |b");
-    EXPECT_EQ(describe(gb_compare_lines, "a  b\n", "a \n"), "1:3  b|");
+    EXPECT_EQ(describe(gb_compare_lines, "a  b\n", "a \n"), "1:4 b|");
+    EXPECT_EQ(describe(gb_compare_lines, "a\n", "a" + std::string(99, ' ') + "b\n"), "1:101 |b");
     EXPECT_EQ(describe(gb_compare_lines, "a\n", " a\n"), "1:1 a| a");
     EXPECT_EQ(describe(gb_compare_lines, "x\xc3\xa9\n", "x\xc3\xa8\n"), "1:2 \xc3\xa9|\xc3\xa8");
     EXPECT_EQ(describe(gb_compare_lines, "\xef\xbb\xbfx\n", std::string("\xff\xfex\0", 4)), "same");
