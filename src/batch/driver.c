@@ -15,8 +15,8 @@ static bool open_destination(gb_driver *driver, gb_error *error) {
     return (outputs->update ||
             (((driver->report_path = gb_report_path(outputs->directory, outputs->shard)) ||
               gb_fail_memory(error)) &&
-             gb_reports_add(&driver->reports, driver->report_path, driver->share, gb_json_report,
-                            error))) &&
+             gb_reports_add(&driver->reports, driver->report_path, driver->share,
+                            gb_json_report(&driver->run), error))) &&
            (driver->pipeline.destination = gb_destination_open(outputs, error));
 }
 

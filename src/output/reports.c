@@ -13,7 +13,7 @@
 typedef struct report_file {
     gb_target target;
     const char *share;
-    gb_report_format *format;
+    gb_content content;
     gb_place place;
     char old_path[PATH_MAX];
     size_t reasons; /* how many the run had when this was written */
@@ -53,11 +53,11 @@ static report_file *file_at(const gb_reports *reports, size_t index) {
     return index < reports->files.size / sizeof *files ? &files[index] : NULL;
 }
 
-bool gb_reports_add(gb_reports *reports, const char *path, const char *share,
-                    gb_report_format *format, gb_error *error) {
+bool gb_reports_add(gb_reports *reports, const char *path, const char *share, gb_content content,
+                    gb_error *error) {
     report_file file = {{.path = path, .purpose = share ? GB_FOR_OUTPUT : GB_FOR_NAMED},
                         share,
-                        format,
+                        content,
                         .place.fd = -1};
     const char *real = file.place.path;
     if (share)
@@ -113,7 +113,7 @@ static bool write_file(report_file *file, const gb_gate *gate, bool sync, gb_run
                                .permissions = has_old && !file->share ? file->old_path : NULL};
     gb_sink sink = {0};
     gb_error error;
-    bool written = gb_gate_write(gate, &file->target, &sink, options, file->format(run), &error);
+    bool written = gb_gate_write(gate, &file->target, &sink, options, file->content, &error);
     gb_sink_free(&sink);
     if (written && has_old)
         unlink(file->old_path);

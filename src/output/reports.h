@@ -4,7 +4,7 @@
 #pragma once
 
 #include "output/gate.h"
-#include "report/report.h"
+#include "result/run.h"
 
 /* All zero is an empty list. */
 typedef struct gb_reports {
@@ -13,9 +13,9 @@ typedef struct gb_reports {
     bool spares_json; /* from being set aside, for now */
 } gb_reports;
 
-/* Touches nothing yet. With a `share`, this is an output directory's own report. Both must last. */
-bool gb_reports_add(gb_reports *reports, const char *path, const char *share,
-                    gb_report_format *format, gb_error *error);
+/* Touches nothing yet. With a `share`, this is an output directory's own report. All must last. */
+bool gb_reports_add(gb_reports *reports, const char *path, const char *share, gb_content content,
+                    gb_error *error);
 /* Moves only reports of gridbatch's, and only those that the gate allows. */
 bool gb_reports_set_aside(gb_reports *reports, const gb_gate *gate, gb_error *error);
 /* For a run that was refused before it began. */

@@ -53,8 +53,11 @@ void gb_document_table(gb_document *document, const char *title, const char *con
     size_t columns = 0;
     while (headings[columns])
         columns++;
-    add_block(document,
-              (gb_block){GB_BLOCK_TABLE, title, headings, columns, .newest_last = newest_last});
+    add_block(document, (gb_block){.kind = GB_BLOCK_TABLE,
+                                   .text = title,
+                                   .headings = headings,
+                                   .columns = columns,
+                                   .newest_last = newest_last});
 }
 
 void gb_document_cell(gb_document *document, const char *format, ...) {
@@ -66,12 +69,27 @@ void gb_document_cell(gb_document *document, const char *format, ...) {
 }
 
 void gb_document_chart(gb_document *document, const char *title, const char *unit) {
-    add_block(document, (gb_block){GB_BLOCK_CHART, title, .unit = unit});
+    add_block(document, (gb_block){.kind = GB_BLOCK_CHART, .text = title, .unit = unit});
 }
 
 void gb_document_point(gb_document *document, gb_point point) {
     point.label = keep(document, point.label);
     add_item(document, &point, sizeof point);
+}
+
+void gb_describe_run(gb_document *document, const gb_run *run) {
+    gb_buffer text = {0};
+    gb_buffer_printf(&text, "%s%s%s", run->label ? run->label : "", run->label ? ", " : "",
+                     run->started);
+    for (size_t i = 0; i < run->sets.count && i < 3; i++)
+        gb_buffer_printf(&text, ", %s", run->sets.items[i]);
+    if (run->sets.count > 3)
+        gb_buffer_printf(&text, " and %zu more", run->sets.count - 3);
+    if (run->machine.host)
+        gb_buffer_printf(&text, ", on %s", run->machine.host);
+    if (!(document->failed |= text.failed))
+        gb_document_say(document, GB_BLOCK_QUOTE, "%s (%s)", text.data, run->machine.cpu);
+    gb_buffer_free(&text);
 }
 
 void gb_document_free(gb_document *document) {

@@ -2,8 +2,8 @@
  * them. */
 #pragma once
 
-#include "base/arena.h"
-#include "base/buffer.h"
+#include "io/sink.h"
+#include "result/run.h"
 
 typedef enum gb_block_kind {
     GB_BLOCK_TEXT,  /* our own words */
@@ -50,7 +50,13 @@ void gb_document_cell(gb_document *document, const char *format, ...) GB_PRINTF(
 void gb_document_chart(gb_document *document, const char *title, const char *unit);
 /* Copies the label. The series must last. */
 void gb_document_point(gb_document *document, gb_point point);
+/* Says where and when a run was made. */
+void gb_describe_run(gb_document *document, const gb_run *run);
 void gb_document_free(gb_document *document);
+
+/* The run's outcome under a headline of our own words, and then the document. */
+bool gb_write_markdown(gb_sink *sink, const gb_run *run, const char *headline,
+                       const gb_document *document, gb_error *error);
 
 static inline size_t gb_table_rows(const gb_block *table) {
     return table->columns ? table->items.size / sizeof(const char *) / table->columns : 0;

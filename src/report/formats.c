@@ -2,31 +2,32 @@
 
 #include "base/numbers.h"
 #include "base/text.h"
-#include "report/study/study.h"
 
 #include <string.h>
 
 static const struct {
     const char *extension;
-    gb_report_format *of_run, *of_study;
+    gb_content (*of_run)(const gb_run *run);
 } formats[] = {
-    {".json", gb_json_report, gb_study_json},
-    {".csv", gb_csv_report, gb_study_csv},
-    {".xml", gb_junit_report, NULL},
-    {".html", gb_html_report, gb_study_html},
-    {".md", gb_markdown_report, gb_study_markdown},
+    [GB_REPORT_JSON] = {.extension = ".json", .of_run = gb_json_report},
+    [GB_REPORT_CSV] = {.extension = ".csv", .of_run = gb_csv_report},
+    [GB_REPORT_JUNIT] = {.extension = ".xml", .of_run = gb_junit_report},
+    [GB_REPORT_HTML] = {.extension = ".html", .of_run = gb_html_report},
+    [GB_REPORT_MARKDOWN] = {.extension = ".md", .of_run = gb_markdown_report},
 };
 
-gb_report_format *gb_report_format_of(const char *path, bool for_study, gb_error *error) {
+bool gb_report_format_of(const char *path, gb_report_format *format, gb_error *error) {
     const char *name =
         strcmp(path, "-") == 0 || gb_has_prefix(path, "/dev/std") || gb_has_prefix(path, "/dev/fd/")
             ? ".json"
             : path;
-    for (size_t i = 0; i < GB_COUNT(formats); i++)
-        if (gb_has_suffix(name, formats[i].extension) && (!for_study || formats[i].of_study))
-            return for_study ? formats[i].of_study : formats[i].of_run;
-    gb_error_set(error, GB_ERROR_USAGE, 0, 0,
-                 "%s: a report's name must end in .json, .csv, %s.html or .md", path,
-                 for_study ? "" : ".xml, ");
-    return NULL;
+    for (*format = 0; *format < GB_COUNT(formats); ++*format)
+        if (gb_has_suffix(name, formats[*format].extension))
+            return true;
+    return gb_fail(error, GB_ERROR_USAGE,
+                   "%s: a report's name must end in .json, .csv, .xml, .html or .md", path);
+}
+
+gb_content gb_run_report(const gb_run *run, gb_report_format format) {
+    return formats[format].of_run(run);
 }

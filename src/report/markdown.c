@@ -3,8 +3,8 @@
 #include "report/report.h"
 
 #include "base/numbers.h"
+#include "report/document.h"
 #include "report/figures.h"
-#include "report/study/study.h"
 #include "result/statistics.h"
 
 #include <stdlib.h>
@@ -85,8 +85,8 @@ static bool write_block(gb_sink *sink, const gb_block *block) {
     return whole;
 }
 
-static bool write_document(gb_sink *sink, const gb_run *run, const char *headline,
-                           const gb_document *document, gb_error *error) {
+bool gb_write_markdown(gb_sink *sink, const gb_run *run, const char *headline,
+                       const gb_document *document, gb_error *error) {
     static const char *const headings[] = {"=Reason", NULL};
     /* A stored report's command may be any text. */
     bool is_word = !run->command[strspn(run->command, "abcdefghijklmnopqrstuvwxyz")];
@@ -160,21 +160,12 @@ static bool write_run(gb_sink *sink, const void *subject, gb_error *error) {
     add_figures(&document, run, &statistics);
     add_solutions(&document, run, standings);
     add_failures(&document, run);
-    bool written = write_document(sink, run, run->outcome.headline, &document, error);
+    bool written = gb_write_markdown(sink, run, run->outcome.headline, &document, error);
     gb_document_free(&document);
     free(standings);
     return written;
 }
 
-static bool write_study(gb_sink *sink, const void *subject, gb_error *error) {
-    const gb_study *study = subject;
-    return write_document(sink, &study->run, gb_study_headline(study), &study->document, error);
-}
-
 gb_content gb_markdown_report(const gb_run *run) {
     return (gb_content){write_run, run};
-}
-
-gb_content gb_study_markdown(const gb_run *run) {
-    return (gb_content){write_study, run};
 }

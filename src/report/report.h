@@ -12,9 +12,17 @@ gb_content gb_junit_report(const gb_run *run);
 gb_content gb_html_report(const gb_run *run);
 gb_content gb_markdown_report(const gb_run *run);
 
-typedef gb_content gb_report_format(const gb_run *run);
+typedef enum gb_report_format {
+    GB_REPORT_JSON,
+    GB_REPORT_CSV,
+    GB_REPORT_JUNIT,
+    GB_REPORT_HTML,
+    GB_REPORT_MARKDOWN
+} gb_report_format;
+
 /* The one that the path's extension names; "-" is JSON. An unknown extension is a usage error. */
-gb_report_format *gb_report_format_of(const char *path, bool for_study, gb_error *error);
+bool gb_report_format_of(const char *path, gb_report_format *format, gb_error *error);
+gb_content gb_run_report(const gb_run *run, gb_report_format format);
 
 /* Reads a JSON report from a source that is open as text. Errors do not name the file. The caller
  * frees the run, even after a failure. */

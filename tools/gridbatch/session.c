@@ -15,11 +15,18 @@ static bool makes_study(const cli_arguments *arguments) {
     return arguments->command == CLI_BENCH || arguments->command == CLI_COMPARE;
 }
 
-bool cli_add_reports(const cli_arguments *arguments, gb_reports *reports, gb_error *error) {
+bool cli_add_reports(const cli_arguments *arguments, const gb_run *run, const gb_study *study,
+                     gb_reports *reports, gb_error *error) {
     for (size_t i = 0; i < arguments->reports.count; i++) {
         const char *path = arguments->reports.items[i];
-        gb_report_format *format = gb_report_format_of(path, makes_study(arguments), error);
-        if (!format || !gb_reports_add(reports, path, NULL, format, error))
+        gb_report_format format;
+        if (!gb_report_format_of(path, &format, error))
+            return false;
+        gb_content content = study ? gb_study_report(study, format) : gb_run_report(run, format);
+        if (!content.write)
+            return gb_fail(error, GB_ERROR_USAGE,
+                           "%s: a report's name must end in .json, .csv, .html or .md", path);
+        if (!gb_reports_add(reports, path, NULL, content, error))
             return false;
     }
     return true;
@@ -82,8 +89,9 @@ static bool open_session(cli_session *session, gb_error *error) {
                                arguments->command == CLI_JUDGE,
                      .outputs = arguments->outputs}};
     if ((arguments->problem && !gb_builtin_find(arguments->problem, &session->statement, error)) ||
-        !cli_add_reports(arguments, &driver->reports, error) || !protect_programs(session, error) ||
-        !choose_shard(session, error) || !gb_driver_begin(driver, error) ||
+        !cli_add_reports(arguments, &driver->run, NULL, &driver->reports, error) ||
+        !protect_programs(session, error) || !choose_shard(session, error) ||
+        !gb_driver_begin(driver, error) ||
         !cli_choose_problem(arguments, &driver->pipeline.problem, error))
         return false;
     if (!arguments->no_package)

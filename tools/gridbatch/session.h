@@ -4,6 +4,7 @@
 #include "batch/driver.h"
 #include "commands/commands.h"
 #include "package/package.h"
+#include "report/study/study.h"
 #include "terminal/progress.h"
 
 typedef struct cli_session {
@@ -26,8 +27,9 @@ int cli_run_session(const cli_arguments *arguments,
                     bool (*work)(cli_session *session, void *context, gb_error *error),
                     void *context);
 
-/* Adds each --report, and touches nothing. */
-bool cli_add_reports(const cli_arguments *arguments, gb_reports *reports, gb_error *error);
+/* Adds each --report, of the study or else the run, and touches nothing. */
+bool cli_add_reports(const cli_arguments *arguments, const gb_run *run, const gb_study *study,
+                     gb_reports *reports, gb_error *error);
 /* For a run whose reports are written: prints it, and returns the exit status. If printing fails or
  * a signal came, the reports are written again, since none may pass unless the status is 0. */
 int cli_conclude(const cli_arguments *arguments, gb_reports *reports, const gb_gate *gate,

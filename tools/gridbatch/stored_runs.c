@@ -41,14 +41,15 @@ static bool spares_runs(gb_strings reports, gb_error *error) {
     return true;
 }
 
-gb_stored_run *cli_read_runs(const cli_arguments *arguments, gb_reports *reports) {
+gb_stored_run *cli_read_runs(const cli_arguments *arguments, const gb_run *run,
+                             const gb_study *study, gb_reports *reports) {
     gb_strings paths = arguments->operands;
     const gb_gate gate = {.read = paths};
     gb_error error;
     gb_stored_run *runs = NULL;
     /* What feeds a pipe may be about to open the very report that will be replaced. */
     reports->spares_json = has_pipe(paths);
-    if (!cli_add_reports(arguments, reports, &error) ||
+    if (!cli_add_reports(arguments, run, study, reports, &error) ||
         (arguments->command == CLI_COMPARE && !spares_runs(arguments->reports, &error)) ||
         !gb_reports_set_aside(reports, &gate, &error) ||
         !(runs = gb_allocate(paths.count, sizeof *runs, &error))) {

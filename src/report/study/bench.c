@@ -164,9 +164,7 @@ static double field_of(const gb_bench *bench, const gb_configuration *each, size
     return values[field];
 }
 
-static bool write_json(gb_sink *sink, const void *subject, gb_error *error) {
-    (void)error;
-    const gb_bench *bench = subject;
+void gb_bench_write_json(gb_sink *sink, const gb_bench *bench) {
     gb_json_write_machine(sink, ",\n  \"machine\": ", &bench->study.run.machine);
     gb_json_number(sink, ",\n  \"rounds\": ", bench->rounds);
     gb_json_number(sink, ", \"summary\": {\"cases\": ", bench->cases);
@@ -185,12 +183,9 @@ static bool write_json(gb_sink *sink, const void *subject, gb_error *error) {
         gb_sink_puts(sink, "}");
     }
     gb_sink_puts(sink, "\n  ]");
-    return true;
 }
 
-static bool write_csv(gb_sink *sink, const void *subject, gb_error *error) {
-    (void)error;
-    const gb_bench *bench = subject;
+unsigned gb_bench_write_csv(gb_sink *sink, const gb_bench *bench) {
     gb_sink_puts(sink, "threads,kernel");
     for (size_t field = 0; field < GB_COUNT(field_names); field++)
         gb_sink_printf(sink, ",%s", field_names[field]);
@@ -202,14 +197,12 @@ static bool write_csv(gb_sink *sink, const void *subject, gb_error *error) {
             gb_sink_printf(sink, ",%.15g", field_of(bench, each, field));
         gb_sink_puts(sink, ",\n");
     }
-    return true;
+    return GB_COUNT(field_names) + 3;
 }
 
 void gb_bench_conclude(gb_bench *bench) {
     gb_study *study = &bench->study;
-    study->json = (gb_content){write_json, bench};
-    study->csv = (gb_content){write_csv, bench};
-    study->csv_columns = GB_COUNT(field_names) + 3;
+    study->bench = bench;
     gb_describe_run(&study->document, &study->run);
     if (study->run.outcome.reasons || study->run.outcome.lost_reason) {
         bench->count = 0;

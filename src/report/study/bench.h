@@ -38,3 +38,7 @@ void gb_bench_note(gb_bench *bench, gb_configuration *configuration, size_t roun
                    const gb_set *set, const gb_run *run, const gb_run *floor);
 /* Fills the study. If that has a reason to fail, nothing counts as measured. */
 void gb_bench_conclude(gb_bench *bench);
+/* The members after the opening, each after a comma. */
+void gb_bench_write_json(gb_sink *sink, const gb_bench *bench);
+/* Returns the number of columns, of which the last is "message". */
+unsigned gb_bench_write_csv(gb_sink *sink, const gb_bench *bench);

@@ -1,6 +1,7 @@
 /* Runs in their order, with the last held against the earlier ones. */
 #pragma once
 
+#include "report/csv.h"
 #include "report/merge.h"
 #include "report/study/compare.h"
 #include "report/study/study.h"
@@ -51,8 +52,9 @@ bool gb_history_find_doubts(gb_history *history, gb_error *error);
  */
 void gb_history_describe_runs(gb_history *history);
 bool gb_history_describe_cases(gb_history *history, gb_error *error);
-/* And this gives the study its JSON and CSV. */
-void gb_history_offer_data(gb_history *history);
+/* As gb_bench_write_json and gb_bench_write_csv. */
+void gb_history_write_json(gb_sink *sink, const gb_history *history);
+unsigned gb_history_write_csv(gb_csv_writer *csv, const gb_history *history);
 
 static inline bool gb_shift_over_limit(const gb_shift *shift) {
     return shift->limit >= 0 && shift->after > shift->before * (1 + shift->limit / 100);

@@ -2,7 +2,6 @@
 #include "report/study/history.h"
 
 #include "io/json_text.h"
-#include "report/csv.h"
 #include "report/json_write.h"
 
 static const char *const measure_names[] = {"wall_ns", "cases_per_second", "cells_per_second",
@@ -67,9 +66,7 @@ static void write_figures(gb_sink *sink, const gb_history *history) {
     gb_sink_puts(sink, "\n  }");
 }
 
-static bool write_json(gb_sink *sink, const void *subject, gb_error *error) {
-    (void)error;
-    const gb_history *history = subject;
+void gb_history_write_json(gb_sink *sink, const gb_history *history) {
     const gb_changes *changes = &history->changes;
     write_figures(sink, history);
     gb_sink_printf(sink, ",\n  \"cases_comparable\": %s",
@@ -92,34 +89,26 @@ static bool write_json(gb_sink *sink, const void *subject, gb_error *error) {
         write_pair(sink, history, &changes->pairs[i]);
     }
     gb_sink_puts(sink, "\n  ]");
-    return true;
 }
 
-static bool write_csv(gb_sink *sink, const void *subject, gb_error *error) {
-    const gb_history *history = subject;
-    gb_csv_writer csv = {.sink = sink};
+unsigned gb_history_write_csv(gb_csv_writer *csv, const gb_history *history) {
+    gb_sink *sink = csv->sink;
     gb_sink_puts(sink, "run,report,label,started,host,threads,kernel,cases,failed,wall_ns,cases_"
                        "per_second,cells_per_second,peak_memory_bytes,message\n");
     for (size_t run = 0; run < history->count; run++) {
         const gb_run *its = &history->runs[run].run;
         gb_json_number(sink, "", run + 1);
-        gb_csv_add_text(&csv, history->runs[run].path);
-        gb_csv_add_text(&csv, its->label);
-        gb_csv_add_text(&csv, its->started);
-        gb_csv_add_text(&csv, its->machine.host);
-        gb_csv_add_number(&csv, its->machine.threads);
-        gb_csv_add_text(&csv, its->machine.kernel);
-        gb_csv_add_number(&csv, history->statistics[run].tally.cases);
-        gb_csv_add_number(&csv, history->statistics[run].tally.failed);
+        gb_csv_add_text(csv, history->runs[run].path);
+        gb_csv_add_text(csv, its->label);
+        gb_csv_add_text(csv, its->started);
+        gb_csv_add_text(csv, its->machine.host);
+        gb_csv_add_number(csv, its->machine.threads);
+        gb_csv_add_text(csv, its->machine.kernel);
+        gb_csv_add_number(csv, history->statistics[run].tally.cases);
+        gb_csv_add_number(csv, history->statistics[run].tally.failed);
         for (gb_measure measure = 0; measure < GB_MEASURE_COUNT; measure++)
             gb_sink_printf(sink, ",%.15g", gb_history_measure(history, run, measure));
         gb_sink_puts(sink, ",\n");
     }
-    return gb_csv_end(&csv, error);
-}
-
-void gb_history_offer_data(gb_history *history) {
-    history->study.json = (gb_content){write_json, history};
-    history->study.csv = (gb_content){write_csv, history};
-    history->study.csv_columns = 14;
+    return 14;
 }

@@ -1,9 +1,10 @@
 #include "report/study/study.h"
 
 #include "io/json_text.h"
-#include "report/csv.h"
 #include "report/json_write.h"
 #include "report/page/page.h"
+#include "report/study/bench.h"
+#include "report/study/history.h"
 #include "result/outcome.h"
 
 const char *gb_study_headline(const gb_study *study) {
@@ -12,40 +13,35 @@ const char *gb_study_headline(const gb_study *study) {
                                                                   : study->headline;
 }
 
-void gb_describe_run(gb_document *document, const gb_run *run) {
-    gb_buffer text = {0};
-    gb_buffer_printf(&text, "%s%s%s", run->label ? run->label : "", run->label ? ", " : "",
-                     run->started);
-    for (size_t i = 0; i < run->sets.count && i < 3; i++)
-        gb_buffer_printf(&text, ", %s", run->sets.items[i]);
-    if (run->sets.count > 3)
-        gb_buffer_printf(&text, " and %zu more", run->sets.count - 3);
-    if (run->machine.host)
-        gb_buffer_printf(&text, ", on %s", run->machine.host);
-    if (!(document->failed |= text.failed))
-        gb_document_say(document, GB_BLOCK_QUOTE, "%s (%s)", text.data, run->machine.cpu);
-    gb_buffer_free(&text);
-}
-
 static bool write_json(gb_sink *sink, const void *subject, gb_error *error) {
+    (void)error;
     const gb_study *study = subject;
     gb_json_write_opening(sink, &study->run, gb_study_headline(study));
-    bool written = study->json.write(sink, study->json.subject, error);
+    if (study->bench)
+        gb_bench_write_json(sink, study->bench);
+    else
+        gb_history_write_json(sink, study->history);
     gb_sink_puts(sink, "\n}\n");
-    return written;
+    return true;
 }
 
 static bool write_csv(gb_sink *sink, const void *subject, gb_error *error) {
     const gb_study *study = subject;
     gb_csv_writer csv = {.sink = sink};
-    bool written = study->csv.write(sink, study->csv.subject, error);
+    unsigned columns = study->bench ? gb_bench_write_csv(sink, study->bench)
+                                    : gb_history_write_csv(&csv, study->history);
     for (const gb_reason *reason = study->run.outcome.reasons; reason; reason = reason->next) {
-        for (unsigned i = 2; i < study->csv_columns; i++)
+        for (unsigned i = 2; i < columns; i++)
             gb_sink_puts(sink, ",");
         gb_csv_add_text(&csv, reason->message);
         gb_sink_puts(sink, "\n");
     }
-    return gb_csv_end(&csv, error) && written;
+    return gb_csv_end(&csv, error);
+}
+
+static bool write_markdown(gb_sink *sink, const void *subject, gb_error *error) {
+    const gb_study *study = subject;
+    return gb_write_markdown(sink, &study->run, gb_study_headline(study), &study->document, error);
 }
 
 static void write_table(gb_sink *sink, const gb_block *table) {
@@ -97,16 +93,12 @@ static bool write_html(gb_sink *sink, const void *subject, gb_error *error) {
     return !study->document.failed || gb_fail_memory(error);
 }
 
-gb_content gb_study_json(const gb_run *run) {
-    return (gb_content){write_json, run};
-}
-
-gb_content gb_study_csv(const gb_run *run) {
-    return (gb_content){write_csv, run};
-}
-
-gb_content gb_study_html(const gb_run *run) {
-    return (gb_content){write_html, run};
+gb_content gb_study_report(const gb_study *study, gb_report_format format) {
+    const gb_content forms[] = {[GB_REPORT_JSON] = {.write = write_json, .subject = study},
+                                [GB_REPORT_CSV] = {.write = write_csv, .subject = study},
+                                [GB_REPORT_HTML] = {.write = write_html, .subject = study},
+                                [GB_REPORT_MARKDOWN] = {.write = write_markdown, .subject = study}};
+    return forms[format];
 }
 
 void gb_study_free(gb_study *study) {

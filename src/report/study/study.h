@@ -1,26 +1,18 @@
 /* What `bench` and `compare` find: something about several runs. */
 #pragma once
 
-#include "io/sink.h"
 #include "report/document.h"
-#include "result/run.h"
+#include "report/report.h"
 
-/* Report formats take its run, which has the outcome and no records. */
 typedef struct gb_study {
-    gb_run run;
+    gb_run run;         /* has the outcome, and no records */
     char headline[256]; /* our own words */
     gb_document document;
-    gb_content json; /* the members after the opening, each after a comma */
-    gb_content csv;  /* the last column is "message" */
-    unsigned csv_columns;
+    /* One of these has the figures for JSON and CSV. */
+    const struct gb_bench *bench;
+    const struct gb_history *history;
 } gb_study;
 
-gb_content gb_study_json(const gb_run *run);
-gb_content gb_study_csv(const gb_run *run);
-gb_content gb_study_html(const gb_run *run);
-gb_content gb_study_markdown(const gb_run *run);
-
+gb_content gb_study_report(const gb_study *study, gb_report_format format);
 const char *gb_study_headline(const gb_study *study);
-/* Says where and when a run was made. */
-void gb_describe_run(gb_document *document, const gb_run *run);
 void gb_study_free(gb_study *study);

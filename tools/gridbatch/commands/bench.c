@@ -145,7 +145,7 @@ static bool prepare(bencher *self, gb_error *error) {
     const gb_gate before = {.read = {&arguments->plugin, 1}};
     gb_run *outcome = &self->bench.study.run;
     cli_catch_interrupts();
-    if (!cli_add_reports(arguments, &self->reports, error) ||
+    if (!cli_add_reports(arguments, NULL, &self->bench.study, &self->reports, error) ||
         !gb_reports_set_aside(&self->reports, &before, error) ||
         !gb_run_begin(outcome, "bench", 0, error) ||
         !gb_run_name_sets(outcome, arguments->operands, error) ||

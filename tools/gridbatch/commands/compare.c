@@ -12,7 +12,7 @@ static bool present(const cli_arguments *arguments, gb_history *history, gb_erro
         return false;
     for (const gb_block *doubt = history->doubts.first; doubt; doubt = doubt->next)
         cli_warn("warning: %s", doubt->text);
-    gb_history_offer_data(history);
+    study->history = history;
     gb_history_describe_runs(history);
     if (!view.quiet)
         cli_print_document(&view, &study->document);
@@ -31,14 +31,14 @@ int cli_compare(const cli_arguments *arguments) {
     gb_error error;
     size_t count = arguments->operands.count;
     gb_reports reports = {0};
-    gb_stored_run *runs = cli_read_runs(arguments, &reports);
-    gb_history history = {.runs = runs,
-                          .count = count,
+    gb_history history = {.count = count,
                           .fail_slower = arguments->fail_slower,
                           .shifts = {{.limit = arguments->fail_wall},
                                      {.limit = -1},
                                      {.limit = -1},
                                      {.limit = arguments->fail_memory}}};
+    gb_stored_run *runs = cli_read_runs(arguments, NULL, &history.study, &reports);
+    history.runs = runs;
     gb_run *outcome = &history.study.run;
     const gb_gate gate = {.read = arguments->operands};
     bool done = runs && gb_reports_check(&reports, &gate, &error) &&

@@ -50,8 +50,8 @@ static int merge_and_write(const cli_arguments *arguments, gb_reports *reports,
 
 int cli_report(const cli_arguments *arguments) {
     gb_reports reports = {0};
-    gb_stored_run *stored = cli_read_runs(arguments, &reports);
     gb_run merged = {0};
+    gb_stored_run *stored = cli_read_runs(arguments, &merged, NULL, &reports);
     int status = stored ? merge_and_write(arguments, &reports, stored, &merged) : CLI_EXIT_TROUBLE;
     gb_run_free(&merged);
     cli_free_runs(stored, arguments->operands.count);
