@@ -2,6 +2,7 @@
  * something harmless, so a reader checks once at the end. An absent or null field is zero. */
 #pragma once
 
+#include "base/arena.h"
 #include "report/json_stream.h"
 
 typedef struct gb_fields {

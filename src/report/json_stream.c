@@ -1,8 +1,7 @@
 #include "report/json_stream.h"
 
-#include <setjmp.h>
+#include <errno.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -97,32 +96,6 @@ static bool find_end(extent *value, const char *text, size_t available) {
     return false;
 }
 
-/* jansson does not survive every failed allocation. So it gets memory from an arena, and when that
- * runs out it is left by a jump, which leaks nothing. */
-static gb_arena *parser_memory;
-static jmp_buf parser_exit;
-
-static void *parser_allocate(size_t size) {
-    void *memory = gb_arena_allocate(parser_memory, size);
-    if (!memory)
-        longjmp(parser_exit, 1);
-    return memory;
-}
-
-static void parser_release(void *memory) {
-    (void)memory;
-}
-
-/* False if memory ran out. */
-static bool parse(gb_json_stream *stream, size_t size, json_t **value, json_error_t *fault) {
-    gb_arena_free(&stream->value_memory);
-    parser_memory = &stream->value_memory;
-    if (setjmp(parser_exit))
-        return false;
-    *value = json_loadb(stream->source->next, size, JSON_DECODE_ANY, fault);
-    return true;
-}
-
 /* Brings the value into the window. *whole is false if the text or our patience ended first. */
 static bool gather(gb_json_stream *stream, extent *value, bool *whole, gb_error *error) {
     gb_source *source = stream->source;
@@ -142,10 +115,10 @@ static bool take(gb_json_stream *stream, json_t **value, gb_error *error) {
     stream->value_place = stream->place;
 
     json_error_t fault;
-    json_set_alloc_funcs(parser_allocate, parser_release);
-    bool parsed = parse(stream, text.size, value, &fault);
-    json_set_alloc_funcs(malloc, free);
-    if (!parsed)
+    errno = 0;
+    json_decref(stream->value);
+    *value = stream->value = json_loadb(stream->source->next, text.size, JSON_DECODE_ANY, &fault);
+    if (errno == ENOMEM && !*value)
         return gb_fail_memory(error);
     if (*value && whole) {
         advance(stream, text.size);
@@ -164,5 +137,5 @@ json_t *gb_json_take(gb_json_stream *stream, gb_error *error) {
 }
 
 void gb_json_stream_free(gb_json_stream *stream) {
-    gb_arena_free(&stream->value_memory);
+    json_decref(stream->value);
 }

@@ -2,7 +2,6 @@
  * that memory does not grow with the text. Errors carry the line and column. */
 #pragma once
 
-#include "base/arena.h"
 #include "io/source.h"
 
 #include <jansson.h>
@@ -16,7 +15,7 @@ typedef struct gb_json_stream {
     gb_source *source;
     gb_json_place place;       /* of source->next */
     gb_json_place value_place; /* where the last value started */
-    gb_arena value_memory;
+    json_t *value;
 } gb_json_stream;
 
 /* Skips blanks, and gives the byte after them without taking it: EOF at the end. */
@@ -28,8 +27,7 @@ bool gb_json_expect(gb_json_stream *stream, char wanted, gb_error *error);
  * *more must be false before the first step. */
 bool gb_json_step(gb_json_stream *stream, char closer, bool *more, gb_error *error);
 
-/* Takes a whole value, which lasts until the next is taken and is not to be released. Since it
- * borrows jansson's global allocator meanwhile, only one thread may be reading. */
+/* Takes a whole value, which lasts until the next is taken and is not to be released. */
 json_t *gb_json_take(gb_json_stream *stream, gb_error *error);
 
 void gb_json_stream_free(gb_json_stream *stream);
