@@ -1,4 +1,4 @@
-#include "report/diff_text.h"
+#include "report/report.h"
 
 #include "base/numbers.h"
 

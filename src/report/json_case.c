@@ -1,4 +1,4 @@
-#include "report/json_case.h"
+#include "report/json_fields.h"
 
 #include <string.h>
 

@@ -4,6 +4,7 @@
 
 #include "base/arena.h"
 #include "report/json_stream.h"
+#include "result/record.h"
 
 typedef struct gb_fields {
     const gb_json_stream *stream; /* tells the place of a fault */
@@ -36,3 +37,6 @@ const char *gb_field_keep(gb_fields *fields, const char *text);
 /* Never NULL. The bytes that `hex_key` spells, in the arena, or else the text of `key`. */
 const char *gb_field_bytes(gb_fields *fields, const json_t *object, const char *key,
                            const char *hex_key);
+
+/* Fills all of the record but its solution. It owns what it holds even after a fault. */
+void gb_json_read_case(gb_fields *fields, const json_t *object, gb_record *record);

@@ -3,7 +3,7 @@
 #include "report/report.h"
 
 #include "base/numbers.h"
-#include "report/json_case.h"
+#include "report/json_fields.h"
 #include "report/json_write.h"
 #include "result/outcome.h"
 

@@ -3,7 +3,6 @@
 #include "report/report.h"
 
 #include "base/text.h"
-#include "report/diff_text.h"
 #include "result/outcome.h"
 #include "result/statistics.h"
 

@@ -27,3 +27,7 @@ gb_content gb_run_report(const gb_run *run, gb_report_format format);
 /* Reads a JSON report from a source that is open as text. Errors do not name the file. The caller
  * frees the run, even after a failure. */
 bool gb_read_report(gb_source *source, gb_run *run, gb_error *error);
+
+/* Appends lines of ASCII: input, expected and actual side by side, with row and column numbers.
+ * `mark` and `unmark` go around each wrong cell. */
+bool gb_append_diff(gb_buffer *text, const gb_diff *diff, const char *mark, const char *unmark);

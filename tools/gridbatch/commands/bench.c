@@ -1,14 +1,16 @@
 /* `bench`: whole runs in this process, each followed by its floor, under each setting in turn. */
+#include "report/study/bench.h"
+#include "base/cpu.h"
 #include "base/directory.h"
+#include "base/numbers.h"
 #include "base/text.h"
-#include "commands/bench_settings.h"
 #include "commands/floor_job.h"
 #include "crash.h"
+#include "kernels/kernels.h"
 #include "plugin.h"
 #include "result/outcome.h"
 #include "session.h"
 #include "signals.h"
-#include "terminal/document_view.h"
 #include "terminal/print.h"
 #include "terminal/summary.h"
 
@@ -18,6 +20,83 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+enum {
+    DEFAULT_ROUNDS = 5,
+    LONGEST_WORD = 32
+};
+
+/* Takes the next word of a list with commas. The list is NULL after its last. */
+static void take_word(const char **list, char word[LONGEST_WORD]) {
+    size_t size = strcspn(*list, ",");
+    snprintf(word, LONGEST_WORD, "%.*s", (int)GB_MIN(size, LONGEST_WORD), *list);
+    *list = (*list)[size] ? *list + size + 1 : NULL;
+}
+
+static bool choose_threads(const char *list, bool *chosen, gb_error *error) {
+    unsigned cpus = gb_default_threads();
+    for (unsigned threads = 1; !list && threads < 2 * cpus; threads *= 2)
+        chosen[GB_MIN(threads, cpus)] = true;
+    for (char word[LONGEST_WORD]; list;) {
+        uint64_t threads;
+        take_word(&list, word);
+        if (!gb_parse_number(word, &threads) || threads < 1 || threads > GB_MAX_THREADS)
+            return gb_fail(error, GB_ERROR_USAGE,
+                           "--jobs takes numbers from 1 to %d between commas, not '%s'",
+                           GB_MAX_THREADS, word);
+        chosen[threads] = true;
+    }
+    return true;
+}
+
+/* Sets a bit for each, by its index. */
+static bool choose_kernels(const char *list, unsigned *chosen, gb_error *error) {
+    const gb_kernels *kernels = list ? NULL : gb_kernels_choose(error);
+    if (!list && !kernels)
+        return false;
+    list = list ? list : kernels->name;
+    for (char word[LONGEST_WORD]; list;) {
+        take_word(&list, word);
+        size_t index = 0;
+        while ((kernels = gb_kernels_at(index)) && strcmp(kernels->name, word) != 0)
+            index++;
+        if (!kernels)
+            return gb_fail(error, GB_ERROR_USAGE,
+                           "--kernel: this CPU has no kernel '%s'; 'gridbatch info' lists its own",
+                           word);
+        *chosen |= 1U << index;
+    }
+    return true;
+}
+
+/* Gives the bench its configurations and rounds, in its run's arena. */
+static bool plan_bench(const cli_arguments *arguments, gb_bench *bench, gb_error *error) {
+    bool has_threads[GB_MAX_THREADS + 1] = {false};
+    unsigned kernels = 0;
+    if (!choose_threads(arguments->job_list, has_threads, error) ||
+        !choose_kernels(arguments->kernel_list, &kernels, error))
+        return false;
+    gb_arena *arena = &bench->study.run.arena;
+    bench->rounds = arguments->rounds ? arguments->rounds : DEFAULT_ROUNDS;
+    gb_buffer list = {0};
+    for (size_t index = 0; kernels >> index; index++)
+        for (unsigned threads = 1; kernels >> index & 1 && threads <= GB_MAX_THREADS; threads++) {
+            if (!has_threads[threads])
+                continue;
+            gb_configuration added = {
+                .threads = threads,
+                .kernel = gb_kernels_at(index)->name,
+                .rounds =
+                    gb_arena_allocate(arena, bench->rounds * GB_READING_COUNT * sizeof(double))};
+            list.failed |= !added.rounds;
+            gb_buffer_append(&list, &added, sizeof added);
+        }
+    bench->count = list.size / sizeof(gb_configuration);
+    bench->configurations =
+        list.failed ? NULL : (gb_configuration *)(void *)gb_arena_copy(arena, list.data, list.size);
+    gb_buffer_free(&list);
+    return bench->configurations || gb_fail_memory(error);
+}
 
 typedef struct bencher {
     const cli_arguments *arguments;
@@ -149,7 +228,7 @@ static bool prepare(bencher *self, gb_error *error) {
         !gb_reports_set_aside(&self->reports, &before, error) ||
         !gb_run_begin(outcome, "bench", 0, error) ||
         !gb_run_name_sets(outcome, arguments->operands, error) ||
-        !cli_plan_bench(arguments, &self->bench, error) ||
+        !plan_bench(arguments, &self->bench, error) ||
         !cli_choose_problem(arguments, &self->problem, error) ||
         !open_driver(self, &self->scout, 1, NULL, error))
         return false;

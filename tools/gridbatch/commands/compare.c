@@ -2,8 +2,8 @@
 #include "signals.h"
 #include "stored_runs.h"
 #include "terminal/comparison_view.h"
-#include "terminal/document_view.h"
 #include "terminal/print.h"
+#include "terminal/summary.h"
 
 static bool present(const cli_arguments *arguments, gb_history *history, gb_error *error) {
     gb_study *study = &history->study;

@@ -1,6 +1,6 @@
 #include "terminal/diff_view.h"
 
-#include "report/diff_text.h"
+#include "report/report.h"
 #include "terminal/style.h"
 
 void cli_print_diff(FILE *stream, const gb_diff *diff, bool color) {

@@ -1,4 +1,4 @@
-#include "terminal/document_view.h"
+#include "terminal/summary.h"
 
 #include "base/numbers.h"
 

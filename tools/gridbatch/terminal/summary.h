@@ -1,11 +1,14 @@
 /* A finished run, for people. */
 #pragma once
 
-#include "result/run.h"
-#include "usage/tables.h"
+#include "report/document.h"
+#include "terminal/style.h"
 
 #include <stdio.h>
 
 /* The failures with their causes, then counts and times; for solutions, their table. Follows
  * --quiet, --verbose and --color. */
 void cli_print_run(const gb_run *run, const cli_arguments *arguments);
+
+/* Prints the blocks that the document has so far. */
+void cli_print_document(const cli_view *view, const gb_document *document);
