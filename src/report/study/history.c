@@ -160,7 +160,7 @@ static bool weigh_trend(gb_history *history, const past *known, double *values, 
         pair->old_ns = (uint64_t)llround(usual_time(history, known, pair, values).median);
         pair->timed = pair->old_ns != 0;
     }
-    if (!gb_compare_speeds(changes, error))
+    if (!gb_weigh_speeds(changes, error))
         return false;
     for (gb_match *pair = changes->pairs; history->peers >= GB_LEAST_FOR_SPREAD && pair < end;
          pair++)
@@ -180,7 +180,7 @@ static bool weigh_cases(gb_history *history, double *values, gb_error *error) {
     if (!gb_match_runs(&history->runs[history->count - 2].run, last, &history->changes, error))
         return false;
     if (history->count == 2)
-        return gb_compare_speeds(&history->changes, error);
+        return gb_weigh_speeds(&history->changes, error);
     size_t cases = last->record_count + 1;
     past known = {calloc(cases, history->count * sizeof(double)), calloc(cases, sizeof(size_t)),
                   calloc(cases, sizeof(bool))};
@@ -208,7 +208,7 @@ static bool check_gate(gb_history *history, gb_measure measure, const char *name
 static bool conclude(gb_history *history, gb_error *error) {
     gb_study *study = &history->study;
     const gb_changes *changes = &history->changes;
-    size_t failing = changes->changes[GB_NEWLY_FAILS], gone = changes->changes[GB_GONE], slow = 0;
+    size_t failing = changes->counts[GB_NEWLY_FAILS], gone = changes->counts[GB_GONE], slow = 0;
     for (size_t i = 0; i < changes->group_count; i++)
         slow += gb_too_slow(&changes->groups[i], history->fail_slower);
     if (failing)

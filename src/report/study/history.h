@@ -3,7 +3,7 @@
 
 #include "report/csv.h"
 #include "report/merge.h"
-#include "report/study/compare.h"
+#include "report/study/changes.h"
 #include "report/study/study.h"
 #include "result/statistics.h"
 

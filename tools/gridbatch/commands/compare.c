@@ -1,7 +1,7 @@
 #include "session.h"
 #include "signals.h"
 #include "stored_runs.h"
-#include "terminal/comparison_view.h"
+#include "terminal/changes_view.h"
 #include "terminal/print.h"
 #include "terminal/summary.h"
 
@@ -16,7 +16,7 @@ static bool present(const cli_arguments *arguments, gb_history *history, gb_erro
     gb_history_describe_runs(history);
     if (!view.quiet)
         cli_print_document(&view, &study->document);
-    if (!cli_print_comparison(&view, history, error))
+    if (!cli_print_changes(&view, history, error))
         return false;
     /* Under --quiet, cases and problems have had their lines. */
     bool gated =

@@ -1,7 +1,7 @@
 /* Telling a change of speed from noise. On a shared machine, noise is mostly a stall that hits a
  * few cases hard. So a group's change counts if it is broad, outlasting the removal of the cases
  * that moved most, or if it is deep, with more time in it than stalls explain. */
-#include "report/study/compare.h"
+#include "report/study/changes.h"
 
 #include "base/buffer.h"
 #include "base/numbers.h"
@@ -91,14 +91,14 @@ static gb_speed_group weigh_group(const gb_match *const *pairs, size_t count,
     return group;
 }
 
-bool gb_compare_speeds(gb_changes *comparison, gb_error *error) {
-    const noise_model *model = comparison->repeated ? &timed_repeatedly : &timed_once;
-    const gb_match **timed = calloc(comparison->pair_count + 1, sizeof(const gb_match *));
+bool gb_weigh_speeds(gb_changes *changes, gb_error *error) {
+    const noise_model *model = changes->repeated ? &timed_repeatedly : &timed_once;
+    const gb_match **timed = calloc(changes->pair_count + 1, sizeof(const gb_match *));
     if (!timed)
         return gb_fail_memory(error);
     size_t count = 0;
-    for (size_t i = 0; i < comparison->pair_count; i++) {
-        gb_match *pair = &comparison->pairs[i];
+    for (size_t i = 0; i < changes->pair_count; i++) {
+        gb_match *pair = &changes->pairs[i];
         if (!pair->timed)
             continue;
         pair->beyond_noise_ns = beyond_noise_ns(pair, model);
@@ -109,14 +109,14 @@ bool gb_compare_speeds(gb_changes *comparison, gb_error *error) {
     gb_buffer groups = {0};
     for (size_t first = 0, end = 0; first < count; first = end) {
         while (end < count && order_groups(timed[first], timed[end]) == 0)
-            comparison->pairs[timed[end++] - comparison->pairs].group =
+            changes->pairs[timed[end++] - changes->pairs].group =
                 groups.size / sizeof(gb_speed_group);
         gb_speed_group group = weigh_group(timed + first, end - first, model);
         gb_buffer_append(&groups, &group, sizeof group);
     }
     free(timed);
-    comparison->groups = (gb_speed_group *)(void *)groups.data;
-    comparison->group_count = groups.size / sizeof(gb_speed_group);
+    changes->groups = (gb_speed_group *)(void *)groups.data;
+    changes->group_count = groups.size / sizeof(gb_speed_group);
     return !groups.failed || gb_fail_memory(error);
 }
 
@@ -138,13 +138,12 @@ static int order_by_size_of_change(const void *left, const void *right) {
     return order ? order : GB_ORDER(one, other);
 }
 
-const gb_match **gb_pairs_by_move(const gb_changes *comparison, bool all, gb_error *error) {
-    const gb_match **pairs =
-        gb_allocate(comparison->pair_count + 1, sizeof(const gb_match *), error);
+const gb_match **gb_pairs_by_move(const gb_changes *changes, bool all, gb_error *error) {
+    const gb_match **pairs = gb_allocate(changes->pair_count + 1, sizeof(const gb_match *), error);
     size_t count = 0;
-    for (size_t i = 0; pairs && i < comparison->pair_count; i++)
-        if (comparison->pairs[i].timed && (all || comparison->pairs[i].beyond_noise_ns != 0))
-            pairs[count++] = &comparison->pairs[i];
+    for (size_t i = 0; pairs && i < changes->pair_count; i++)
+        if (changes->pairs[i].timed && (all || changes->pairs[i].beyond_noise_ns != 0))
+            pairs[count++] = &changes->pairs[i];
     if (count)
         qsort(pairs, count, sizeof(const gb_match *), order_by_size_of_change);
     return pairs;

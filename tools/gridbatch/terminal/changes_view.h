@@ -4,4 +4,4 @@
 #include "report/study/history.h"
 #include "terminal/style.h"
 
-bool cli_print_comparison(const cli_view *view, const gb_history *history, gb_error *error);
+bool cli_print_changes(const cli_view *view, const gb_history *history, gb_error *error);

@@ -42,18 +42,17 @@ typedef struct gb_changes {
     size_t pair_count;
     gb_speed_group *groups;
     size_t group_count;
-    size_t changes[GB_CHANGE_COUNT], changed_inputs, renamed;
+    size_t counts[GB_CHANGE_COUNT], changed_inputs, renamed;
     bool repeated; /* both runs measured their spread */
 } gb_changes;
 
 /* Pairs the cases, and leaves the speeds unweighed. Borrows from both runs. The caller frees the
- * comparison, even after a failure. */
-bool gb_match_runs(const gb_run *before, const gb_run *after, gb_changes *comparison,
-                   gb_error *error);
-void gb_changes_free(gb_changes *comparison);
+ * changes, even after a failure. */
+bool gb_match_runs(const gb_run *before, const gb_run *after, gb_changes *changes, gb_error *error);
+void gb_changes_free(gb_changes *changes);
 
 /* Sets `beyond_noise_ns` in the timed pairs, and makes the groups. */
-bool gb_compare_speeds(gb_changes *comparison, gb_error *error);
+bool gb_weigh_speeds(gb_changes *changes, gb_error *error);
 
 /* Whether the group got at least `percent` slower, noise or not. Never for a negative percent. */
 static inline bool gb_over_limit(const gb_speed_group *group, double percent) {
@@ -71,4 +70,4 @@ bool gb_group_moved(const gb_speed_group *group);
 const char *gb_group_verdict(const gb_speed_group *group, double percent);
 /* The timed pairs that moved beyond noise, or all, by how far; it ends in NULL. The caller frees
  * it. */
-const gb_match **gb_pairs_by_move(const gb_changes *comparison, bool all, gb_error *error);
+const gb_match **gb_pairs_by_move(const gb_changes *changes, bool all, gb_error *error);

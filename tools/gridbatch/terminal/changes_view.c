@@ -1,4 +1,4 @@
-#include "terminal/comparison_view.h"
+#include "terminal/changes_view.h"
 
 #include "base/numbers.h"
 #include "terminal/print.h"
@@ -15,7 +15,7 @@ enum {
 static const struct {
     const char *style;
     bool fails;
-} changes[GB_CHANGE_COUNT] = {
+} looks[GB_CHANGE_COUNT] = {
     [GB_UNCHANGED] = {CLI_PLAIN, false},
     [GB_NEWLY_FAILS] = {CLI_BAD, true},
     [GB_GONE] = {CLI_BAD, true},
@@ -31,7 +31,7 @@ static void print_name(const cli_view *view, const char *name, const char *solut
 }
 
 static void print_change(const cli_view *view, const gb_match *pair) {
-    cli_print_styled(view, changes[pair->change].style, "%-14s", gb_change_name(pair->change));
+    cli_print_styled(view, looks[pair->change].style, "%-14s", gb_change_name(pair->change));
     print_name(view, pair->name, pair->solution);
     fprintf(view->stream, ": %s -> %s%s\n",
             pair->before ? gb_status_name(pair->before->status) : "absent",
@@ -43,12 +43,12 @@ static void print_change(const cli_view *view, const gb_match *pair) {
     }
 }
 
-static void print_changes(const cli_view *view, const gb_changes *comparison, gb_change change) {
-    size_t count = comparison->changes[change];
-    size_t most = changes[change].fails || view->verbose ? count : MOST_HARMLESS_CHANGES;
-    for (size_t i = 0, shown = 0; i < comparison->pair_count && shown < most; i++) {
-        if (comparison->pairs[i].change == change) {
-            print_change(view, &comparison->pairs[i]);
+static void print_changes(const cli_view *view, const gb_changes *changes, gb_change change) {
+    size_t count = changes->counts[change];
+    size_t most = looks[change].fails || view->verbose ? count : MOST_HARMLESS_CHANGES;
+    for (size_t i = 0, shown = 0; i < changes->pair_count && shown < most; i++) {
+        if (changes->pairs[i].change == change) {
+            print_change(view, &changes->pairs[i]);
             shown++;
         }
     }
@@ -67,12 +67,12 @@ static void print_speed(const cli_view *view, double old_ns, double new_ns, bool
         cli_print_styled(view, real ? style : CLI_FAINT, "%-14s", real ? word : "within noise");
 }
 
-static void print_groups(const cli_view *view, const gb_changes *comparison, double fail_slower) {
+static void print_groups(const cli_view *view, const gb_changes *changes, double fail_slower) {
     bool doubtful = false;
-    if (comparison->group_count && !view->quiet)
+    if (changes->group_count && !view->quiet)
         fputs("Time by problem, on unchanged inputs:\n", view->stream);
-    for (size_t i = 0; i < comparison->group_count; i++) {
-        const gb_speed_group *group = &comparison->groups[i];
+    for (size_t i = 0; i < changes->group_count; i++) {
+        const gb_speed_group *group = &changes->groups[i];
         bool too_slow = gb_too_slow(group, fail_slower);
         if (view->quiet && !too_slow)
             continue;
@@ -87,8 +87,8 @@ static void print_groups(const cli_view *view, const gb_changes *comparison, dou
 }
 
 static bool print_case_speeds(const cli_view *view, const gb_history *history, gb_error *error) {
-    const gb_changes *comparison = &history->changes;
-    const gb_match **pairs = gb_pairs_by_move(comparison, view->verbose, error);
+    const gb_changes *changes = &history->changes;
+    const gb_match **pairs = gb_pairs_by_move(changes, view->verbose, error);
     if (!pairs)
         return false;
     size_t count = 0;
@@ -97,9 +97,9 @@ static bool print_case_speeds(const cli_view *view, const gb_history *history, g
     size_t shown = view->verbose ? count : GB_MIN(count, MOST_CASE_SPEEDS);
     if (count)
         fprintf(view->stream, "Time by case%s:\n",
-                history->count > 2     ? ", for those that moved most"
-                : comparison->repeated ? ""
-                                       : " (timed once: --repeat gives surer figures)");
+                history->count > 2  ? ", for those that moved most"
+                : changes->repeated ? ""
+                                    : " (timed once: --repeat gives surer figures)");
     for (size_t i = 0; i < shown; i++) {
         print_speed(view, (double)pairs[i]->old_ns, (double)pairs[i]->new_ns,
                     pairs[i]->beyond_noise_ns != 0, false);
@@ -111,37 +111,37 @@ static bool print_case_speeds(const cli_view *view, const gb_history *history, g
     return true;
 }
 
-static void print_counts(const cli_view *view, const gb_changes *comparison) {
-    fprintf(view->stream, "Verdicts: %zu unchanged", comparison->changes[GB_UNCHANGED]);
+static void print_counts(const cli_view *view, const gb_changes *changes) {
+    fprintf(view->stream, "Verdicts: %zu unchanged", changes->counts[GB_UNCHANGED]);
     for (gb_change change = GB_UNCHANGED + 1; change < GB_CHANGE_COUNT; change++) {
-        if (!comparison->changes[change])
+        if (!changes->counts[change])
             continue;
         fputs(", ", view->stream);
-        cli_print_styled(view, changes[change].style, "%zu %s", comparison->changes[change],
+        cli_print_styled(view, looks[change].style, "%zu %s", changes->counts[change],
                          gb_change_name(change));
     }
-    if (comparison->renamed)
-        fprintf(view->stream, "; %zu renamed", comparison->renamed);
-    if (comparison->changed_inputs)
-        fprintf(view->stream, "; %zu changed input%s not timed", comparison->changed_inputs,
-                gb_plural(comparison->changed_inputs));
+    if (changes->renamed)
+        fprintf(view->stream, "; %zu renamed", changes->renamed);
+    if (changes->changed_inputs)
+        fprintf(view->stream, "; %zu changed input%s not timed", changes->changed_inputs,
+                gb_plural(changes->changed_inputs));
     fputc('\n', view->stream);
 }
 
-bool cli_print_comparison(const cli_view *view, const gb_history *history, gb_error *error) {
-    const gb_changes *comparison = &history->changes;
+bool cli_print_changes(const cli_view *view, const gb_history *history, gb_error *error) {
+    const gb_changes *changes = &history->changes;
     double fail_slower = history->fail_slower;
     for (gb_change change = GB_UNCHANGED + 1; change < GB_CHANGE_COUNT; change++)
-        if (changes[change].fails || !view->quiet)
-            print_changes(view, comparison, change);
+        if (looks[change].fails || !view->quiet)
+            print_changes(view, changes, change);
     if (gb_history_shows_groups(history))
-        print_groups(view, comparison, fail_slower);
-    if (fail_slower >= 0 && !comparison->group_count)
+        print_groups(view, changes, fail_slower);
+    if (fail_slower >= 0 && !changes->group_count)
         cli_warn("warning: no case is ok on the same input in both runs, so no time was compared");
     if (view->quiet)
         return true;
     if (history->cases_comparable && !print_case_speeds(view, history, error))
         return false;
-    print_counts(view, comparison);
+    print_counts(view, changes);
     return true;
 }

@@ -1,4 +1,4 @@
-#include "report/study/compare.h"
+#include "report/study/changes.h"
 
 #include "base/numbers.h"
 #include "base/order.h"
@@ -66,31 +66,31 @@ static bool is_clean_timing(const gb_record *record) {
 }
 
 /* Other work on the machine only ever adds time, so the least of several timings is the surest. */
-static uint64_t compared_time(const gb_record *record, bool judged, bool repeated) {
+static uint64_t time_of(const gb_record *record, bool judged, bool repeated) {
     return judged ? record->cpu_ns : repeated && record->min_ns ? record->min_ns : record->total_ns;
 }
 
-static void weigh_pair(gb_changes *comparison, gb_match *pair, bool judged, bool verified) {
+static void weigh_pair(gb_changes *changes, gb_match *pair, bool judged, bool verified) {
     const gb_record *before = pair->before, *after = pair->after;
     pair->change = classify(before, after, verified);
-    comparison->changes[pair->change]++;
+    changes->counts[pair->change]++;
     if (!before || !after)
         return;
     pair->input_changed =
         before->input_id && after->input_id && before->input_id != after->input_id;
-    comparison->changed_inputs += pair->input_changed;
-    pair->old_ns = compared_time(before, judged, comparison->repeated);
-    pair->new_ns = compared_time(after, judged, comparison->repeated);
+    changes->changed_inputs += pair->input_changed;
+    pair->old_ns = time_of(before, judged, changes->repeated);
+    pair->new_ns = time_of(after, judged, changes->repeated);
     pair->timed = is_clean_timing(before) && is_clean_timing(after) &&
                   before->input_id == after->input_id && pair->old_ns && pair->new_ns;
 }
 
 /* Both lists end in an entry without a record. */
-static void match(gb_changes *comparison, const entry *before, const entry *after) {
+static void match(gb_changes *changes, const entry *before, const entry *after) {
     while (before->record || after->record) {
         int order = !after->record ? -1 : !before->record ? 1 : order_keys(before, after);
         const entry *key = order <= 0 ? before : after;
-        comparison->pairs[comparison->pair_count++] =
+        changes->pairs[changes->pair_count++] =
             (gb_match){.before = order <= 0 ? before->record : NULL,
                        .after = order >= 0 ? after->record : NULL,
                        .name = key->record->name,
@@ -125,16 +125,15 @@ static int order_singles(const void *left, const void *right, void *old_set) {
 }
 
 /* A name that is gone and a new one are one case if their inputs are the same. */
-static bool join_renamed(gb_changes *comparison, gb_strings old_sets) {
+static bool join_renamed(gb_changes *changes, gb_strings old_sets) {
     char path[PATH_MAX], old_set[PATH_MAX] = "";
     if (old_sets.count == 1 && snprintf(path, sizeof path, "%s", old_sets.items[0]) > 0)
         snprintf(old_set, sizeof old_set, "%.255s/", basename(path));
-    gb_match **singles = calloc(comparison->pair_count + 1, sizeof(gb_match *));
+    gb_match **singles = calloc(changes->pair_count + 1, sizeof(gb_match *));
     if (!singles)
         return false;
     size_t count = 0, kept = 0;
-    for (gb_match *pair = comparison->pairs; pair < comparison->pairs + comparison->pair_count;
-         pair++)
+    for (gb_match *pair = changes->pairs; pair < changes->pairs + changes->pair_count; pair++)
         if (!(pair->before && pair->after) && input_of(pair))
             singles[count++] = pair;
     qsort_r(singles, count, sizeof(gb_match *), order_singles, old_set);
@@ -144,34 +143,34 @@ static bool join_renamed(gb_changes *comparison, gb_strings old_sets) {
         if (singles[i]->after && gone < i && !singles[gone]->after) {
             singles[i]->before = singles[gone]->before;
             singles[gone++]->name = NULL;
-            comparison->renamed++;
+            changes->renamed++;
         }
     }
     free(singles);
-    for (size_t i = 0; i < comparison->pair_count; i++)
-        if (comparison->pairs[i].name)
-            comparison->pairs[kept++] = comparison->pairs[i];
-    comparison->pair_count = kept;
+    for (size_t i = 0; i < changes->pair_count; i++)
+        if (changes->pairs[i].name)
+            changes->pairs[kept++] = changes->pairs[i];
+    changes->pair_count = kept;
     return true;
 }
 
-bool gb_match_runs(const gb_run *before, const gb_run *after, gb_changes *comparison,
+bool gb_match_runs(const gb_run *before, const gb_run *after, gb_changes *changes,
                    gb_error *error) {
     /* One solution against another is a fair question, whatever their files are called. */
     bool by_solution = before->solution_count > 1 || after->solution_count > 1;
     entry *old_entries = sorted_entries(before, by_solution);
     entry *new_entries = sorted_entries(after, by_solution);
-    *comparison = (gb_changes){
+    *changes = (gb_changes){
         .pairs = calloc(before->record_count + after->record_count + 1, sizeof(gb_match)),
         .repeated = before->repeat > 1 && after->repeat > 1};
-    bool ready = old_entries && new_entries && comparison->pairs;
+    bool ready = old_entries && new_entries && changes->pairs;
     if (ready)
-        match(comparison, old_entries, new_entries);
-    ready = ready && join_renamed(comparison, before->sets);
+        match(changes, old_entries, new_entries);
+    ready = ready && join_renamed(changes, before->sets);
     bool verified = !gb_run_is_unverified(after);
-    for (size_t i = 0; ready && i < comparison->pair_count; i++)
-        weigh_pair(comparison, &comparison->pairs[i],
-                   before->solution_count && after->solution_count, verified);
+    for (size_t i = 0; ready && i < changes->pair_count; i++)
+        weigh_pair(changes, &changes->pairs[i], before->solution_count && after->solution_count,
+                   verified);
     free(old_entries);
     free(new_entries);
     return ready || gb_fail_memory(error);
@@ -183,8 +182,8 @@ const char *gb_change_name(gb_change change) {
     return names[change];
 }
 
-void gb_changes_free(gb_changes *comparison) {
-    free(comparison->pairs);
-    free(comparison->groups);
-    *comparison = (gb_changes){0};
+void gb_changes_free(gb_changes *changes) {
+    free(changes->pairs);
+    free(changes->groups);
+    *changes = (gb_changes){0};
 }
