@@ -34,11 +34,15 @@ unsigned gb_cgroup_cpus(const char *membership, const char *root) {
     return (unsigned)gb_cgroup_tightest(membership, root, "cpu", group_cpus);
 }
 
+unsigned gb_usable_cpus(void) {
+    return (unsigned)gb_tighter((unsigned)omp_get_num_procs(),
+                                gb_cgroup_cpus("/proc/self/cgroup", "/sys/fs/cgroup"));
+}
+
 unsigned gb_default_threads(void) {
     const char *asked = getenv("OMP_NUM_THREADS");
     long threads = asked ? strtol(asked, NULL, 10) : 0;
     if (threads <= 0)
-        threads = (long)gb_tighter((unsigned)omp_get_num_procs(),
-                                   gb_cgroup_cpus("/proc/self/cgroup", "/sys/fs/cgroup"));
+        threads = gb_usable_cpus();
     return (unsigned)GB_MIN(threads, GB_MAX_THREADS);
 }

@@ -8,7 +8,9 @@ enum {
 
 void gb_cpu_name(char *name, size_t size);
 
-/* OMP_NUM_THREADS, else the CPUs that affinity and the cgroup quota allow. */
+/* Those that affinity and the cgroup quota allow. */
+unsigned gb_usable_cpus(void);
+/* OMP_NUM_THREADS, else the usable CPUs. */
 unsigned gb_default_threads(void);
 
 /* The tightest CPU quota, rounded up, on the groups that `membership` (as /proc/self/cgroup) names

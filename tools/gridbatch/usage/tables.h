@@ -59,6 +59,9 @@ typedef struct cli_arguments {
     double density, time_limit, tolerance, seconds, fail_slower, fail_wall, fail_memory;
     bool verify, gzip, resume, force, sync, update, fail_fast, fail_fast_each, no_package, quiet,
         verbose, help;
+    const char *since;
+    double fail_cpu;
+    bool keep_order;
     bool given[CLI_MOST_OPTIONS]; /* for each row of cli_options */
 } cli_arguments;
 
