@@ -11,7 +11,8 @@ endif()
 
 include(${CMAKE_CURRENT_LIST_DIR}/Lazy.cmake)
 lazy_library(libarchive LIBRARY ${LibArchive_LIBRARY} HEADERS archive.h archive_entry.h
-             SOURCES src/io/packing.c)
+             SOURCES src/io/packing.c src/set/archive/tar.c)
+lazy_library(libzip LIBRARY ${LIBZIP_LINK_LIBRARIES} HEADERS zip.h SOURCES src/set/archive/zip.c)
 
 # Some builds of xxHash pick AVX2 or AVX-512 at run time, which doubles its speed.
 include(CheckSymbolExists)

@@ -8,7 +8,7 @@ declare -A package_groups=(
     [build]="gcc libc6-dev binutils make cmake ninja-build pkg-config zlib1g-dev libisal-dev
              libarchive-dev libzip-dev libxxhash-dev libunistring-dev libjansson-dev libpng-dev
              libyaml-dev libxml2-dev"
-    [test]="g++ libgtest-dev python3"
+    [test]="g++ libgtest-dev python3 zip zstd"
     [bench]="python3 python3-opencv libdeflate-dev pigz"
     [ci]="clang libomp-dev libclang-rt-dev llvm clang-format clang-tidy shellcheck mypy git flake8 eslint
           gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user chromium chromium-driver

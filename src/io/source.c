@@ -2,9 +2,9 @@
 
 #include "base/numbers.h"
 #include "io/packing.h"
-#include "io/zip.h"
 #include "kernels/kernels.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
@@ -20,7 +20,9 @@ struct gb_source_state {
     gb_gunzip_stage gunzip;
     gb_unpack_stage unpack;
     gb_utf16_stage utf16;
-    gb_zip_reader zip;
+    const gb_inner_file *member; /* while one is open */
+    const gb_inner_access *access;
+    gb_stage *inner; /* the reader that came from `access` */
 };
 
 static bool grow_window(gb_buffer *window, size_t capacity) {
@@ -137,7 +139,7 @@ static bool prepare(gb_source *source, gb_error *error) {
 
 static bool start(gb_source *source, gb_file_stage file, bool owns_fd, gb_source_mode mode,
                   gb_error *error) {
-    if (!file.zip && !prepare(source, error)) {
+    if (!file.inner && !prepare(source, error)) {
         if (owns_fd)
             close(file.fd);
         return false;
@@ -178,15 +180,24 @@ bool gb_source_open(gb_source *source, const char *path, gb_source_mode mode, gb
     return open_regular(source, &(gb_file){.path = path}, mode, error);
 }
 
+static bool open_member(gb_source *source, const gb_inner_file *member, gb_source_mode mode,
+                        gb_error *error) {
+    if (!prepare(source, error))
+        return false;
+    struct gb_source_state *state = source->state;
+    assert(!state->access || state->access == member->access);
+    state->access = member->access;
+    if (!state->access->open(&state->inner, member, error))
+        return false;
+    state->member = member;
+    return start(source, (gb_file_stage){.fd = -1, .size = member->size, .inner = state->inner},
+                 false, mode, error);
+}
+
 bool gb_source_open_file(gb_source *source, const gb_file *file, gb_source_mode mode,
                          gb_error *error) {
     if (file->member)
-        return prepare(source, error) &&
-               gb_zip_open_member(&source->state->zip, file->member, error) &&
-               start(source,
-                     (gb_file_stage){
-                         .fd = -1, .size = file->member->size, .zip = &source->state->zip},
-                     false, mode, error);
+        return open_member(source, file->member, mode, error);
     return file->memory ? start(source,
                                 (gb_file_stage){.fd = -1,
                                                 .memory = file->memory->data,
@@ -238,13 +249,15 @@ static void finish_member(gb_source *source) {
     struct gb_source_state *state = source->state;
     char skipped[32 * 1024];
     gb_error noted_in_the_archive;
-    while (state->zip.file && !state->file.stage.ended && !gb_cancelled(source->cancel))
-        gb_pull_file(&state->file.stage, &(gb_buffer){.data = skipped, .capacity = sizeof skipped},
-                     &noted_in_the_archive);
+    while (!state->file.stage.ended && !gb_cancelled(source->cancel) &&
+           gb_pull_file(&state->file.stage,
+                        &(gb_buffer){.data = skipped, .capacity = sizeof skipped},
+                        &noted_in_the_archive)) {
+    }
 }
 
 void gb_source_close(gb_source *source) {
-    if (source->state && source->state->zip.file)
+    if (source->state && source->state->member && source->state->member->has_checksum)
         finish_member(source);
     gb_source_abandon(source);
 }
@@ -252,8 +265,10 @@ void gb_source_close(gb_source *source) {
 void gb_source_abandon(gb_source *source) {
     if (source->state) {
         gb_unpack_close(&source->state->unpack);
-        gb_zip_close_member(&source->state->zip);
+        source->state->member = NULL;
     }
+    if (source->state && source->state->inner)
+        source->state->access->close(source->state->inner);
     if (source->state && source->state->utf16.decoder) {
         iconv_close(source->state->utf16.decoder);
         source->state->utf16.decoder = NULL;
@@ -271,7 +286,8 @@ void gb_source_free(gb_source *source) {
     gb_source_close(source);
     if (state) {
         gb_gunzip_free(&state->gunzip);
-        gb_zip_reader_free(&state->zip);
+        if (state->inner)
+            state->access->free(state->inner);
         gb_buffer_free(&state->unpack.stage.pending);
         gb_buffer_free(&state->utf16.stage.pending);
         gb_buffer_free(&state->window);

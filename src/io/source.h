@@ -18,7 +18,7 @@ typedef struct gb_file {
     bool never_gzip;            /* its bytes are its content, as with a program's output */
     bool dangled; /* a link that led nowhere when it was listed: the run may write its target */
     const gb_buffer *memory;            /* if not NULL, the content lies here instead */
-    const struct gb_zip_member *member; /* or here; the path then only tells it from others */
+    const struct gb_inner_file *member; /* or here; the path then only tells it from others */
 } gb_file;
 
 /* All zero is a closed source. It may be opened again and again, and keeps its memory. */
@@ -64,7 +64,7 @@ uint64_t gb_source_stored_size(const gb_source *source);
  * for a while, and replaces `error` if the damage shows. */
 void gb_source_blame_gzip(gb_source *source, gb_error *error);
 
-/* Reads a zip's member to its end first, so that damage shows in the archive's gb_zip. */
+/* Reads a member that has a checksum to its end first, so that its owner learns of damage. */
 void gb_source_close(gb_source *source);
 /* Closes without that, for a file that will be read again before anything rests on it. */
 void gb_source_abandon(gb_source *source);

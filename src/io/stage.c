@@ -2,7 +2,6 @@
 
 #include "base/numbers.h"
 #include "io/gzip.h"
-#include "io/zip.h"
 
 #include <errno.h>
 #include <string.h>
@@ -30,9 +29,11 @@ bool gb_stage_refill(gb_stage *stage, gb_error *error) {
 bool gb_pull_file(gb_stage *stage, gb_buffer *out, gb_error *error) {
     gb_file_stage *file = (gb_file_stage *)stage;
     size_t room = out->capacity - out->size;
-    if (file->zip) {
-        bool pulled = gb_zip_pull(file->zip, out, &stage->ended, error);
-        file->taken = file->zip->given;
+    if (file->inner) {
+        size_t before = out->size;
+        bool pulled = file->inner->pull(file->inner, out, error);
+        file->taken += out->size - before;
+        stage->ended = file->inner->ended;
         return pulled;
     }
     ssize_t got;

@@ -34,6 +34,20 @@ static inline size_t gb_size_before_zeros(const char *bytes, size_t size) {
     return size;
 }
 
+/* A file that lies within another, as an archive's members do. Its owner says how it is read. */
+typedef struct gb_inner_file {
+    const struct gb_inner_access *access;
+    uint64_t size;
+    bool has_checksum; /* which is checked at its end */
+} gb_inner_file;
+
+typedef struct gb_inner_access {
+    /* *reader is NULL at first, and is kept for the next file. Close it even after a failure. */
+    bool (*open)(gb_stage **reader, const gb_inner_file *file, gb_error *error);
+    void (*close)(gb_stage *reader);
+    void (*free)(gb_stage *reader);
+} gb_inner_access;
+
 typedef struct gb_file_stage {
     gb_stage stage;
     int fd; /* negative for memory */
@@ -41,7 +55,7 @@ typedef struct gb_file_stage {
     uint64_t size; /* where known beforehand, else 0 */
     uint64_t taken;
     bool never_gzip;
-    struct gb_zip_reader *zip; /* if not NULL, the bytes come from here */
+    gb_stage *inner; /* if not NULL, the bytes come from here */
 } gb_file_stage;
 
 bool gb_pull_file(gb_stage *stage, gb_buffer *out, gb_error *error);

@@ -16,11 +16,6 @@ static bool has_any_suffix(const char *path, const char *const *suffixes) {
     return *suffixes;
 }
 
-bool gb_is_named_like_archive(const char *path) {
-    return has_any_suffix(path,
-                          (const char *const[]){".zip", ".kpp", ".tar", ".tar.gz", ".tgz", NULL});
-}
-
 static bool read_kind(gb_operand *operand, gb_error *error) {
     static const char *const foreign[] = {".7z", ".rar", ".tar.xz", ".tar.bz2", ".tar.zst", NULL};
     const char *path = operand->path;

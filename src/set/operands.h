@@ -1,7 +1,7 @@
 /* The paths that were given as SETs: what each is, and how it is told from the others. */
 #pragma once
 
-#include "set/files/listing.h"
+#include "set/archive/archives.h"
 #include "set/set.h"
 
 typedef enum gb_operand_kind {
@@ -25,4 +25,3 @@ typedef struct gb_operand {
 gb_operand *gb_read_operands(gb_strings paths, gb_arena *arena, size_t *count, gb_error *error);
 
 bool gb_operands_share_root(const gb_operand *left, const gb_operand *right);
-bool gb_is_named_like_archive(const char *path);

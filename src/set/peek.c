@@ -3,7 +3,7 @@
 #include "base/digest.h"
 #include "base/numbers.h"
 #include "compare/texts.h"
-#include "io/zip.h"
+#include "io/stage.h"
 
 #include <fcntl.h>
 #include <inttypes.h>

@@ -2,10 +2,7 @@
  * files. */
 #include "set/set.h"
 
-#include "base/directory.h"
 #include "base/order.h"
-#include "io/zip.h"
-#include "set/archive/zip_listing.h"
 #include "set/cases.h"
 #include "set/choose.h"
 #include "set/files/listing.h"
@@ -54,7 +51,7 @@ static bool arrange(gb_set *set, gb_error *error) {
     gb_set_state *state = set->state;
     set->cases = (gb_case *)(void *)state->cases.data;
     set->count = set->found_count = state->cases.size / sizeof(gb_case);
-    set->has_archive = state->scratch || state->zips;
+    set->has_archive = state->archives.count;
     if (set->count)
         qsort(set->cases, set->count, sizeof *set->cases, order_cases);
     if (set->count && !merge_namesakes(set, error))
@@ -131,10 +128,7 @@ void gb_set_close(gb_set *set) {
     if (!set)
         return;
     gb_set_state *state = set->state;
-    if (state->scratch)
-        gb_remove_tree(state->scratch);
-    free(state->scratch);
-    gb_close_zips(state);
+    gb_archives_close(&state->archives);
     gb_buffer_free(&state->cases);
     gb_buffer_free(&state->left_out);
     gb_buffer_free(&state->held.ids);
@@ -146,12 +140,7 @@ void gb_set_close(gb_set *set) {
 }
 
 bool gb_set_is_sound(const gb_set *set, gb_error *error) {
-    for (const gb_zip *zip = set->state->zips; zip; zip = zip->next)
-        if (__atomic_load_n(&zip->damaged, __ATOMIC_ACQUIRE)) {
-            *error = zip->damage;
-            return false;
-        }
-    return true;
+    return gb_archives_are_sound(&set->state->archives, error);
 }
 
 bool gb_set_reads_file(const gb_set *set, const struct stat *status) {

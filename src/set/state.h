@@ -4,6 +4,7 @@
 #include "base/arena.h"
 #include "io/source.h"
 #include "ledger/own_outputs.h"
+#include "set/archive/archives.h"
 #include "set/set.h"
 
 typedef struct gb_set_state {
@@ -13,9 +14,7 @@ typedef struct gb_set_state {
     gb_id_set held;        /* by gb_file_identity */
     gb_buffer other_links; /* of paths */
     gb_own_outputs own_outputs;
-    char *scratch; /* where archives are unpacked; NULL until one is */
-    uint64_t unpacked_files, unpacked_bytes;
-    struct gb_zip *zips; /* those that are read in place */
+    gb_archives archives;
     gb_source sources[2];
     gb_buffer text;
 } gb_set_state;

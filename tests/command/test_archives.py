@@ -4,10 +4,9 @@ import gzip
 import io
 import os
 import resource
-import subprocess
+import struct
 import subprocess
 import tarfile
-import unicodedata
 import zipfile
 import zlib
 
@@ -70,6 +69,8 @@ class Archives(Scenario):
         archives = {
             "s.zip": zip_of(MEMBERS),
             "S.ZIP": zip_of(MEMBERS, zipfile.ZIP_STORED),
+            "bzip2.zip": zip_of(MEMBERS, zipfile.ZIP_BZIP2),
+            "lzma.zip": zip_of(MEMBERS, zipfile.ZIP_LZMA),
             "s.tar": tar_of(MEMBERS, tarfile.GNU_FORMAT),
             "s.tar.gz": gzip.compress(tar_of(MEMBERS)),
             "s.tgz": gzip.compress(tar_of({f"./{name}": text for name, text in MEMBERS.items()})),
@@ -95,11 +96,38 @@ class Archives(Scenario):
         self.write("s.zip", zip_of({"1.in": INPUT}))
         self.assertIn("archive", self.gridbatch("run", "s.zip", "--update", status=2).err)
 
-    def test_names_from_windows(self):
-        content = zip_of({"@@@@\\1.in": INPUT, "@@@@\\1.out": ANSWER, "caf%.in": INPUT})
-        self.write("s.zip", content.replace(b"@@@@", "예제".encode("cp949")).replace(b"caf%", b"caf\xe9"))
-        names = [line.split("\t")[0] for line in self.gridbatch("list", "s.zip").out.splitlines()]
-        self.assertEqual(names, [os.fsdecode(b"caf\xe9"), "예제/1"])
+    def test_an_old_style_name_is_kept_as_its_bytes(self):
+        """The second byte of the Japanese one is a backslash."""
+        for word in "예제".encode("cp949"), "表".encode("shift_jis"), "功".encode("big5"), b"caf\xe9":
+            mark = "@" * len(word)
+            content = zip_of({f"win\\{mark}.in": INPUT, f"win\\{mark}.ans": b"wrong"})
+            self.write("s.zip", content.replace(mark.encode() + b".", word + b"."))
+            self.assertEqual(self.gridbatch("list", "s.zip").stdout.split(b"\t")[0], b"win/" + word)
+            self.assertEqual(list(self.statuses("verify", "s.zip", status=1).values()), ["wrong"])
+
+    def test_the_unicode_beside_an_old_style_name_is_used(self):
+        with zipfile.ZipFile(self.dir / "s.zip", "w") as archive:
+            member, field = zipfile.ZipInfo("_.in"), struct.pack("<BI", 1, zlib.crc32(b"_.in")) + "섬.in".encode()
+            member.extra = struct.pack("<HH", 0x7075, len(field)) + field
+            archive.writestr(member, INPUT)
+        self.assertEqual(self.statuses("run", "s.zip"), {"섬": "ok"})
+
+    def test_a_comment_may_be_of_any_length(self):
+        for size in 1, 20000, 65535:
+            self.write("s.zip", zip_of(MEMBERS)[:-2] + struct.pack("<H", size) + b"c" * size)
+            self.assertEqual(self.statuses("verify", "s.zip"), FINE)
+
+    def test_a_zip_as_other_programs_write_it(self):
+        """Into a pipe, so that sizes follow the data; with links; with a zip stored as its last member."""
+        self.write_case("s/a/1")
+        os.symlink("a", self.dir / "s/b")
+        self.write("s/z.zip", zip_of(MEMBERS))
+        for options in ["-"], ["-y0", "s.zip"], ["-yZbzip2", "s.zip"], ["-y", "-fz", "s.zip"]:
+            (self.dir / "s.zip").unlink(missing_ok=True)
+            piped = subprocess.check_output(["zip", "-qr", *options, "s/a", "s/b", "s/z.zip"], cwd=self.dir)
+            if piped:
+                self.write("s.zip", piped)
+            self.assertEqual(self.statuses("verify", "s.zip"), {"s/a/1": "ok", "s/b/1": "ok"})
 
     def test_links_within_the_archive(self):
         members = {"a/1.in": INPUT, "a/1.ans": ANSWER, "b": link("a"), "a/loop": link("..")}
@@ -148,7 +176,9 @@ class Archives(Scenario):
         tar, zipped = tar_of(MEMBERS), zip_of(MEMBERS)
         for name, joined in [("s.tar", tar + tar), ("s.tar", tar + bytes(1 << 18) + b"x"),
                              ("s.tgz", gzip.compress(tar) * 2), ("s.tar", tar + zipped),
-                             ("s.zip", zipped + zipped), ("s.zip", zipped + b"more")]:
+                             ("s.zip", zipped + zipped), ("s.zip", zipped + zip_of({"2.in": INPUT})),
+                             ("s.zip", zip_of({"2.in": INPUT}) + zip_of({"3.in": INPUT})),
+                             ("s.zip", zipped + b"more")]:
             self.write(name, joined)
             self.assertIn("two archives", self.gridbatch("verify", name, status=2).err)
         for name, padded in ("s.tar", tar + bytes(1 << 18)), ("s.zip", zipped + bytes(5000)):
@@ -189,7 +219,7 @@ class Archives(Scenario):
         """Even where its start settles the matter: a wrong answer, or a file that is no case."""
         tail = b"\n" * 400000
         members = {"1.in": INPUT, "1.ans": ANSWER, "2.in": INPUT, "2.ans": b"?" + ANSWER + tail}
-        for method in zipfile.ZIP_DEFLATED, zipfile.ZIP_STORED:
+        for method in zipfile.ZIP_DEFLATED, zipfile.ZIP_STORED, zipfile.ZIP_BZIP2:
             for name, content in ("2.ans", members["2.ans"]), ("2.in", INPUT + tail), ("3.txt", b"note" + tail):
                 crc = zlib.crc32(content).to_bytes(4, "little")
                 self.assert_refused("s.zip", zip_of({**members, name: content}, method).replace(crc, b"bad!"),
@@ -205,16 +235,17 @@ class Archives(Scenario):
             done = subprocess.run([GRIDBATCH, "verify", self.dir / "s.zip"], capture_output=True, check=False)
             self.assertIn(done.returncode, (1, 2), at)
 
-    def test_a_zip_has_the_same_cases_in_place_and_unpacked(self):
-        members = {**MEMBERS, unicodedata.normalize("NFD", "é섬/x.in"): INPUT, "./a//b/../c.in": INPUT, "d.in/": b"",
-                   "win\\e.in": INPUT, "empty.in": b"", "unmarked.txt": INPUT}
-        self.write("s.zip", zip_of({"\uf900.in": INPUT}))
-        self.assertEqual(self.gridbatch("list", "s.zip").out.split("\t")[0], "\uf900")
-        seen = []
-        for method in zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2:
-            self.write("s.zip", zip_of(members, method))
-            seen.append([self.gridbatch("list", "s.zip", *share).out for share in ([], ["--shard=1/2"])])
-        self.assertEqual(seen[0], seen[1])
+    def test_a_damaged_name_hides_no_case(self):
+        content = zip_of({"1.in": INPUT, "2.in": b"invalid"})
+        self.assert_refused("s.zip", flipped(content, content.rindex(b"2.in") + 3), "damaged")
+
+    def test_a_zip_has_the_same_cases_as_a_tar(self):
+        members = {**MEMBERS, "./a//b/../c.in": INPUT, "empty.in": b"", "unmarked.txt": INPUT}
+        self.write("s.zip", zip_of({**members, "d.in/": b""}))
+        self.write("s.tar", tar_of({**members, "d.in": (tarfile.DIRTYPE, "")}))
+        for share in [], ["--shard=1/2"]:
+            self.assertEqual(self.gridbatch("list", "s.zip", *share).out.replace("s.zip", "s.tar"),
+                             self.gridbatch("list", "s.tar", *share).out)
 
     def test_encrypted(self):
         content = zip_of({"1.in": INPUT})

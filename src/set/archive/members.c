@@ -2,12 +2,17 @@
 
 #include "base/digest.h"
 #include "base/numbers.h"
+#include "base/text.h"
+#include "io/contents.h"
 #include "ledger/own_outputs.h"
 #include "set/files/folder_links.h"
 #include "set/files/layout.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 typedef struct tree {
     gb_listing *listing;
@@ -114,6 +119,26 @@ static void drop_replaced(tree *self, gb_member *members) {
     self->count = kept;
 }
 
+/* The ledger reads a list by its path. */
+static void read_list(const char *name, const gb_entry *entry, gb_buffer *names) {
+    if (*name != '.' && !gb_has_prefix(name, "report"))
+        return;
+    gb_source source = {0};
+    gb_sink sink = {0};
+    gb_error error;
+    const gb_file file = gb_entry_file(entry);
+    const gb_file_copy copy = {&source, &file, GB_SOURCE_STORED};
+    int fd = memfd_create("list", MFD_CLOEXEC);
+    char path[32];
+    snprintf(path, sizeof path, "/proc/self/fd/%d", fd);
+    names->failed = !gb_sink_open_fd(&sink, fd, GB_PLAIN, &error) ||
+                    !gb_write_content(&sink, gb_file_content(&copy), &error);
+    gb_read_output_names(name, path, names);
+    close(fd);
+    gb_sink_free(&sink);
+    gb_source_free(&source);
+}
+
 /* An output directory may have been packed with the set. */
 static bool mark_own_outputs(tree *self, gb_member *members) {
     gb_id_set outputs = {0};
@@ -125,7 +150,7 @@ static bool mark_own_outputs(tree *self, gb_member *members) {
         gb_buffer_printf(&self->spare, "%.*s" GB_LOCK_NAME, (int)base, list->name);
         if (list->entry.kind == GB_ENTRY_FILE && !self->spare.failed &&
             member_named(self, self->spare.data, self->spare.size))
-            gb_read_output_names(list->name + base, list->entry.path, &names);
+            read_list(list->name + base, &list->entry, &names);
         self->spare.size = 0;
         read = gb_buffer_append(&self->spare, list->name, base) &&
                gb_add_output_ids(&outputs, self->spare.data, &names);

@@ -1,36 +1,28 @@
-/* libarchive, with what it leaves undone: a tar.gz's checksum, members lost in silence, and names
- * in any locale. Errors do not name the archive. */
+/* Reading the headers of one archive's members. Errors do not name the archive. */
 #pragma once
 
-#include "io/source.h"
-
-#include <iconv.h>
-#include <locale.h>
+#include "set/archive/extent.h"
 
 typedef struct gb_archive_reader {
-    struct archive *handle;
-    gb_source *source; /* a tar archive's bytes */
-    int zip_fd;        /* or a zip archive's; else -1 */
-    bool source_failed;
-    int64_t given,
-        content_end; /* of a tar archive: its bytes so far, and up to the last that is not 0 */
-    size_t members;  /* so far */
-    iconv_t korean;
-    locale_t utf8, caller_locale;
-    gb_error *error; /* filled by every function that fails */
+    gb_archive *archive;
+    int fd;
+    uint64_t size;
+    gb_listing *listing;
+    gb_buffer members; /* of gb_member */
+    gb_buffer text;
+    gb_error *error;
 } gb_archive_reader;
 
-struct archive_entry;
+typedef struct gb_member_header {
+    const char *name;
+    const char *link; /* where a link leads */
+    bool is_hard_link;
+    mode_t mode;
+    gb_extent extent; /* a regular file's */
+} gb_member_header;
 
-/* The reader must stay where it is, on this thread, and be closed even if opening fails. */
-bool gb_archive_open(gb_archive_reader *reader, const char *path, gb_source *source,
-                     gb_error *error);
-/* *header is NULL after the last member, once the whole archive has proved sound. */
-bool gb_archive_next(gb_archive_reader *reader, struct archive_entry **header);
-/* Reads up to *size bytes of the member, and sets *size to how many: 0 once it has proved sound. */
-bool gb_archive_read(gb_archive_reader *reader, char *bytes, size_t *size);
-void gb_archive_close(gb_archive_reader *reader);
+bool gb_read_zip(gb_archive_reader *reader);
+bool gb_read_tar(gb_archive_reader *reader);
 
-/* Appends a member's name. Each part that is not UTF-8 is read as CP949 if it can be, since Korean
- * Windows writes that into zip archives without saying so. */
-void gb_archive_append_name(gb_archive_reader *reader, gb_buffer *text, const char *name);
+bool gb_add_member(gb_archive_reader *reader, const gb_member_header *header);
+bool gb_fail_damaged(gb_error *error, const char *cause);

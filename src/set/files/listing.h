@@ -16,7 +16,7 @@ typedef enum gb_entry_kind {
 
 typedef struct gb_entry {
     const char *path, *label; /* as in gb_file */
-    const struct gb_zip_member *member;
+    const struct gb_inner_file *member;
     uint64_t size;
     uint64_t identity; /* gb_file_identity, or 0 */
     int failure;       /* errno, if broken or inaccessible */
