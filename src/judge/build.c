@@ -8,6 +8,7 @@
 #include "io/contents.h"
 #include "judge/ending.h"
 #include "judge/languages.h"
+#include "judge/shortage.h"
 #include "judge/words.h"
 
 #include <stdlib.h>
@@ -86,6 +87,12 @@ static bool compile(builder *tools, gb_program *program, gb_build *build, gb_err
             return false;
         if (gb_ending_exit_status(&ending) == 0)
             break;
+        const char *shortage = gb_compiler_shortage(tools->said.data, build->source.data);
+        if (shortage && !ending.breach)
+            return gb_fail(error, GB_ERROR_SYSTEM, "%s: %s", shortage, part_to_show(&tools->said));
+        /* A shell's statuses for a command that it could not start. */
+        if (gb_ending_exit_status(&ending) == 126 || gb_ending_exit_status(&ending) == 127)
+            return gb_fail(error, GB_ERROR_SYSTEM, "%s", part_to_show(&tools->said));
         bool is_last = !build->has_other_way || gb_ending_exit_status(&ending) < 0;
         /* The complaint is the first that is about the source, and not about our choice of flags.
          */

@@ -19,7 +19,7 @@ GB_PRINTF(3, 4) static gb_status say(gb_status status, gb_phrase *cause, const c
     return status;
 }
 
-static bool tail_has(const gb_ending *ending, const char *text) {
+bool gb_ending_said(const gb_ending *ending, const char *text) {
     return memmem(ending->stderr_tail, ending->stderr_size, text, strlen(text)) != NULL;
 }
 
@@ -35,11 +35,11 @@ static bool last_line_has(const gb_ending *ending, const char *start) {
 static bool was_refused_memory(const gb_ending *ending) {
     if (WIFSIGNALED(ending->wait_status))
         return WTERMSIG(ending->wait_status) == SIGABRT &&
-               (tail_has(ending, "after throwing an instance of 'std::bad_alloc'") ||
-                tail_has(ending, "memory allocation of "));
+               (gb_ending_said(ending, "after throwing an instance of 'std::bad_alloc'") ||
+                gb_ending_said(ending, "memory allocation of "));
     return WEXITSTATUS(ending->wait_status) == 1 &&
            (strstr(ending->exception, "\" java.lang.OutOfMemoryError") ||
-            (last_line_has(ending, "MemoryError") && tail_has(ending, "  File \"")));
+            (last_line_has(ending, "MemoryError") && gb_ending_said(ending, "  File \"")));
 }
 
 static const char *signal_name(int number) {

@@ -3,6 +3,7 @@
 #include "base/cpu.h"
 #include "base/directory.h"
 #include "base/numbers.h"
+#include "judge/shortage.h"
 #include "judge/supervisor_start.h"
 
 #include <errno.h>
@@ -200,6 +201,9 @@ bool gb_runner_run(gb_runner *runner, const gb_buffer *words, const gb_limits *l
                        words->data);
     if (ending->start_failure)
         return gb_fail_errno(error, ending->start_failure, "cannot run %s", words->data);
+    const char *shortage = gb_program_shortage(ending, limits);
+    if (shortage)
+        return gb_fail(error, GB_ERROR_SYSTEM, "%s", shortage);
     return ending->breach || ending->output_bytes < runner->max_file_bytes ||
            gb_fail(error, GB_ERROR_SYSTEM, "the output was cut short by the file-size limit");
 }

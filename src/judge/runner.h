@@ -21,7 +21,8 @@ typedef enum gb_run_place {
     GB_AS_TOOL /* in the current directory, with standard error joined to the output */
 } gb_run_place;
 
-/* `words` is as in words.h. False if the program could not be run, or on an interrupt. */
+/* `words` is as in words.h. False if the program could not be run, if it failed for want of
+ * something that the machine should have given it, or on an interrupt. */
 bool gb_runner_run(gb_runner *runner, const gb_buffer *words, const gb_limits *limits,
                    gb_run_place place, gb_ending *ending, gb_error *error);
 

@@ -15,6 +15,7 @@
 #include "base/clock.h"
 #include "base/directory.h"
 #include "base/numbers.h"
+#include "base/system_file.h"
 #include "judge/supervisor/family.h"
 #include "judge/supervisor/launch.h"
 #include "judge/supervisor/streams.h"
@@ -34,6 +35,7 @@
 #include <sys/signalfd.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <sys/uio.h>
 #include <unistd.h>
 
@@ -144,6 +146,27 @@ static bool left_too_much(const char *directory, const gb_request *request, gb_e
     return has_too_large || wrote_too_much(request, ending);
 }
 
+static bool memory_ran_out_again(void) {
+    static char last[32];
+    char count[sizeof last] = "";
+    gb_system_field("/proc/vmstat", "oom_kill ", count, sizeof count);
+    bool changed = strcmp(count, last) != 0;
+    memcpy(last, count, sizeof last);
+    return changed;
+}
+
+/* Before the program's files are removed. A file system that states no size has no limit. */
+static void note_machine(const char *scratch, gb_ending *ending) {
+    struct statvfs disk;
+    ending->free_disk_bytes = UINT64_MAX;
+    if (statvfs(scratch, &disk) == 0 && disk.f_blocks)
+        ending->free_disk_bytes =
+            disk.f_files && !disk.f_ffree
+                ? 0
+                : (geteuid() == 0 ? disk.f_bfree : disk.f_bavail) * disk.f_frsize;
+    ending->memory_ran_out = memory_ran_out_again();
+}
+
 /* A directory that is left as new serves again: on a disk, replacing it can take half as long as
  * a small program does. */
 static void serve(const char *scratch, const gb_request *request, char **words, gb_ending *ending) {
@@ -162,6 +185,8 @@ static void serve(const char *scratch, const gb_request *request, char **words, 
                              pipes.errors[1]},
               &pipes, ending);
     streams_close(&pipes);
+    if (ending->wait_status)
+        note_machine(scratch, ending);
     kept = is_as_new(directory);
     if (!kept && !ending->breach && left_too_much(directory, request, ending))
         ending->breach = GB_BREACH_OUTPUT;
@@ -205,6 +230,7 @@ static bool set_up(void) {
     struct rlimit file_size;
     getrlimit(RLIMIT_FSIZE, &file_size);
     setrlimit(RLIMIT_FSIZE, &(struct rlimit){file_size.rlim_max, file_size.rlim_max});
+    memory_ran_out_again();
     prctl(PR_SET_NAME, "gb-supervisor");
     /* `java Main` looks for its class in the current directory, which is not the program's. */
     char here[PATH_MAX];

@@ -52,6 +52,9 @@ typedef struct gb_ending {
     uint64_t cpu_ns, wall_ns, peak_memory_bytes, output_bytes;
     uint64_t other_bytes; /* of standard error, and in the end of the files that it wrote */
     bool said[GB_SAID_COUNT];
-    char exception[256];              /* the first line that starts "Exception in thread", or "" */
+    /* The state of the machine, if the program failed. */
+    uint64_t free_disk_bytes;
+    bool memory_ran_out; /* the kernel has killed some process for it since the last failure */
+    char exception[256]; /* the first line that starts "Exception in thread", or "" */
     char stderr_tail[GB_STDERR_KEPT]; /* only the part in use is sent */
 } gb_ending;
