@@ -12,11 +12,11 @@ include(kernels/Kernels.cmake)
 add_library(gridbatch_core STATIC ${core_sources} report/json_write.c ${kernel_sources})
 target_include_directories(gridbatch_core PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}
                            ${PROJECT_SOURCE_DIR}/include)
-target_include_directories(gridbatch_core SYSTEM PUBLIC ${lazy_folder})
+target_include_directories(gridbatch_core SYSTEM PUBLIC ${lazy_folder}
+                           PRIVATE ${LibArchive_INCLUDE_DIRS} ${LIBZIP_INCLUDE_DIRS})
 target_compile_definitions(gridbatch_core PUBLIC GB_VERSION="${PROJECT_VERSION}")
 target_link_libraries(gridbatch_core
-  PRIVATE OpenMP::OpenMP_C ZLIB::ZLIB LibArchive::LibArchive PkgConfig::LIBZIP
-          PkgConfig::XXHASH ${UNISTRING}
+  PRIVATE OpenMP::OpenMP_C ZLIB::ZLIB PkgConfig::XXHASH ${UNISTRING}
   PUBLIC m ${CMAKE_DL_LIBS})
 if(GRIDBATCH_ISAL AND ISAL_FOUND)
   target_compile_definitions(gridbatch_core PUBLIC GB_HAVE_ISAL

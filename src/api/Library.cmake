@@ -18,8 +18,8 @@ add_custom_target(gridbatch_object DEPENDS ${library_object})
 # What that object needs, spelled so that it holds on other machines too: by name where any linker
 # finds it, else by path. Clang's OpenMP lies where only Clang looks.
 set(private_libraries "")
-foreach(library IN LISTS LibArchive_LIBRARIES ZLIB_LIBRARIES XXHASH_LINK_LIBRARIES UNISTRING
-                         LIBZIP_LINK_LIBRARIES isal_libraries OpenMP_C_LIBRARIES)
+foreach(library IN LISTS ZLIB_LIBRARIES XXHASH_LINK_LIBRARIES UNISTRING isal_libraries
+                         OpenMP_C_LIBRARIES)
   cmake_path(GET library PARENT_PATH folder)
   cmake_path(GET library STEM name)
   if(folder IN_LIST CMAKE_C_IMPLICIT_LINK_DIRECTORIES AND NOT name STREQUAL libomp)
@@ -27,7 +27,7 @@ foreach(library IN LISTS LibArchive_LIBRARIES ZLIB_LIBRARIES XXHASH_LINK_LIBRARI
   endif()
   list(APPEND private_libraries ${library})
 endforeach()
-list(APPEND private_libraries -lm)
+list(APPEND private_libraries -lm -ldl)
 set(private_libraries ${private_libraries} PARENT_SCOPE)
 
 add_library(gridbatch SHARED ${library_object})

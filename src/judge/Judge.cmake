@@ -24,7 +24,8 @@ file(GLOB judge_sources CONFIGURE_DEPENDS
      ${PROJECT_SOURCE_DIR}/src/package/*.c)
 add_library(gridbatch_judge STATIC ${judge_sources} ${supervisor_image})
 target_link_libraries(gridbatch_judge PUBLIC gridbatch_core PRIVATE OpenMP::OpenMP_C
-                      PkgConfig::YAML PkgConfig::LIBXML)
+                      PkgConfig::YAML)
+target_include_directories(gridbatch_judge SYSTEM PRIVATE ${LIBXML_INCLUDE_DIRS})
 
 set(public_header ${PROJECT_SOURCE_DIR}/include/gridbatch/gridbatch.h)
 set_source_files_properties(${CMAKE_CURRENT_LIST_DIR}/languages.c PROPERTIES

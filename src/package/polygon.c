@@ -3,9 +3,9 @@
 
 #include "base/numbers.h"
 #include "base/text.h"
+#include "lazy/libxml.h"
 
 #include <inttypes.h>
-#include <libxml/parser.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -62,7 +62,7 @@ static bool open_descriptor(descriptor *self, gb_package *package, gb_error *err
     const gb_entry *file = gb_package_file(package, "problem.xml");
     *self = (descriptor){package, file->label, .error = error};
     gb_buffer text = {0};
-    bool fine = gb_package_load(file, GB_SOURCE_STORED, &text, error);
+    bool fine = gb_load_libxml(error) && gb_package_load(file, GB_SOURCE_STORED, &text, error);
     if (fine && !(self->document =
                       xmlReadMemory(text.data, (int)GB_MIN(text.size, INT32_MAX), NULL, NULL,
                                     XML_PARSE_NONET | XML_PARSE_NOERROR | XML_PARSE_NOWARNING))) {
@@ -145,7 +145,8 @@ bool gb_polygon_add_cases(gb_package *package, gb_set_state *state, const char *
                                                   "answer-path-pattern such as tests/%02d");
         }
     }
-    xmlFreeDoc(self.document);
+    if (self.document)
+        xmlFreeDoc(self.document);
     return fine;
 }
 
@@ -234,6 +235,7 @@ bool gb_polygon_read(gb_package *package, gb_error *error) {
     for (const xmlNode *node = child(child(assets, "solutions"), "solution"); fine && node;
          node = next(node))
         fine = read_solution(&self, node);
-    xmlFreeDoc(self.document);
+    if (self.document)
+        xmlFreeDoc(self.document);
     return fine;
 }
