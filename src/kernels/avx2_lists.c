@@ -1,14 +1,14 @@
 /* AVX2 cannot compress a vector by a mask, so a table lists the set bits of each byte. */
+#include "base/numbers.h"
 #include "kernels/interval_template.h"
 
 #include <immintrin.h>
 #include <string.h>
 
-#define EACH_BYTE UINT64_C(0x0101010101010101)
-
 /* A byte shuffle looks up sixteen bytes, so dense rows go by blocks of two words. */
 enum {
-    CHUNK_BLOCKS = 16
+    CHUNK_BLOCKS = 16,
+    MARKS_AT_ONCE = 32
 };
 
 static uint64_t set_bits_of[256];
@@ -17,58 +17,121 @@ static inline __m256i load(const void *bytes) {
     return _mm256_loadu_si256(bytes);
 }
 
-/* Writes the column of each set bit of a block as a byte, and up to eight bytes more. */
-static inline void list_columns(const uint64_t *marks, uint8_t *columns) {
-    const uint8_t *bytes = (const uint8_t *)marks;
-#pragma GCC unroll 16
-    for (uint64_t i = 0; i < 16; i++) {
-        uint64_t byte = bytes[i], found = set_bits_of[byte] + 8 * i * EACH_BYTE;
-        memcpy(columns, &found, sizeof found);
-        columns += ones(byte);
-    }
+/* In both halves. */
+static inline __m256i load_block(const void *bytes) {
+    return _mm256_broadcastsi128_si256(_mm_loadu_si128(bytes));
+}
+
+static inline __m256i each_byte(int value) {
+    return _mm256_set1_epi8((char)value);
+}
+
+static inline __m256i ones_in_low_nibbles(__m256i bytes) {
+    const __m256i in_nibble = _mm256_setr_epi64x(0x0302020102010100, 0x0403030203020201,
+                                                 0x0302020102010100, 0x0403030203020201);
+    return _mm256_shuffle_epi8(in_nibble, bytes & each_byte(15));
 }
 
 static inline __m256i ones_in_bytes(__m256i bytes) {
-    const __m256i in_nibble = _mm256_setr_epi64x(0x0302020102010100, 0x0403030203020201,
-                                                 0x0302020102010100, 0x0403030203020201);
-    const __m256i nibble = _mm256_set1_epi8(0xf);
-    return _mm256_add_epi8(_mm256_shuffle_epi8(in_nibble, bytes & nibble),
-                           _mm256_shuffle_epi8(in_nibble, _mm256_srli_epi16(bytes, 4) & nibble));
+    return _mm256_add_epi8(ones_in_low_nibbles(bytes),
+                           ones_in_low_nibbles(_mm256_srli_epi16(bytes, 4)));
 }
 
-/* A block of each row: the left one's in the low half, the right one's in the high half. */
-static inline __m256i both_blocks(const uint64_t *left, const uint64_t *right) {
-    return _mm256_loadu2_m128i((const void *)right, (const void *)left);
+/* For each byte of an even number of blocks, the set bits in its block's bytes before it. */
+static inline void count_before(const uint64_t *words, size_t blocks, uint8_t (*before)[16]) {
+    for (size_t block = 0; block < blocks; block += 2) {
+        __m256i sums = _mm256_slli_si256(ones_in_bytes(load(words + 2 * block)), 1);
+        sums = _mm256_add_epi8(sums, _mm256_slli_si256(sums, 1));
+        sums = _mm256_add_epi8(sums, _mm256_slli_si256(sums, 2));
+        sums = _mm256_add_epi8(sums, _mm256_slli_si256(sums, 4));
+        _mm256_storeu_si256((void *)before[block],
+                            _mm256_add_epi8(sums, _mm256_slli_si256(sums, 8)));
+    }
 }
 
-/* For each byte of a block, the set bits in the bytes before it. */
-static inline __m256i ones_before(__m256i blocks) {
-    __m256i sums = _mm256_slli_si256(ones_in_bytes(blocks), 1);
-    sums = _mm256_add_epi8(sums, _mm256_slli_si256(sums, 1));
-    sums = _mm256_add_epi8(sums, _mm256_slli_si256(sums, 2));
-    sums = _mm256_add_epi8(sums, _mm256_slli_si256(sums, 4));
-    return _mm256_add_epi8(sums, _mm256_slli_si256(sums, 8));
+/* Where 32 marks lie in their block: each one's byte, and that byte's marks from this one on. */
+typedef struct places {
+    __m256i byte, rest;
+} places;
+
+/* A binary search for the byte, and then the marks before it in that byte are cleared. */
+static inline places find_marks(__m256i numbers, __m256i marks, __m256i before) {
+    __m256i byte = _mm256_setzero_si256();
+#pragma GCC unroll 4
+    for (int step = 8; step; step /= 2) {
+        __m256i too_far =
+            _mm256_cmpgt_epi8(_mm256_shuffle_epi8(before, byte | each_byte(step)), numbers);
+        byte |= _mm256_andnot_si256(too_far, each_byte(step));
+    }
+    __m256i earlier = _mm256_sub_epi8(numbers, _mm256_shuffle_epi8(before, byte));
+    __m256i rest = _mm256_shuffle_epi8(marks, byte), in_low = ones_in_low_nibbles(rest);
+    __m256i is_low = _mm256_cmpgt_epi8(in_low, earlier);
+    rest &= is_low | each_byte(0xf0);
+    earlier = _mm256_sub_epi8(earlier, _mm256_andnot_si256(is_low, in_low));
+#pragma GCC unroll 3
+    for (int i = 0; i < 3; i++)
+        rest &= _mm256_add_epi8(rest, _mm256_cmpgt_epi8(earlier, each_byte(i)));
+    return (places){byte, rest};
 }
 
-/* For sixteen columns, the starts that each counts: those of earlier bytes, and of its own. */
-static inline __m256i count_starts(const uint8_t *sixteen, __m256i starts, __m256i skips) {
-    __m256i before = ones_before(starts);
-    __m256i columns = _mm256_broadcastsi128_si256(_mm_loadu_si128((const void *)sixteen));
-    /* Both tables repeat after eight bytes, and a shuffle ignores an index's bits 4 to 6. */
-    __m256i bit = _mm256_shuffle_epi8(_mm256_set1_epi64x((long long)0x8040201008040201), columns);
-    __m256i up_to_bit =
-        _mm256_shuffle_epi8(_mm256_set1_epi64x((long long)0xff7f3f1f0f070301), columns);
-    __m256i byte = _mm256_srli_epi16(columns, 3) & _mm256_set1_epi8(15);
+/* Writes the interval that each of those marks lies in. */
+static inline __attribute__((always_inline)) void list_intervals(places at, gb_intervals row,
+                                                                 size_t word, const uint8_t *before,
+                                                                 bool with_skips, uint32_t *list) {
+    __m256i less = _mm256_add_epi8(at.rest, each_byte(-1));
     __m256i counted =
-        (_mm256_shuffle_epi8(starts, byte) & up_to_bit) ^ (_mm256_shuffle_epi8(skips, byte) & bit);
-    return _mm256_add_epi8(_mm256_shuffle_epi8(before, byte), ones_in_bytes(counted));
+        _mm256_shuffle_epi8(load_block(row.starts + word), at.byte) & (at.rest ^ less);
+    if (with_skips)
+        counted ^= _mm256_shuffle_epi8(load_block(row.skips + word), at.byte) &
+                   _mm256_andnot_si256(less, at.rest);
+    __m256i counts =
+        _mm256_add_epi8(_mm256_shuffle_epi8(load_block(before), at.byte), ones_in_bytes(counted));
+    __m256i first = _mm256_set1_epi32((int)row.ranks[word]), low = _mm256_set1_epi32(0xff);
+    const __m256i wide[] = {counts & low, _mm256_srli_epi32(counts, 8) & low,
+                            _mm256_srli_epi32(counts, 16) & low, _mm256_srli_epi32(counts, 24)};
+    for (size_t i = 0; i < 4; i++)
+        _mm256_storeu_si256((void *)(list + 8 * i), _mm256_add_epi32(first, wide[i]));
 }
 
-static inline void store_widened(__m128i counts, uint32_t first, uint32_t *list) {
-    __m256i base = _mm256_set1_epi32((int)first);
-    _mm256_storeu_si256((void *)list, _mm256_add_epi32(base, _mm256_cvtepu8_epi32(counts)));
-    _mm256_storeu_si256((void *)(list + 8),
-                        _mm256_add_epi32(base, _mm256_cvtepu8_epi32(_mm_srli_si128(counts, 8))));
+/* Returns how many marks an even number of blocks has. Each loop's chain of dependent steps is
+ * short enough for the CPU to overlap its turns. */
+static inline __attribute__((always_inline)) size_t locate_chunk(const uint64_t *marks,
+                                                                 size_t blocks, gb_intervals left,
+                                                                 gb_intervals right, gb_pairs out,
+                                                                 bool with_skips) {
+    /* Byte i of lane n stands for mark 8 * i + n, so that shifts widen the results in order. */
+    const __m256i first_numbers =
+        _mm256_add_epi32(_mm256_set1_epi32(0x18100800),
+                         _mm256_setr_epi32(0, 0x01010101, 0x02020202, 0x03030303, 0x04040404,
+                                           0x05050505, 0x06060606, 0x07070707));
+    uint8_t before[3][CHUNK_BLOCKS][16];
+    count_before(marks, blocks, before[0]);
+    count_before(left.starts, blocks, before[1]);
+    count_before(right.starts, blocks, before[2]);
+
+    places found[CHUNK_BLOCKS * 128 / MARKS_AT_ONCE], *next = found;
+    for (size_t block = 0; block < blocks; block++) {
+        __m256i numbers = first_numbers;
+        size_t done = 0, count = count_ones(marks + 2 * block, 2);
+        do {
+            *next++ =
+                find_marks(numbers, load_block(marks + 2 * block), load_block(before[0][block]));
+            numbers = _mm256_add_epi8(numbers, each_byte(MARKS_AT_ONCE));
+        } while ((done += MARKS_AT_ONCE) < count);
+    }
+
+    size_t listed = 0;
+    next = found;
+    for (size_t block = 0; block < blocks; block++) {
+        size_t at = listed;
+        listed += count_ones(marks + 2 * block, 2);
+        do {
+            places these = *next++;
+            list_intervals(these, left, 2 * block, before[1][block], with_skips, out.left + at);
+            list_intervals(these, right, 2 * block, before[2][block], with_skips, out.right + at);
+        } while ((at += MARKS_AT_ONCE) < listed);
+    }
+    return listed;
 }
 
 static inline void skip_words(gb_intervals *row, size_t words) {
@@ -78,40 +141,19 @@ static inline void skip_words(gb_intervals *row, size_t words) {
         row->skips += words;
 }
 
-/* Columns are listed a chunk ahead: a wide load of bytes just stored one by one would stall. */
-static inline __attribute__((always_inline)) size_t locate_blocks(const uint64_t *marks,
-                                                                  size_t blocks, gb_intervals *left,
-                                                                  gb_intervals *right, gb_pairs out,
-                                                                  bool with_skips) {
-    uint8_t columns[CHUNK_BLOCKS][128 + 16];
-    size_t listed = 0;
-    for (size_t block = 0; block < blocks; block++, marks += 2) {
-        for (size_t i = 0; block % CHUNK_BLOCKS == 0 && i < CHUNK_BLOCKS && block + i < blocks; i++)
-            list_columns(marks + 2 * i, columns[i]);
-        __m256i starts = both_blocks(left->starts, right->starts);
-        __m256i skips =
-            with_skips ? both_blocks(left->skips, right->skips) : _mm256_setzero_si256();
-        size_t done = 0, count = count_ones(marks, 2);
-        do {
-            __m256i counts = count_starts(columns[block % CHUNK_BLOCKS] + done, starts, skips);
-            store_widened(_mm256_castsi256_si128(counts), *left->ranks, out.left + listed + done);
-            store_widened(_mm256_extracti128_si256(counts, 1), *right->ranks,
-                          out.right + listed + done);
-        } while ((done += 16) < count);
-        listed += count;
-        skip_words(left, 2);
-        skip_words(right, 2);
-    }
-    return listed;
-}
-
 static void locate_dense(const uint64_t *marks, size_t words, gb_intervals left, gb_intervals right,
                          gb_pairs *found) {
-    size_t listed = left.skips ? locate_blocks(marks, words / 2, &left, &right, *found, true)
-                               : locate_blocks(marks, words / 2, &left, &right, *found, false);
-    gb_pairs rest = {found->left + listed, found->right + listed, 0};
-    locate_bit_by_bit(marks + words / 2 * 2, words % 2, left, right, &rest);
-    found->count = listed + rest.count;
+    gb_pairs rest = {found->left, found->right, 0};
+    for (size_t blocks; (blocks = GB_MIN(words / 4 * 2, CHUNK_BLOCKS)); words -= 2 * blocks) {
+        size_t listed = left.skips ? locate_chunk(marks, blocks, left, right, rest, true)
+                                   : locate_chunk(marks, blocks, left, right, rest, false);
+        rest = (gb_pairs){rest.left + listed, rest.right + listed, 0};
+        marks += 2 * blocks;
+        skip_words(&left, 2 * blocks);
+        skip_words(&right, 2 * blocks);
+    }
+    locate_bit_by_bit(marks, words, left, right, &rest);
+    found->count = (size_t)(rest.left - found->left) + rest.count;
 }
 
 static void locate(const uint64_t *marks, size_t words, gb_intervals left, gb_intervals right,
@@ -179,9 +221,18 @@ static void collect_joins(gb_pairs links, gb_pairs *joins) {
 }
 
 static void link(uint32_t *parent, gb_pairs links, gb_pairs *joins) {
+    size_t at = 0;
+    for (; at + 8 <= links.count; at += 8) {
+        uint32_t sets[8];
 #pragma GCC unroll 8
-    for (size_t i = 0; i < links.count; i++)
-        parent[links.right[i]] = links.left[i] = parent[parent[links.left[i]]];
+        for (size_t i = 0; i < 8; i++)
+            sets[i] = parent[parent[links.left[at + i]]];
+#pragma GCC unroll 8
+        for (size_t i = 0; i < 8; i++)
+            parent[links.right[at + i]] = links.left[at + i] = sets[i];
+    }
+    for (; at < links.count; at++)
+        parent[links.right[at]] = links.left[at] = parent[parent[links.left[at]]];
     collect_joins(links, joins);
 }
 

@@ -2,6 +2,7 @@
  *   uint64_t match(const char *text, char wanted)
  *   void spell(uint64_t low, uint64_t high, const char cells[3], char *text), for codes 0, 1, 3
  *   uint64_t copy_word(const char *text, const uint8_t cells[16], char *copy), giving the foreign
+ * A tier that defines GB_OWN_PACK_WORDS brings its own pack_words too.
  */
 #pragma once
 
@@ -20,6 +21,17 @@ pack_word(const char *text, const char cells[3], uint64_t mask, uint64_t *low, u
     return ~(set | match(text, cells[0])) & mask;
 }
 
+#ifndef GB_OWN_PACK_WORDS
+/* Packs whole words, and returns whether all their characters are cells. */
+static inline __attribute__((always_inline)) bool
+pack_words(const char *text, size_t words, const char cells[3], uint64_t *low, uint64_t *high) {
+    uint64_t foreign = 0;
+    for (size_t word = 0; word < words; word++)
+        foreign |= pack_word(text + 64 * word, cells, UINT64_MAX, low++, high ? high++ : NULL);
+    return !foreign;
+}
+#endif
+
 static inline bool ends_rightly(const char *text, gb_text_rows shape, size_t end_size) {
     return (end_size < 1 || text[shape.cols] == shape.line_end[0]) &&
            (end_size < 2 || text[shape.cols + 1] == shape.line_end[1]);
@@ -31,13 +43,12 @@ static inline __attribute__((always_inline)) size_t pack_rows(const char *text, 
     size_t whole = shape.cols / 64, end_size = strlen(shape.line_end);
     uint64_t tail = (UINT64_C(1) << shape.cols % 64) - 1;
     for (size_t row = 0; row < shape.rows; row++, text += shape.cols + end_size) {
-        if (!ends_rightly(text, shape, end_size))
+        if (!ends_rightly(text, shape, end_size) || !pack_words(text, whole, cells, low, high) ||
+            pack_word(text + 64 * whole, cells, tail, low + whole, high ? high + whole : NULL))
             return row;
-        uint64_t foreign = 0;
-        for (size_t word = 0; word < whole; word++)
-            foreign |= pack_word(text + 64 * word, cells, UINT64_MAX, low++, high ? high++ : NULL);
-        if (foreign | pack_word(text + 64 * whole, cells, tail, low++, high ? high++ : NULL))
-            return row;
+        low += whole + 1;
+        if (high)
+            high += whole + 1;
     }
     return shape.rows;
 }
@@ -57,6 +68,7 @@ static inline __attribute__((always_inline)) void unpack_rows(const uint64_t *lo
                                                               size_t cols, const char cells[3],
                                                               char *text) {
     for (size_t row = 0; row < rows; row++, text += cols + 1) {
+#pragma GCC unroll 4
         for (size_t word = 0; word <= cols / 64; word++)
             spell(*low++, high ? *high++ : 0, cells, text + 64 * word);
         text[cols] = '\n';
