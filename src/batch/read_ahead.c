@@ -73,11 +73,12 @@ static void start(gb_read_ahead *self) {
     __atomic_store_n(&self->started, true, __ATOMIC_RELAXED);
 }
 
-static bool met_the_disk(uint64_t *disk_reads) {
+/* Writing reads a few blocks too, of the file system's own tables. */
+static bool met_the_disk(uint64_t *disk_reads, uint64_t weight) {
     struct rusage usage;
     uint64_t before = *disk_reads;
     *disk_reads = getrusage(RUSAGE_THREAD, &usage) == 0 ? 1 + (uint64_t)usage.ru_inblock : 0;
-    return before && *disk_reads > before;
+    return before && *disk_reads > before + GB_MIN(weight, STEP_BYTES) / 16 / 512;
 }
 
 void gb_read_ahead_begin(gb_read_ahead *self) {
@@ -88,7 +89,8 @@ void gb_read_ahead_begin(gb_read_ahead *self) {
 void gb_read_ahead_note(gb_read_ahead *self, size_t turn, uint64_t *disk_reads) {
     /* Among small cases, even asking would show. */
     bool asks = self->set && (self->queue[turn].weight >= STEP_BYTES / 64 || turn % 16 < 2);
-    if (!__atomic_load_n(&self->started, __ATOMIC_RELAXED) && !(asks && met_the_disk(disk_reads)))
+    if (!__atomic_load_n(&self->started, __ATOMIC_RELAXED) &&
+        !(asks && met_the_disk(disk_reads, self->queue[turn].weight)))
         return;
     pthread_mutex_lock(&self->lock);
     self->taken = GB_MAX(self->taken, turn + 1);

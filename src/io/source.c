@@ -53,13 +53,16 @@ bool gb_source_fill(gb_source *source, size_t wanted, gb_error *error) {
     if (kept >= wanted || source->ended)
         return true;
     gb_buffer *window = &source->state->window;
+    /* What is read starts a cache line. Zen 3 copies five times as slowly to a place that lies a
+     * few bytes further into its page than the origin does, as a large block from malloc would. */
+    size_t lead = -((uintptr_t)window->data + kept) % 64;
     if (kept)
-        memmove(window->data, source->next, kept);
+        memmove(window->data + lead, source->next, kept);
     size_t capacity = GB_MAX(wanted + 4, kept + GB_CHUNK_BYTES);
-    if (grow_window(window, capacity + GB_KERNEL_SLACK))
-        return pull_into(source,
-                         (gb_buffer){.data = window->data, .size = kept, .capacity = capacity},
-                         wanted, error);
+    if (grow_window(window, lead + capacity + GB_KERNEL_SLACK))
+        return pull_into(
+            source, (gb_buffer){.data = window->data + lead, .size = kept, .capacity = capacity},
+            wanted, error);
     source->next = source->end;
     return gb_fail_memory(error);
 }
