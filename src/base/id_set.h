@@ -1,4 +1,4 @@
-/* A set of 64-bit digests: add them, sort once, then ask. All zero is an empty set. */
+/* A set of 64-bit digests. All zero is an empty set; free its `ids`. */
 #pragma once
 
 #include "base/buffer.h"
@@ -6,10 +6,11 @@
 #include <stdint.h>
 
 typedef struct gb_id_set {
-    gb_buffer ids;
+    gb_buffer ids; /* a hash table, in which 0 is a free slot */
+    size_t count;
 } gb_id_set;
 
+/* False, and ids.failed, when memory runs out. */
 bool gb_id_set_add(gb_id_set *set, uint64_t id);
-void gb_id_set_sort(gb_id_set *set);
 /* Threads may ask at once. */
 bool gb_id_set_has(const gb_id_set *set, uint64_t id);

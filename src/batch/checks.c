@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 /* Has the problem judge a file: `wrong` with a diff, or `error` if it is unreadable. */
 static bool judge(gb_step *at, const gb_file *file, gb_role role) {
@@ -13,12 +14,12 @@ static bool judge(gb_step *at, const gb_file *file, gb_role role) {
     gb_worker *worker = at->worker;
     gb_record *record = at->record;
     gb_error error;
-    gb_verdict verdict;
+    gb_verdict verdict = {0};
     bool judged = gb_source_open_file(worker->sources, file, GB_SOURCE_TEXT, &error) &&
                   gb_worker_judge(worker, role, &verdict, &error);
     gb_source_close(worker->sources);
     record->phase_ns[GB_PHASE_CHECK] += gb_lap_ns(&mark);
-    at->malformed = !judged || verdict.malformed;
+    at->fits = judged && verdict.fits;
     if (!judged)
         return gb_record_fail(record, &error, file->label);
     if (!verdict.right) {
@@ -106,10 +107,22 @@ static bool solve_if_reused(gb_step *at) {
     return !at->record->reused || gb_step_solve(at, GB_PHASE_SOLVE);
 }
 
+static bool is_from_last_run(gb_step *at, const char *directory) {
+    char mark[PATH_MAX];
+    gb_mark_path(directory, at->item->name, mark);
+    if (access(mark, F_OK) != 0)
+        return true;
+    gb_record_set(at->record, GB_STATUS_MISSING,
+                  "%s/%s.out: the last run failed on this case, so this output is older; run it "
+                  "again, or delete %s",
+                  directory, at->item->name, mark);
+    return false;
+}
+
 static bool check_own_answer(gb_step *at) {
     const char *outputs = at->pipeline->outputs;
     if (outputs)
-        return check_stored_outputs(at, outputs) &&
+        return is_from_last_run(at, outputs) && check_stored_outputs(at, outputs) &&
                (!at->item->expected.path || judge_expected(at));
     return gb_step_needs_expected(at) && judge_expected(at);
 }

@@ -16,8 +16,7 @@ typedef struct gb_driver {
 
     gb_run run;
     gb_set *set;
-    char share[GB_SHARE_NAME_MAX], *report_path;
-    gb_buffer other_reports; /* see output/other_reports.h */
+
 } gb_driver;
 
 /* Sets earlier reports aside and starts the clock. The pipeline needs no problem yet. */

@@ -16,8 +16,8 @@ typedef struct gb_step {
     const gb_case *item;
     gb_record *record;
     const gb_file *output; /* the answer at hand; NULL if that is the problem's own */
-    bool malformed; /* the last text that the problem judged had not even an answer's shape */
-    gb_file kept;   /* see gb_step_keep_output */
+    bool fits;             /* as in the problem's last gb_verdict */
+    gb_file kept;          /* see gb_step_keep_output */
     gb_buffer kept_bytes;
 } gb_step;
 

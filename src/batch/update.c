@@ -72,6 +72,15 @@ bool gb_step_update(gb_step *at) {
         return false;
     if (expected->path && !is_outdated(at))
         return at->record->status == GB_STATUS_OK;
+    /* Another problem's inputs may look just like one of ours. */
+    bool is_guessed = !at->output && !pipeline->problem.name;
+    if (is_guessed && expected->path && !pipeline->force && !at->fits && !is_blank(at, expected)) {
+        gb_record_set(at->record, GB_STATUS_ERROR,
+                      "%s: not updated, for it does not look like an answer of %s; if that is the "
+                      "problem, give -p %s",
+                      expected->label, at->record->problem, at->record->problem);
+        return false;
+    }
     /* A program that writes to a file of its own prints nothing, and would wipe every answer. */
     bool blank = answer_is_blank(at);
     if (blank && expected->path && !pipeline->force) {

@@ -19,10 +19,7 @@ typedef struct reader {
 
 /* Keeps the first flaw. A NULL `what` is the next character. */
 static void note_flaw(reader *r, uint32_t row, uint32_t col, const char *what) {
-    int next = gb_scan_peek(&r->scanner);
-    bool at_end = !what && (next == '\n' || next == GB_SCAN_END);
-    /* A later row that is absent has its flaw in its first column. */
-    r->flaw->cut_off = at_end && (!r->flaw->found || (r->flaw->cut_off && col == 1));
+
     if (r->flaw->found)
         return;
     r->flaw->found = true;
@@ -167,7 +164,7 @@ bool gb_read_answer(gb_source *source, const gb_kernels *kernels, const gb_grid 
         read_header(&r);
     for (uint32_t row = 0; row < rows && !r.scanner.failed;) {
         size_t taken = take_clean_rows(&r, kernels, row);
-        flaw->cut_off &= !taken;
+
         if (!taken && !read_row(&r, row))
             return false;
         row += taken ? (uint32_t)taken : 1;

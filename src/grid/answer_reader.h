@@ -7,7 +7,7 @@
 /* Where the text first departs from an answer's shape and characters. */
 typedef struct gb_flaw {
     bool found;
-    bool cut_off;      /* the text just ends there, but for white space */
+
     uint32_t row, col; /* in the grid, from 1, or past it; row 0 is the header line */
     char what[48];     /* what stands there */
     char beyond[24];   /* if that is outside the grid: the rest of its line, as printable ASCII */

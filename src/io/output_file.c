@@ -1,6 +1,5 @@
 #include "io/output_file.h"
 
-#include "base/digest.h"
 #include "base/directory.h"
 #include "base/numbers.h"
 #include "io/temporary.h"
@@ -14,12 +13,8 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <time.h>
-#include <unistd.h>
 
-enum {
-    STAMP_NS = 1000000
-};
+#include <unistd.h>
 
 /* Returns the descriptor of a new file beside `path`, or -1. */
 static int create_temporary(const char *path, const gb_file_options *options,
@@ -61,24 +56,6 @@ static int rename_if_absent(const char *temporary, const char *path) {
     return -1;
 }
 
-static long stamped_nanoseconds(struct timespec date, uint64_t size) {
-    const uint64_t parts[] = {(uint64_t)date.tv_sec, (uint64_t)date.tv_nsec / STAMP_NS, size};
-    return date.tv_nsec / STAMP_NS * STAMP_NS + 1 +
-           (long)(gb_digest(parts, sizeof parts, 0) % (STAMP_NS - 1));
-}
-
-bool gb_is_stamped(const struct stat *status) {
-    return status->st_mtim.tv_nsec ==
-           stamped_nanoseconds(status->st_mtim, (uint64_t)status->st_size);
-}
-
-static bool stamp(int fd, uint64_t size) {
-    struct timespec dates[2] = {{.tv_nsec = UTIME_OMIT}};
-    clock_gettime(CLOCK_REALTIME, &dates[1]);
-    dates[1].tv_nsec = stamped_nanoseconds(dates[1], size);
-    return futimens(fd, dates) == 0;
-}
-
 static bool write_and_rename(gb_sink *sink, const char *path, const gb_file_options *options,
                              gb_content content, gb_error *error) {
     char temporary[PATH_MAX];
@@ -86,14 +63,17 @@ static bool write_and_rename(gb_sink *sink, const char *path, const gb_file_opti
     if (fd < 0)
         return false;
     struct stat old;
-    if (options->permissions && stat(options->permissions, &old) == 0)
+    if (options->permissions && stat(options->permissions, &old) == 0) {
+        /* Only root may give a file away, but others may keep its group. */
+        int refused = fchown(fd, old.st_uid, old.st_gid) && fchown(fd, (uid_t)-1, old.st_gid);
+        (void)refused;
         fchmod(fd, old.st_mode & 0777);
+    }
 
     bool fine = gb_sink_open_new_file(sink, fd, options->compression, error) &&
                 gb_write_content(sink, content, error);
-    if (fine && options->stamp)
-        stamp(fd, sink->stored_bytes);
-    if (fine && options->sync && fsync(fd) != 0)
+
+    if (fine && (options->flush || options->sync) && fsync(fd) != 0)
         fine = gb_fail_errno(error, errno, "cannot flush");
     /* Network file systems report a full disk only now. */
     if (close(fd) != 0 && fine)
@@ -107,17 +87,18 @@ static bool write_and_rename(gb_sink *sink, const char *path, const gb_file_opti
 
 /* Replacing a file frees its blocks, and makes ext4 write the new one out at once. A file with
  * further names, as in a backup made of hard links, is replaced, so that those keep their date. */
-static bool keep_if_same(gb_sink *sink, const char *path, const gb_file_options *options,
-                         gb_content content) {
+bool gb_file_holds(gb_sink *sink, const char *path, const gb_file_options *options,
+                   gb_content content, bool touch) {
     int fd = open(path, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
     if (fd < 0)
         return false;
     struct stat old;
     gb_error unused;
-    bool kept = fstat(fd, &old) == 0 && S_ISREG(old.st_mode) && old.st_nlink == 1 &&
+    bool kept = fstat(fd, &old) == 0 && S_ISREG(old.st_mode) && (old.st_nlink == 1 || !touch) &&
                 gb_sink_open_comparison(sink, fd, options->compression, &unused) &&
                 gb_write_content(sink, content, &unused) &&
-                sink->stored_bytes == (uint64_t)old.st_size && stamp(fd, sink->stored_bytes) &&
+                sink->stored_bytes == (uint64_t)old.st_size &&
+                (!touch || futimens(fd, NULL) == 0) &&
                 (!options->sync || (fsync(fd) == 0 && gb_sync_parent_directory(path, &unused)));
     close(fd);
     return kept;
@@ -125,8 +106,20 @@ static bool keep_if_same(gb_sink *sink, const char *path, const gb_file_options 
 
 bool gb_write_file(gb_sink *sink, const char *path, const gb_file_options *options,
                    gb_content content, gb_error *error) {
-    return (options->keep_if_same && keep_if_same(sink, path, options, content)) ||
-           write_and_rename(sink, path, options, content, error) || gb_fail_in(error, path);
+    return write_and_rename(sink, path, options, content, error) || gb_fail_in(error, path);
+}
+
+bool gb_try_to_create(const char *path, const gb_file_options *options, gb_error *error) {
+    char temporary[PATH_MAX];
+    struct stat status;
+    if (lstat(path, &status) != 0 && errno != ENOENT)
+        return gb_fail_errno(error, errno, "%s: cannot create", path);
+    int fd = create_temporary(path, options, temporary, error);
+    if (fd < 0)
+        return gb_fail_in(error, path);
+    close(fd);
+    unlink(temporary);
+    return true;
 }
 
 /* /dev/stdout leads to /proc/self/fd/1, and that to whatever the shell opened, such as a log. */

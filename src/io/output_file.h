@@ -9,22 +9,24 @@
 
 typedef struct gb_file_options {
     gb_compression compression;
-    bool sync;         /* flush the file before its rename, and the directory after */
-    bool replace;      /* else an existing name is an error. Only output/gate.c sets it */
-    bool stamp;        /* see gb_is_stamped */
-    bool keep_if_same; /* with `replace`: a file that holds these very bytes is only stamped anew */
+    bool flush;        /* the file before its rename, so that it is whole after a power cut */
+    bool sync;         /* that, and its directory afterwards */
+    bool replace;      /* else an existing name is an error. Only for what output/gate.h allows */
     const char *owner; /* see gb_temporary_name */
-    const char *permissions; /* a file to take them from, if it exists; or NULL */
+    const char *permissions; /* a file to take them and the owner from, if it exists; or NULL */
 } gb_file_options;
 
 /* Makes missing directories. Afterwards `sink` holds the size. */
 bool gb_write_file(gb_sink *sink, const char *path, const gb_file_options *options,
                    gb_content content, gb_error *error);
 
-/* A stamped file has a digest of its date and size in the last digits of its date, where any later
- * change destroys it. So this proves that a file is still as gridbatch wrote it. A copy, or a file
- * system with coarse dates, loses the proof. */
-bool gb_is_stamped(const struct stat *status);
+/* Whether the file holds the content already. With `touch` it then gets a new date, as if it had
+ * been written. Afterwards `sink` holds the size. */
+bool gb_file_holds(gb_sink *sink, const char *path, const gb_file_options *options,
+                   gb_content content, bool touch);
+
+/* Fails as writing the file would at its start. Makes missing directories. */
+bool gb_try_to_create(const char *path, const gb_file_options *options, gb_error *error);
 
 /* Where a path that the user named leads. */
 typedef struct gb_place {

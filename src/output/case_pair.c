@@ -114,7 +114,7 @@ static bool replace_both(const gb_case_pair *pair, const pair_paths old[2],
 
 bool gb_case_pair_write(const gb_case_pair *pair, const char *stem, bool gzip, bool replace,
                         gb_error *error) {
-    gb_file_options options = {.compression = gzip ? GB_GZIP_REPEATABLE : GB_PLAIN};
+    gb_file_options options = {.compression = gzip ? GB_GZIP_REPEATABLE : GB_PLAIN, .flush = true};
     pair_paths paths[2];
     if (!name_pair(&paths[0], stem, gzip, error) || !name_pair(&paths[1], stem, !gzip, error))
         return false;

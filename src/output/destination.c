@@ -4,14 +4,9 @@
 #include "base/digest.h"
 #include "base/directory.h"
 #include "base/text.h"
-#include "io/output_file.h"
-#include "ledger/claim.h"
-#include "ledger/journal.h"
-#include "output/expected_files.h"
+#include "set/partner.h"
 
 #include <errno.h>
-#include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -21,87 +16,83 @@ struct gb_destination {
     gb_destination_options options;
     const gb_gate *gate;
     uint64_t program_id;
-    gb_claim claim;
-    gb_journal journal;
-    gb_id_set own_outputs; /* the names under which this directory's runs write, by gb_output_id */
+    gb_ledger ledger;
+    char *report_path;
+    /* An output may lie where an input's expected file would. Somebody may then correct it, so the
+     * list has to seal its bytes. */
+    bool among_inputs;
+    bool *listed_now; /* by case */
 };
+
+/* One form of a case's output. */
+typedef struct output {
+    char *path;
+    const char *file; /* the end of that: its path within the directory */
+    bool listed;
+} output;
 
 const char *gb_destination_directory(const gb_destination *self) {
     return self->options.directory;
 }
 
-char *gb_report_path(const char *directory, gb_shard shard) {
-    return shard.count ? gb_sprintf("%s/report-%" PRIu32 "-of-%" PRIu32 ".json", directory,
-                                    shard.index, shard.count)
-                       : gb_sprintf("%s/report.json", directory);
+char *gb_output_path(const char *directory, const char *name, bool gzip) {
+    return gb_sprintf("%s%s%s.out%s", directory, gb_has_suffix(directory, "/") ? "" : "/", name,
+                      gzip ? ".gz" : "");
 }
 
-/* Frees the path. */
-static bool refuse_if_present(char *path, gb_error *error) {
-    struct stat status;
-    if (!path)
-        return gb_fail_memory(error);
-    bool absent = lstat(path, &status) != 0 ||
-                  gb_fail(error, GB_ERROR_USAGE,
-                          "%s is in the way, in a directory that gridbatch has not written to "
-                          "before; choose another, or give --force",
-                          path);
-    free(path);
-    return absent;
-}
-
-/* The first journal makes the directory ours for every shard, so each looks for all shards' files.
- */
-static bool refuse_to_replace(const gb_destination *self, gb_error *error) {
-    const char *directory = self->options.directory;
-    gb_shard shard = {.index = 1, .count = self->options.shard.count};
-    bool fine;
-    do
-        fine = refuse_if_present(gb_report_path(directory, shard), error);
-    while (fine && shard.index++ < shard.count);
-    for (size_t i = 0; fine && i < 2 * self->gate->set->selected_count; i++) {
-        const gb_case *item = &self->gate->set->cases[i / 2];
-        fine = !item->input.path ||
-               refuse_if_present(gb_output_path(directory, item->name, i % 2), error);
+/* The caller frees its path, which is NULL if memory ran out. */
+static output output_of(const gb_destination *self, const char *name, bool gzip) {
+    output found = {.path = gb_output_path(self->options.directory, name, gzip)};
+    if (found.path) {
+        found.file = strchr(found.path, '\0') - strlen(name) - strlen(gzip ? ".out.gz" : ".out");
+        found.listed = gb_ledger_lists(&self->ledger, found.file);
     }
-    return fine;
+    return found;
 }
 
-/* Before the lock is made, so that a refused directory stays as it was. */
-static bool may_enter(const gb_destination *self, gb_error *error) {
-    gb_claim seen = {0};
-    if (!gb_claim_look(&seen, self->options.directory, error))
-        return false;
-    if (seen.ours || seen.empty || refuse_to_replace(self, error))
-        return true;
-    /* The file may be a shard's that started meanwhile. If so, its journal came before it. */
-    return gb_claim_look(&seen, self->options.directory, error) && seen.ours;
+static bool exists(const char *path) {
+    struct stat status;
+    return lstat(path, &status) == 0 || errno == ENOMEM;
 }
 
-static gb_target target_of(const gb_destination *self, const gb_case *item, const char *path,
-                           bool gzip) {
-    return (gb_target){.path = path,
-                       .purpose = GB_FOR_OUTPUT,
-                       .is_own_output = gb_output_is_listed(&self->own_outputs, item->name, gzip),
-                       .by_program = self->options.by_program,
-                       .in_empty_directory = self->claim.empty};
+static bool fail_in_the_way(const char *path, gb_error *error) {
+    return gb_fail(error, GB_ERROR_USAGE,
+                   "%s is in the way, and gridbatch did not write it; choose another directory, or "
+                   "give --force",
+                   path);
 }
 
-gb_destination *gb_destination_open(const gb_destination_options *options, gb_error *error) {
+gb_destination *gb_destination_open(const gb_destination_options *options, gb_reports *reports,
+                                    gb_content report, gb_error *error) {
     gb_destination *self = gb_allocate(1, sizeof *self, error);
     if (!self)
         return NULL;
-    *self = (gb_destination){*options, .claim = {.lock_fd = -1, .shard = options->shard},
-                             .journal.fd = -1};
-    gb_name_share(options->shard, self->claim.share);
-    /* A directory that cannot be looked into is found out on entering it. */
-    if (options->update || !gb_claim_look(&self->claim, options->directory, error) ||
-        !self->claim.ours ||
-        (gb_claim_lock(&self->claim, options->directory, error) &&
-         (!options->resume || gb_journal_load(&self->journal, options->directory, error))))
+    *self = (gb_destination){.options = *options,
+                             .ledger = {.directory = options->directory,
+                                        .shard = options->shard,
+                                        .resume = options->resume,
+                                        .sync = options->sync}};
+    if (options->update ||
+        (gb_ledger_open(&self->ledger, error) &&
+         (self->report_path = gb_reports_add_directory(reports, &self->ledger, report, error))))
         return self;
     gb_destination_close(self);
     return NULL;
+}
+
+/* A directory that has no list is better left as it is than half written. */
+static bool check_way_is_free(const gb_destination *self, gb_error *error) {
+    const gb_set *set = self->gate->set;
+    bool fine = !exists(self->report_path) || fail_in_the_way(self->report_path, error);
+    if (self->ledger.used || access(self->options.directory, F_OK) != 0)
+        return fine;
+    for (const gb_case *item = set->cases; fine && item < set->cases + set->count; item++) {
+        char *path = gb_output_path(self->options.directory, item->name, self->options.gzip);
+        fine = path ? !item->input.path || !exists(path) || fail_in_the_way(path, error)
+                    : gb_fail_memory(error);
+        free(path);
+    }
+    return fine;
 }
 
 bool gb_destination_enter(gb_destination *self, gb_gate *gate, uint64_t program_id,
@@ -111,55 +102,45 @@ bool gb_destination_enter(gb_destination *self, gb_gate *gate, uint64_t program_
     self->program_id = program_id;
     if (options->update)
         return gb_expected_files_prepare(gate, !options->shard.count, error);
-    if (!gb_make_synced_directory(options->directory, options->sync, error) ||
-        !(options->force || self->claim.ours || may_enter(self, error)) ||
-        !gb_claim_lock(&self->claim, options->directory, error) ||
-        !gb_claim_look(&self->claim, options->directory, error))
+    const gb_target report = {.path = self->report_path, .purpose = GB_FOR_OUTPUT};
+    if (!(options->force || check_way_is_free(self, error)) ||
+        !gb_gate_allows(gate, &report, error) || !gb_ledger_enter(&self->ledger, error))
         return false;
-    if (self->claim.ours)
-        gb_claim_sweep(&self->claim, options->directory);
-    return gb_list_outputs(options->directory, &self->claim, gate, options->gzip, options->sync,
-                           &self->own_outputs, error) &&
-           gb_journal_open(&self->journal, options->directory, self->claim.share, options->resume,
-                           error);
+    self->among_inputs = self->ledger.holds_others || gb_has_folder_of_inputs(options->directory);
+    self->listed_now = gb_allocate(gate->set->count + 1, sizeof *self->listed_now, error);
+    return self->listed_now;
 }
 
-void gb_destination_close(gb_destination *destination) {
-    if (!destination)
-        return;
-    gb_journal_close(&destination->journal);
-    gb_claim_release(&destination->claim);
-    gb_buffer_free(&destination->own_outputs.ids);
-    free(destination);
-}
-
-/* The input's id covers the problem. */
-static uint64_t receipt(const gb_destination *self, const gb_record *record,
-                        uint64_t output_digest) {
-    const uint64_t parts[] = {record->input_id, self->program_id, output_digest};
-    return gb_digest(parts, sizeof parts, gb_digest(record->name, strlen(record->name), 0));
-}
-
-static bool remove_output(const char *path, bool sync, gb_error *error) {
-    if (unlink(path) == 0)
-        return !sync || gb_sync_parent_directory(path, error) || gb_fail_in(error, path);
-    return errno == ENOENT || errno == EISDIR || errno == ENAMETOOLONG ||
-           gb_fail_errno(error, errno, "%s: cannot remove this older output", path);
-}
-
-/* Of NAME.out and NAME.out.gz, removes the one that this run does not write. */
-static bool remove_counterpart(const gb_destination *self, const gb_case *item, gb_error *error) {
-    if (self->claim.empty)
-        return true;
-    char *path = gb_output_path(self->options.directory, item->name, !self->options.gzip);
-    if (!path)
-        return gb_fail_memory(error);
-    gb_target target = target_of(self, item, path, !self->options.gzip);
-    bool fine = gb_gate_allows(self->gate, &target, error)
-                    ? remove_output(path, self->options.sync, error)
-                    : error->kind == GB_ERROR_USAGE;
+static bool has_output(const gb_destination *self, const char *name, bool gzip) {
+    char *path = gb_output_path(self->options.directory, name, gzip);
+    bool found = !path || exists(path);
     free(path);
-    return fine;
+    return found;
+}
+
+bool gb_destination_leave(gb_destination *self, const gb_run *run, gb_error *error) {
+    const gb_ledger *ledger = &self->ledger;
+    for (size_t i = 0; ledger->holds_files + ledger->holds_marks && i < run->record_count; i++) {
+        const gb_record *record = &run->records[i];
+        bool fresh = record->written || record->reused;
+        bool outdated =
+            !fresh && gb_status_failed(record->status) &&
+            (has_output(self, record->name, false) || has_output(self, record->name, true));
+        if ((outdated || (fresh && ledger->holds_marks)) &&
+            !gb_ledger_mark(ledger, record->name, outdated, error))
+            return false;
+    }
+    return true;
+}
+
+void gb_destination_close(gb_destination *self) {
+    if (!self)
+        return;
+    if (!self->options.update)
+        gb_ledger_close(&self->ledger);
+    free(self->listed_now);
+    free(self->report_path);
+    free(self);
 }
 
 static bool digest_rest(gb_source *source, uint64_t *digest) {
@@ -177,13 +158,65 @@ static bool digest_rest(gb_source *source, uint64_t *digest) {
     return fine;
 }
 
+/* Of a file with these bytes. That for 0 says that the file has been sealed at all. */
+static uint64_t seal_of(const output *file, uint64_t digest) {
+    return gb_digest(file->file, strlen(file->file), digest);
+}
+
+static gb_origin origin_of(const gb_destination *self, const output *file) {
+    if (!file->listed || !self->among_inputs)
+        return file->listed ? GB_AS_WRITTEN : GB_UNLISTED;
+    if (!gb_ledger_has_seal(&self->ledger, seal_of(file, 0)))
+        return self->options.force ? GB_AS_WRITTEN : GB_UNSEALED;
+    gb_source source = {0};
+    gb_error unused;
+    uint64_t digest;
+    bool sealed = gb_source_open(&source, file->path, GB_SOURCE_STORED, &unused) &&
+                  digest_rest(&source, &digest) &&
+                  gb_ledger_has_seal(&self->ledger, seal_of(file, digest));
+    gb_source_free(&source);
+    return sealed ? GB_AS_WRITTEN : GB_CHANGED;
+}
+
+static bool gate_allows(const gb_destination *self, const output *file, gb_error *error) {
+    const gb_target target = {
+        .path = file->path, .purpose = GB_FOR_OUTPUT, .origin = origin_of(self, file)};
+    return gb_gate_allows(self->gate, &target, error);
+}
+
+/* Of NAME.out and NAME.out.gz, removes the one that this run does not write, if it may. */
+static bool remove_other_form(const gb_destination *self, const gb_case *item, gb_error *error) {
+    if (!self->ledger.holds_files)
+        return true;
+    output file = output_of(self, item->name, !self->options.gzip);
+    bool fine = file.path || gb_fail_memory(error);
+    if (fine && (file.listed || self->options.force) && exists(file.path)) {
+        if (!gate_allows(self, &file, error))
+            fine = error->kind != GB_ERROR_MEMORY;
+        else if (unlink(file.path) == 0)
+            fine = !self->options.sync || gb_sync_parent_directory(file.path, error) ||
+                   gb_fail_in(error, file.path);
+        else if (errno != ENOENT)
+            fine = gb_fail_errno(error, errno, "%s: cannot remove this older output", file.path);
+    }
+    free(file.path);
+    return fine;
+}
+
+/* The input's id covers the problem. */
+static uint64_t receipt(const gb_destination *self, const gb_record *record,
+                        uint64_t output_digest) {
+    const uint64_t parts[] = {record->input_id, self->program_id, output_digest};
+    return gb_digest(parts, sizeof parts, gb_digest(record->name, strlen(record->name), 0));
+}
+
 static bool has_quick_digest(const gb_destination *self, const gb_instance *instance) {
     return !self->options.by_program && !self->options.gzip && instance->type->answer_id;
 }
 
 bool gb_destination_reuse(gb_destination *self, const gb_case *item, gb_worker *worker,
                           gb_record *record) {
-    if (!self->journal.receipts.ids.size)
+    if (!self->ledger.receipts.count)
         return false;
     uint64_t mark = gb_now_ns(), digest;
     gb_instance *instance = worker->instance;
@@ -194,8 +227,8 @@ bool gb_destination_reuse(gb_destination *self, const gb_case *item, gb_worker *
         path && gb_source_open(source, path, GB_SOURCE_STORED, &error) &&
         (has_quick_digest(self, instance) ? instance->type->answer_id(instance, source, &digest)
                                           : digest_rest(source, &digest)) &&
-        gb_id_set_has(&self->journal.receipts, receipt(self, record, digest)) &&
-        remove_counterpart(self, item, &error);
+        gb_id_set_has(&self->ledger.receipts, receipt(self, record, digest)) &&
+        remove_other_form(self, item, &error);
     if (record->reused)
         record->output_bytes = source->stored_bytes;
     gb_source_close(source);
@@ -204,27 +237,47 @@ bool gb_destination_reuse(gb_destination *self, const gb_case *item, gb_worker *
     return record->reused;
 }
 
+/* The rule for outputs. A file that holds the answer already needs no replacing. */
+static bool place(gb_destination *self, const gb_case *item, const output *file, gb_sink *sink,
+                  gb_content answer, gb_error *error) {
+    const gb_file_options options = {.compression = self->options.gzip ? GB_GZIP_FAST : GB_PLAIN,
+                                     .sync = self->options.sync,
+                                     .replace = true,
+                                     .owner = self->ledger.share};
+    bool *listed_now = &self->listed_now[item - self->gate->set->cases];
+    if (self->ledger.holds_files && !*listed_now) {
+        if (file->listed && gb_file_holds(sink, file->path, &options, answer, true))
+            return true;
+        if (!gate_allows(self, file, error))
+            return false;
+        if (!file->listed && !self->options.force && exists(file->path))
+            return gb_file_holds(sink, file->path, &options, answer, false) ||
+                   fail_in_the_way(file->path, error);
+    }
+    if (!file->listed && !*listed_now &&
+        !(*listed_now = gb_ledger_list(&self->ledger, file->file, error)))
+        return false;
+    return gb_write_file(sink, file->path, &options, answer, error);
+}
+
 static bool write_output(gb_destination *self, const gb_case *item, gb_worker *worker,
                          gb_content answer, const gb_record *record, gb_error *error) {
-    char *path = gb_output_path(self->options.directory, item->name, self->options.gzip);
+    output file = output_of(self, item->name, self->options.gzip);
     gb_sink *sink = &worker->sink;
-    sink->skips_digest = has_quick_digest(self, worker->instance);
-    gb_target target = target_of(self, item, path, self->options.gzip);
-    gb_file_options options = {.compression = self->options.gzip ? GB_GZIP_FAST : GB_PLAIN,
-                               .sync = self->options.sync,
-                               .owner = self->claim.share,
-                               .stamp = true,
-                               .keep_if_same = !self->claim.empty};
-    bool fine = path ? gb_gate_write(self->gate, &target, sink, options, answer, error)
-                     : gb_fail_memory(error);
-    free(path);
+    bool is_quick = has_quick_digest(self, worker->instance);
+    sink->skips_digest = is_quick && !self->among_inputs;
+    bool fine = file.path ? place(self, item, &file, sink, answer, error) : gb_fail_memory(error);
+    uint64_t digest = sink->digest;
+    if (fine && self->among_inputs)
+        fine = gb_ledger_seal(&self->ledger, seal_of(&file, digest), error) &&
+               gb_ledger_seal(&self->ledger, seal_of(&file, 0), error);
+    free(file.path);
     if (!fine)
         return false;
-    uint64_t digest = sink->digest;
-    if (sink->skips_digest)
+    if (is_quick)
         worker->instance->type->answer_id(worker->instance, NULL, &digest);
-    gb_journal_add(&self->journal, receipt(self, record, digest));
-    return remove_counterpart(self, item, error);
+    gb_ledger_add_receipt(&self->ledger, receipt(self, record, digest));
+    return remove_other_form(self, item, error);
 }
 
 bool gb_destination_write(gb_destination *self, const gb_case *item, gb_worker *worker,
@@ -232,11 +285,11 @@ bool gb_destination_write(gb_destination *self, const gb_case *item, gb_worker *
     uint64_t mark = gb_now_ns();
     gb_error error;
     bool update = self->options.update;
-    bool written = update ? gb_expected_files_write(self->gate, item, self->options.sync,
-                                                    &worker->sink, answer, &error)
-                          : write_output(self, item, worker, answer, record, &error);
+    record->written = update ? gb_expected_files_write(self->gate, item, self->options.sync,
+                                                       &worker->sink, answer, &error)
+                             : write_output(self, item, worker, answer, record, &error);
     record->phase_ns[GB_PHASE_WRITE] += gb_lap_ns(&mark);
-    if (!written)
+    if (!record->written)
         return gb_record_fail(record, &error, NULL);
     record->output_bytes = worker->sink.stored_bytes;
     record->updated = update;

@@ -1,9 +1,9 @@
 /* Where answers are written: an output directory, or with `update` the set's own expected files. */
 #pragma once
 
-#include "output/output_list.h"
+#include "ledger/ledger.h"
+#include "output/reports.h"
 #include "problem/worker.h"
-#include "result/record.h"
 
 typedef struct gb_destination_options {
     const char *directory; /* unused with `update` */
@@ -14,17 +14,21 @@ typedef struct gb_destination_options {
 
 typedef struct gb_destination gb_destination;
 
-/* Comes first in a run, even before its cases are found: locks the directory if it is gridbatch's
- * own already. A usage error, here or on entering, means that it is refused and as it was. */
-gb_destination *gb_destination_open(const gb_destination_options *options, gb_error *error);
-/* Makes the directory if need be, clears dead runs' leftovers and starts the journal. `program_id`
- * tells apart the programs that answer. */
+/* Comes first in a run, even before its cases are found. Locks a directory that has been used, and
+ * adds its report to `reports`. Nothing is touched. */
+gb_destination *gb_destination_open(const gb_destination_options *options, gb_reports *reports,
+                                    gb_content report, gb_error *error);
+/* Makes the directory if need be. `program_id` tells apart the programs that answer. A usage error
+ * means that the directory is refused and as it was. */
 bool gb_destination_enter(gb_destination *self, gb_gate *gate, uint64_t program_id,
                           gb_error *error);
+/* After the last case: marks the older outputs of those that failed. */
+bool gb_destination_leave(gb_destination *self, const gb_run *run, gb_error *error);
 void gb_destination_close(gb_destination *destination);
+
 const char *gb_destination_directory(const gb_destination *self);
-/* DIRECTORY/report.json or a shard's, which the caller frees. NULL when memory runs out. */
-char *gb_report_path(const char *directory, gb_shard shard);
+/* DIRECTORY/NAME.out[.gz], which the caller frees. NULL when memory runs out. */
+char *gb_output_path(const char *directory, const char *name, bool gzip);
 
 /* Threads may call the rest at once. The record's input_id must be set, and gets the time. */
 
@@ -35,3 +39,11 @@ bool gb_destination_reuse(gb_destination *self, const gb_case *item, gb_worker *
 /* On failure, the record says why. */
 bool gb_destination_write(gb_destination *self, const gb_case *item, gb_worker *worker,
                           gb_content answer, gb_record *record);
+
+/* ---- Its part in expected_files.c ---- */
+
+/* Readies the gate, whose set it is, and clears away what killed updates left. `is_whole` tells
+ * that no other shard is at work. */
+bool gb_expected_files_prepare(gb_gate *gate, bool is_whole, gb_error *error);
+bool gb_expected_files_write(const gb_gate *gate, const gb_case *item, bool sync, gb_sink *sink,
+                             gb_content answer, gb_error *error);

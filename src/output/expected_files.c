@@ -1,9 +1,8 @@
-#include "output/expected_files.h"
+#include "output/destination.h"
 
 #include "base/text.h"
 #include "io/source.h"
 #include "io/temporary.h"
-#include "ledger/own_outputs.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -73,7 +72,7 @@ static bool write_new(const gb_case *item, gb_file_options options, gb_sink *sin
 
 bool gb_expected_files_write(const gb_gate *gate, const gb_case *item, bool sync, gb_sink *sink,
                              gb_content answer, gb_error *error) {
-    gb_file_options options = {.sync = sync};
+    gb_file_options options = {.flush = true, .sync = sync};
     if (!item->expected.path)
         return write_new(item, options, sink, answer, error);
     gb_target target = {.purpose = GB_FOR_EXPECTED, .item = item};

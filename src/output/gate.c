@@ -117,7 +117,12 @@ static bool check_names_around(const existing *file) {
     if (!gb_find_partner(file->real, own_input, &input, file->error))
         return false;
     if (input.identity)
-        return input.identity == own_input || refuse(file, "is the expected file of ", input.path);
+        return input.identity == own_input ||
+               refuse(file,
+                      target->origin == GB_UNSEALED
+                          ? "takes --force to tell it from the expected file of "
+                          : "is the expected file of ",
+                      input.path);
     return gb_find_expected_partner(file->real, &input, file->error) &&
            (!input.identity || refuse(file, "is the input of ", input.path));
 }
@@ -127,7 +132,7 @@ static bool check_content(const existing *file, const char *path) {
     const gb_file content = {.path = path};
     if (gb_layout_is_source(path) || gb_peek_is_program(&content))
         return refuse(file, "is a program", "");
-    if (target->purpose == GB_FOR_PAIR || (target->is_own_output && target->by_program))
+    if (target->purpose == GB_FOR_PAIR || target->origin != GB_UNLISTED)
         return true;
     const gb_probe builtin = {gb_builtin_problem(NULL).type->look, NULL};
     gb_source source = {0};
@@ -147,16 +152,14 @@ static bool follows_links(const gb_target *target) {
 
 bool gb_gate_allows(const gb_gate *gate, const gb_target *target, gb_error *error) {
     struct stat status;
-    if (target->in_empty_directory)
-        return true;
+
     if (lstat(target->path, &status) != 0)
         return errno != ENOMEM || gb_fail_memory(error);
-    if (target->is_own_output && S_ISREG(status.st_mode) && gb_is_stamped(&status) &&
-        !gb_set_reads_file(gate->set, &status))
-        return true;
+    if (S_ISDIR(status.st_mode) && target->purpose != GB_FOR_PAIR)
+        return gb_fail_errno(error, EISDIR, "%s: cannot write", target->path);
     existing file = {gate, target, "", S_ISLNK(status.st_mode), error};
     bool has_content = !file.is_link || follows_links(target);
-    bool needs_names = target->purpose != GB_FOR_PAIR;
+    bool needs_names = target->purpose != GB_FOR_PAIR && target->origin != GB_AS_WRITTEN;
     if (needs_names && has_content && !realpath(target->path, file.real))
         return (errno == ENOENT && target->purpose == GB_FOR_NAMED) ||
                gb_fail_errno(error, errno, "%s: cannot open", target->path);

@@ -19,13 +19,19 @@ typedef enum gb_purpose {
     GB_FOR_PAIR      /* either file of a generated case, whose name was asked to be replaced */
 } gb_purpose;
 
+/* What an output directory's list says of a file. */
+typedef enum gb_origin {
+    GB_UNLISTED,
+    GB_CHANGED,  /* since gridbatch wrote it */
+    GB_UNSEALED, /* so that it may have changed */
+    GB_AS_WRITTEN
+} gb_origin;
+
 typedef struct gb_target {
     const char *path;
     gb_purpose purpose;
-    const gb_case *item;     /* for an expected file */
-    bool in_empty_directory; /* as it was when the run began, so there is nothing to protect */
-    bool is_own_output;      /* the directory lists this name as an output's */
-    bool by_program;         /* and another program's answers may well read as cases */
+    const gb_case *item; /* for an expected file */
+    gb_origin origin;    /* for an output */
 } gb_target;
 
 /* Before expected files are replaced: notes where each file of the set really lies, and whose it

@@ -1,12 +1,14 @@
 #include "output/reports.h"
 
-#include "ledger/own_outputs.h"
+#include "base/numbers.h"
+#include "base/text.h"
 #include "result/outcome.h"
 
+#include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <fnmatch.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -17,35 +19,34 @@ typedef struct report_file {
     gb_place place;
     char old_path[PATH_MAX];
     size_t reasons; /* how many the run had when this was written */
-    bool set_aside, written, closed;
+    bool written, closed;
 } report_file;
 
-enum {
-    JSON_STARTS = 2
-};
-
-/* Each format, and JSON also as a tool that sorts the fields leaves it. */
-static const char *const report_starts[] = {"{*\"format\":*\"version\":*\"command\":*",
-                                            "{*\"cases\":*\"check_ns\":*",
-                                            "<?xml*<testsuites name=\"gridbatch\"*",
-                                            "<!DOCTYPE html>*<title>gridbatch*",
-                                            "name,problem,rows,cols,status,*",
-                                            "solution,status,cases,ok,*",
-                                            "threads,kernel,wall_ns,*",
-                                            "run,report,label,*",
-                                            "## gridbatch *",
-                                            NULL};
-
-bool gb_file_starts_like(int directory, const char *name, const char *const *patterns) {
+gb_report_kind gb_report_kind_of(const char *path) {
+    static const struct {
+        const char *start;
+        gb_report_kind kind;
+    } starts[] = {{"{*\"format\":*\"version\":*\"command\": \"compare\"*", GB_OTHER_REPORT},
+                  {"{*\"format\":*\"version\":*\"command\": \"bench\"*", GB_OTHER_REPORT},
+                  {"{*\"format\":*\"version\":*\"command\":*", GB_STORED_RUN},
+                  {"{*\"cases\":*\"check_ns\":*", GB_STORED_RUN}, /* with its fields sorted */
+                  {"<?xml*<testsuites name=\"gridbatch*", GB_OTHER_REPORT},
+                  {"<!DOCTYPE html>*<title>gridbatch*", GB_OTHER_REPORT},
+                  {"name,problem,rows,cols,status,*", GB_OTHER_REPORT},
+                  {"solution,status,cases,ok,*", GB_OTHER_REPORT},
+                  {"threads,kernel,wall_ns,*", GB_OTHER_REPORT},
+                  {"run,report,label,*", GB_OTHER_REPORT},
+                  {"## gridbatch *", GB_OTHER_REPORT}};
     char start[1024] = "";
-    int fd = openat(directory, name, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-    if (fd < 0)
-        return false;
-    bool readable = read(fd, start, sizeof start - 1) > 0;
-    close(fd);
-    while (readable && *patterns && fnmatch(*patterns, start, 0) != 0)
-        patterns++;
-    return readable && *patterns;
+    gb_source source = {0};
+    gb_error unused;
+    if (gb_source_open(&source, path, GB_SOURCE_TEXT, &unused))
+        memcpy(start, source.next, GB_MIN(gb_source_available(&source), sizeof start - 1));
+    gb_source_free(&source);
+    for (size_t i = 0; i < GB_COUNT(starts); i++)
+        if (fnmatch(starts[i].start, start, 0) == 0)
+            return starts[i].kind;
+    return GB_NO_REPORT;
 }
 
 static report_file *file_at(const gb_reports *reports, size_t index) {
@@ -53,55 +54,98 @@ static report_file *file_at(const gb_reports *reports, size_t index) {
     return index < reports->files.size / sizeof *files ? &files[index] : NULL;
 }
 
-bool gb_reports_add(gb_reports *reports, const char *path, const char *share, gb_content content,
-                    gb_error *error) {
-    report_file file = {{.path = path, .purpose = share ? GB_FOR_OUTPUT : GB_FOR_NAMED},
-                        share,
-                        content,
-                        .place.fd = -1};
-    const char *real = file.place.path;
-    if (share)
-        snprintf(file.place.path, PATH_MAX, "%s", path);
-    else if (!gb_find_place(path, &file.place, error))
-        return false;
-    size_t base = gb_layout_of(real).base;
-    if (snprintf(file.old_path, PATH_MAX, "%.*s" GB_OLD_REPORT_PREFIX "%.200s", (int)base, real,
-                 share ? share : real + base) >= PATH_MAX)
-        return gb_fail_errno(error, ENAMETOOLONG, "%s", path);
-    return gb_buffer_append(&reports->files, &file, sizeof file) || gb_fail_memory(error);
+static bool name_old(char old_path[PATH_MAX], const char *path, const char *name) {
+    return snprintf(old_path, PATH_MAX, "%.*s" GB_OLD_REPORT_PREFIX "%.200s",
+                    (int)gb_layout_of(path).base, path, name) < PATH_MAX;
 }
 
-bool gb_reports_set_aside(gb_reports *reports, const gb_gate *gate, gb_error *error) {
-    bool fine = true;
-    report_file *file;
-    for (size_t i = 0; (file = file_at(reports, i)); i++) {
-        const char *path = file->place.path;
-        gb_error refusal;
-        if (file->place.is_stream ||
-            !gb_file_starts_like(AT_FDCWD, path,
-                                 report_starts + (reports->spares_json ? JSON_STARTS : 0)) ||
-            !gb_gate_allows(gate, &file->target, &refusal) ||
-            (file->set_aside = rename(path, file->old_path) == 0) || errno == ENOENT)
-            continue;
-        fine = gb_fail_errno(error, errno, "%s: cannot set this older report aside", path);
-        /* The run ends here, and the old verdict must not stand for it. */
-        if (truncate(path, 0) == 0)
-            gb_error_set(error, error->kind, 0, 0, "%s; it is emptied", error->message);
+static bool add(gb_reports *reports, report_file *file, gb_error *error) {
+    const char *real = file->place.path;
+    if (!name_old(file->old_path, real, file->share ? file->share : real + gb_layout_of(real).base))
+        return gb_fail_errno(error, ENAMETOOLONG, "%s", file->target.path);
+    return gb_buffer_append(&reports->files, file, sizeof *file) || gb_fail_memory(error);
+}
+
+bool gb_reports_add(gb_reports *reports, const char *path, gb_content content, gb_error *error) {
+    report_file file = {.target = {.path = path, .purpose = GB_FOR_NAMED}, .content = content};
+    return gb_find_place(path, &file.place, error) && add(reports, &file, error);
+}
+
+char *gb_reports_add_directory(gb_reports *reports, const gb_ledger *ledger, gb_content content,
+                               gb_error *error) {
+    char *path = gb_sprintf(ledger->shard.count ? "%s/report-%s.json" : "%s/report.json",
+                            ledger->directory, ledger->share);
+    report_file file = {.target = {.path = path, .purpose = GB_FOR_OUTPUT},
+                        .share = ledger->share,
+                        .content = content,
+                        .place.fd = -1};
+    snprintf(file.place.path, PATH_MAX, "%s", path ? path : "");
+    if ((path || gb_fail_memory(error)) && add(reports, &file, error)) {
+        reports->ledger = ledger;
+        return path;
     }
+    free(path);
+    return NULL;
+}
+
+static bool set_aside(const gb_gate *gate, const gb_target *target, const char *path,
+                      const char *old_path, gb_error *error) {
+    gb_error refusal;
+    if (gb_report_kind_of(path) == GB_NO_REPORT || !gb_gate_allows(gate, target, &refusal) ||
+        rename(path, old_path) == 0 || errno == ENOENT)
+        return true;
+    gb_error_set_errno(error, errno, "%s: cannot set this older report aside", path);
+    /* The run ends here, and the old verdict must not stand for it. */
+    if (truncate(path, 0) == 0)
+        gb_error_set(error, error->kind, 0, 0, "%s; it is emptied", error->message);
+    return false;
+}
+
+/* The share's own, and all but those of the shards that work beside it. */
+static bool set_directory_aside(const gb_ledger *ledger, const gb_gate *gate, gb_error *error) {
+    DIR *folder = opendir(ledger->directory);
+    bool fine = folder || gb_fail_errno(error, errno, "%s: cannot list", ledger->directory);
+    for (const struct dirent *entry; folder && (entry = readdir(folder));) {
+        const char *name = entry->d_name;
+        if (!gb_is_named_like_report(name))
+            continue;
+        char share[NAME_MAX] = "all", path[PATH_MAX], old_path[PATH_MAX];
+        sscanf(name, "report-%200[^.]", share);
+        const char *count = strrchr(share, '-'), *own_count = strrchr(ledger->share, '-');
+        if (count && own_count && !strcmp(count, own_count) && strcmp(share, ledger->share) != 0)
+            continue;
+        if (snprintf(path, sizeof path, "%s/%s", ledger->directory, name) < PATH_MAX &&
+            name_old(old_path, path, share))
+            fine &= set_aside(gate, &(gb_target){.path = path}, path, old_path, error);
+    }
+    if (folder)
+        closedir(folder);
     return fine;
 }
 
-void gb_reports_put_back(gb_reports *reports) {
+bool gb_reports_set_aside(gb_reports *reports, const gb_gate *gate, gb_error *error) {
+    const gb_ledger *ledger = reports->ledger;
+    bool fine = !ledger || !ledger->used || set_directory_aside(ledger, gate, error);
     const report_file *file;
     for (size_t i = 0; (file = file_at(reports, i)); i++)
-        if (file->set_aside && access(file->place.path, F_OK) != 0)
-            rename(file->old_path, file->place.path);
+        if (!file->share && !file->place.is_stream)
+            fine &= set_aside(gate, &file->target, file->place.path, file->old_path, error);
+    return fine;
+}
+
+static bool check_file(const report_file *file, const gb_gate *gate, bool sync, gb_error *error) {
+    const char *path = file->place.path;
+    if (file->place.is_stream)
+        return file->place.fd >= 0 || access(path, W_OK) == 0 ||
+               gb_fail_errno(error, errno, "%s: cannot open", path);
+    return gb_gate_allows(gate, &file->target, error) &&
+           gb_try_to_create(path, &(gb_file_options){.sync = sync}, error);
 }
 
 bool gb_reports_check(const gb_reports *reports, const gb_gate *gate, gb_error *error) {
     const report_file *file;
     for (size_t i = 0; (file = file_at(reports, i)); i++)
-        if (!file->share && !file->place.is_stream && !gb_gate_allows(gate, &file->target, error))
+        if (!file->share && !check_file(file, gate, reports->sync, error))
             return false;
     return true;
 }

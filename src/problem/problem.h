@@ -19,7 +19,8 @@ typedef struct gb_instance {
 
 typedef struct gb_verdict {
     bool right;
-    bool malformed;  /* wrong, and not even of an answer's shape and characters */
+    bool malformed; /* wrong, and not even of an answer's shape and characters */
+    bool fits; /* it has the whole shape and characters of this case's answer; unset by plug-ins */
     gb_error reason; /* if wrong: the cause, with its line and column in the text */
     gb_diff *diff;   /* if wrong at a cell; the caller frees it */
 } gb_verdict;

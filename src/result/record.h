@@ -37,6 +37,7 @@ typedef struct gb_record {
     bool promised; /* it failed as its submission may, which does not fail the run */
     bool decided;  /* before the run, as by a compile error, so that no thread takes it */
     bool reused;   /* --resume kept the output */
+    bool written;  /* its answer was stored; not in reports */
     bool updated;  /* --update wrote the expected file */
     uint32_t rows, cols;
     uint32_t thread;

@@ -6,8 +6,10 @@
 #include "set/peek.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 typedef struct search {
     const gb_layout *expected;
@@ -20,6 +22,23 @@ bool gb_is_named_like_input(const char *absolute_path) {
     while (folder > absolute_path && folder[-1] != '/')
         folder--;
     return gb_layout_of(folder).mark == GB_MARK_INPUT;
+}
+
+bool gb_has_folder_of_inputs(const char *folder) {
+    char real[PATH_MAX + 1];
+    if (!realpath(folder, real))
+        return true;
+    memcpy(strchr(real, '\0'), "/", 2);
+    gb_layout file = gb_layout_of(real);
+    gb_buffer other = {0};
+    bool found = false;
+    for (unsigned place = 1; file.folder.output && !found && place < GB_LAYOUT_PLACES; place++) {
+        gb_buffer_clear(&other);
+        gb_layout_append_folder(&file, place, &other);
+        found = other.failed || access(other.data, F_OK) == 0;
+    }
+    gb_buffer_free(&other);
+    return found;
 }
 
 /* The file NAME + ending + ".gz", with or without that; 0 if there is none. */

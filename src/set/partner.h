@@ -9,6 +9,9 @@
 /* By its own name and its folder's: those further up are no part of a layout. */
 bool gb_is_named_like_input(const char *absolute_path);
 
+/* Whether the folder is called like out/, and has its in/. True if that cannot be told. */
+bool gb_has_folder_of_inputs(const char *folder);
+
 typedef struct gb_partner {
     uint64_t identity; /* gb_file_identity, or 0 if there is none */
     char path[PATH_MAX];

@@ -115,7 +115,7 @@ gb_set *gb_set_open(const gb_set_options *options, gb_error *error) {
     bool opened = gb_gather_cases(state, options, error) && arrange(set, error) &&
                   choose(set, options, error) && compare_expected_files(set, error);
     set->probe = options->probe;
-    gb_id_set_sort(&state->held);
+
     gb_source_free(&state->sources[0]);
     gb_source_free(&state->sources[1]);
     if (gb_set_is_sound(set, error) && opened)
@@ -143,11 +143,7 @@ bool gb_set_is_sound(const gb_set *set, gb_error *error) {
     return gb_archives_are_sound(&set->state->archives, error);
 }
 
-bool gb_set_reads_file(const gb_set *set, const struct stat *status) {
-    return gb_id_set_has(&set->state->held, gb_file_identity(status));
-}
-
 bool gb_set_holds_file(const gb_set *set, const char *path) {
     struct stat status;
-    return stat(path, &status) == 0 && gb_set_reads_file(set, &status);
+    return stat(path, &status) == 0 && gb_id_set_has(&set->state->held, gb_file_identity(&status));
 }

@@ -82,8 +82,6 @@ bool gb_set_is_sound(const gb_set *set, gb_error *error);
  * Threads may call this at once. */
 bool gb_set_holds_file(const gb_set *set, const char *path);
 
-bool gb_set_reads_file(const gb_set *set, const struct stat *status);
-
 /* Where the case's layout puts an expected file that is not there yet. It ends in ".gz" if it is to
  * be compressed. The caller frees it; NULL when memory runs out. */
 char *gb_case_new_expected_path(const gb_case *item);

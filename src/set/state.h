@@ -3,7 +3,7 @@
 
 #include "base/arena.h"
 #include "io/source.h"
-#include "ledger/own_outputs.h"
+#include "ledger/list.h"
 #include "set/archive/archives.h"
 #include "set/set.h"
 

@@ -26,7 +26,7 @@ bool cli_add_reports(const cli_arguments *arguments, const gb_run *run, const gb
         if (!content.write)
             return gb_fail(error, GB_ERROR_USAGE,
                            "%s: a report's name must end in .json, .csv, .html or .md", path);
-        if (!gb_reports_add(reports, path, NULL, content, error))
+        if (!gb_reports_add(reports, path, content, error))
             return false;
     }
     return true;
@@ -53,7 +53,7 @@ static bool choose_shard(cli_session *session, gb_error *error) {
         return true;
     gb_error ignored;
     driver->cases.shard = (gb_shard){0};
-    if (strcmp(text, "auto") == 0 && gb_reports_set_aside(&driver->reports, &driver->gate, error))
+    if (strcmp(text, "auto") == 0)
         gb_driver_begin(driver, &ignored);
     return false;
 }

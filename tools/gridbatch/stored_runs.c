@@ -28,13 +28,7 @@ static bool has_pipe(gb_strings paths) {
 /* "compare --report nightly/?.json" names the oldest run as the report. */
 static bool spares_runs(gb_strings reports, gb_error *error) {
     for (size_t i = 0; i < reports.count; i++) {
-        gb_source source = {0};
-        gb_run run = {0};
-        bool holds_run = gb_source_open(&source, reports.items[i], GB_SOURCE_TEXT, error) &&
-                         gb_read_report(&source, &run, error);
-        gb_run_free(&run);
-        gb_source_free(&source);
-        if (holds_run)
+        if (gb_report_kind_of(reports.items[i]) == GB_STORED_RUN)
             return gb_fail(error, GB_ERROR_USAGE, "%s: not replaced, for it is the report of a run",
                            reports.items[i]);
     }
@@ -48,10 +42,10 @@ gb_stored_run *cli_read_runs(const cli_arguments *arguments, const gb_run *run,
     gb_error error;
     gb_stored_run *runs = NULL;
     /* What feeds a pipe may be about to open the very report that will be replaced. */
-    reports->spares_json = has_pipe(paths);
+    bool waits = has_pipe(paths);
     if (!cli_add_reports(arguments, run, study, reports, &error) ||
         (arguments->command == CLI_COMPARE && !spares_runs(arguments->reports, &error)) ||
-        !gb_reports_set_aside(reports, &gate, &error) ||
+        (!waits && !gb_reports_set_aside(reports, &gate, &error)) ||
         !(runs = gb_allocate(paths.count, sizeof *runs, &error))) {
         cli_trouble(&error);
         return NULL;
@@ -60,8 +54,7 @@ gb_stored_run *cli_read_runs(const cli_arguments *arguments, const gb_run *run,
     for (size_t i = 0; i < paths.count; i++)
         failures +=
             !load(runs[i].path = paths.items[i], &runs[i].run, &error) && cli_trouble(&error);
-    reports->spares_json = false;
-    failures += !gb_reports_set_aside(reports, &gate, &error) && cli_trouble(&error);
+    failures += waits && !gb_reports_set_aside(reports, &gate, &error) && cli_trouble(&error);
     if (failures)
         cli_free_runs(runs, paths.count);
     return failures ? NULL : runs;

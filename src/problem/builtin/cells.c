@@ -138,6 +138,7 @@ bool gb_judge_cells(gb_instance *instance, gb_source *source, gb_role role, gb_v
                         error))
         return false;
     assert(gb_plane_is_sound(&planes->candidate.low));
+    verdict->fits = !flaw.found;
     verdict->malformed = flaw.found && !denies;
     if (flaw.found && flaw.row == 0) {
         gb_error_set(&verdict->reason, GB_ERROR_CONTENT, 1, flaw.col,

@@ -2,7 +2,7 @@
 
 #include "base/order.h"
 #include "base/text.h"
-#include "ledger/own_outputs.h"
+#include "ledger/list.h"
 #include "set/files/folder_links.h"
 #include "set/files/layout.h"
 

@@ -4,7 +4,7 @@
 #include "base/digest.h"
 #include "base/numbers.h"
 #include "io/output_file.h"
-#include "output/output_list.h"
+#include "output/destination.h"
 
 #include <stdlib.h>
 

@@ -1,8 +1,7 @@
-#include "ledger/own_outputs.h"
+#include "ledger/list.h"
 
 #include "base/digest.h"
 #include "base/text.h"
-#include "set/files/layout.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -26,9 +25,12 @@ static void add_reported_name(const char *line, gb_buffer *names) {
     }
 }
 
+bool gb_is_named_like_report(const char *name) {
+    return strcmp(name, "report.json") == 0 || fnmatch("report-*-of-*.json", name, 0) == 0;
+}
+
 static bool is_report(const char *name) {
-    return fnmatch("report*.json", name, 0) == 0 || gb_has_prefix(name, GB_OLD_REPORT_PREFIX) ||
-           gb_has_prefix(name, GB_OTHER_REPORT_PREFIX);
+    return gb_is_named_like_report(name) || fnmatch(".gridbatch-*-report-*", name, 0) == 0;
 }
 
 void gb_read_output_names(const char *name, const char *path, gb_buffer *names) {
@@ -69,28 +71,31 @@ void gb_read_directory_names(const char *directory, bool reports_only, gb_buffer
         closedir(stream);
 }
 
-uint64_t gb_output_id(const char *folder, const char *name) {
-    char path[2 * PATH_MAX];
-    if (*folder && snprintf(path, sizeof path, "%s%s", folder, name) > 0)
-        name = path;
-    return gb_digest(name, strlen(name), 0);
-}
-
 bool gb_add_output_ids(gb_id_set *ids, const char *folder, gb_buffer *names) {
     bool whole = !names->failed;
-    for (size_t at = 0; whole && at < names->size; at += strlen(names->data + at) + 1)
-        whole = gb_id_set_add(ids, gb_output_id(folder, names->data + at));
-    if (names->size)
-        gb_id_set_sort(ids);
+    for (size_t at = 0; whole && at < names->size; at += strlen(names->data + at) + 1) {
+        char joined[2 * PATH_MAX];
+        const char *path = names->data + at;
+        if (*folder && snprintf(joined, sizeof joined, "%s%s", folder, path) > 0)
+            path = joined;
+        whole = gb_id_set_add(ids, gb_digest(path, strlen(path), 0));
+    }
     gb_buffer_free(names);
     return whole;
 }
 
+size_t gb_output_stem(const char *path) {
+    size_t ending = gb_has_suffix(path, ".out") ? 4 : gb_has_suffix(path, ".out.gz") ? 7 : 0;
+    return ending ? strlen(path) - ending : 0;
+}
+
 bool gb_names_output(const gb_id_set *ids, const char *path) {
-    gb_layout file = gb_layout_of(path);
-    return file.extension == GB_EXTENSION_OUT &&
-           (gb_id_set_has(ids, gb_digest(path, file.stem_end, 0)) ||
-            gb_id_set_has(ids, gb_output_id("", path)));
+    size_t stem = gb_output_stem(path);
+    /* What lists a.out does not list a.out.out. */
+    bool stem_is_output = (stem > 4 && !memcmp(path + stem - 4, ".out", 4)) ||
+                          (stem > 7 && !memcmp(path + stem - 7, ".out.gz", 7));
+    return stem && (gb_id_set_has(ids, gb_digest(path, strlen(path), 0)) ||
+                    (!stem_is_output && gb_id_set_has(ids, gb_digest(path, stem, 0))));
 }
 
 /* An output may lie any number of folders below its directory, which has a lock file. */
@@ -100,14 +105,15 @@ static void read_directories_above(gb_own_outputs *own, const char *real_path) {
         int size = (int)(slash - real_path) + 1;
         uint64_t id = gb_digest(real_path, (size_t)size, 0);
         snprintf(path, sizeof path, "%.*s" GB_LOCK_NAME, size, real_path);
-        if (gb_id_set_has(&own->directories, id) || access(path, F_OK) != 0)
+        if (gb_id_set_has(&own->directories, id))
+            continue;
+        own->failed |= !gb_id_set_add(&own->directories, id);
+        if (access(path, F_OK) != 0)
             continue;
         path[size] = '\0';
         gb_buffer names = {0};
         gb_read_directory_names(path, false, &names);
-        own->failed |=
-            !gb_add_output_ids(&own->listed, path, &names) || !gb_id_set_add(&own->directories, id);
-        gb_id_set_sort(&own->directories);
+        own->failed |= !gb_add_output_ids(&own->listed, path, &names);
     }
 }
 
@@ -129,12 +135,12 @@ bool gb_is_own_output(gb_own_outputs *own, const char *path, bool may_be_link) {
     char target[PATH_MAX], real[2 * PATH_MAX];
     if (may_be_link && realpath(path, target))
         path = target;
-    gb_layout file = gb_layout_of(path);
-    if (file.extension != GB_EXTENSION_OUT)
+    if (!gb_output_stem(path))
         return false;
-    enter_folder(own, path, file.base);
+    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
+    enter_folder(own, path, (size_t)(name - path));
     return own->listed.ids.size &&
-           snprintf(real, sizeof real, "%s%s", own->real_folder, path + file.base) > 0 &&
+           snprintf(real, sizeof real, "%s%s", own->real_folder, name) > 0 &&
            gb_names_output(&own->listed, real);
 }
 
