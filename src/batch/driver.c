@@ -5,6 +5,8 @@
 #include "report/report.h"
 #include "result/outcome.h"
 
+#include <stdlib.h>
+
 static void share_settings(gb_driver *driver) {
     gb_pipeline *pipeline = &driver->pipeline;
     pipeline->answering = &gb_problem_answers;
@@ -40,12 +42,34 @@ bool gb_driver_begin(gb_driver *driver, gb_error *error) {
     return true;
 }
 
+/* What the shards of a run hold their answers against, as far as that is in files. */
+static bool identify_files(gb_driver *driver, gb_error *error) {
+    const gb_set *set = driver->set;
+    const char *outputs = driver->pipeline.outputs;
+    for (const gb_case *item = set->cases; item < set->cases + set->selected_count; item++) {
+        driver->files_id += gb_set_sample(set, item, &item->expected, item->expected_bytes);
+        for (int gzip = 0; outputs && gzip <= 1; gzip++) {
+            char *path = gb_output_path(outputs, item->name, gzip);
+            struct stat status;
+            if (!path)
+                return gb_fail_memory(error);
+            if (stat(path, &status) == 0)
+                driver->files_id +=
+                    gb_set_sample(set, item, &(gb_file){.path = path}, ~(uint64_t)status.st_size);
+            free(path);
+        }
+    }
+    return true;
+}
+
 bool gb_driver_find_cases(gb_driver *driver, gb_error *error) {
     gb_pipeline *pipeline = &driver->pipeline;
     driver->run.checks = gb_pipeline_checks(pipeline);
     driver->cases.probe = (gb_probe){pipeline->problem.type->look, pipeline->problem.definition};
     driver->gate.set = pipeline->set = driver->set = gb_set_open(&driver->cases, error);
-    return driver->set && gb_reports_check(&driver->reports, &driver->gate, error);
+    if (!driver->set || !gb_reports_check(&driver->reports, &driver->gate, error))
+        return false;
+    return !driver->cases.shard.count || !pipeline->verify || identify_files(driver, error);
 }
 
 bool gb_driver_enter(gb_driver *driver, uint64_t program_id, gb_error *error) {
@@ -74,6 +98,7 @@ void gb_driver_finish(gb_driver *driver) {
     gb_error error;
     if (destination && !gb_destination_leave(destination, &driver->run, &error))
         gb_run_add_reason(&driver->run, GB_REASON_TROUBLE, "%s", error.message);
+    driver->run.checks.files = driver->files_id;
     gb_run_end(&driver->run);
     gb_reports_write(&driver->reports, &driver->gate, &driver->run, false);
 }

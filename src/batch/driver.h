@@ -16,6 +16,7 @@ typedef struct gb_driver {
 
     gb_run run;
     gb_set *set;
+    uint64_t files_id; /* for the run's checks */
 
 } gb_driver;
 

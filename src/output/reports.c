@@ -6,6 +6,7 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <fnmatch.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -37,12 +38,16 @@ gb_report_kind gb_report_kind_of(const char *path) {
                   {"threads,kernel,wall_ns,*", GB_OTHER_REPORT},
                   {"run,report,label,*", GB_OTHER_REPORT},
                   {"## gridbatch *", GB_OTHER_REPORT}};
-    char start[1024] = "";
-    gb_source source = {0};
-    gb_error unused;
-    if (gb_source_open(&source, path, GB_SOURCE_TEXT, &unused))
-        memcpy(start, source.next, GB_MIN(gb_source_available(&source), sizeof start - 1));
-    gb_source_free(&source);
+    char start[1024];
+    int fd = open(path, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
+    ssize_t size = fd < 0 ? 0 : read(fd, start, sizeof start - 1), kept = 0;
+    if (fd >= 0)
+        close(fd);
+    /* The ASCII alone, which is the same after a shell has saved it as UTF-16. */
+    for (ssize_t i = 0; i < size; i++)
+        if (start[i] && !(start[i] & 0x80))
+            start[kept++] = start[i];
+    start[kept] = '\0';
     for (size_t i = 0; i < GB_COUNT(starts); i++)
         if (fnmatch(starts[i].start, start, 0) == 0)
             return starts[i].kind;

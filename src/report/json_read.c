@@ -133,6 +133,7 @@ static void read_checks(gb_fields *fields, const json_t *object, gb_checks *chec
                           .promises = gb_field_flag(fields, object, "promises"),
                           .has_tolerance = json_is_number(tolerance),
                           .tolerance = json_number_value(tolerance),
+                          .files = gb_field_id(fields, object, "files_id"),
                           .programs = gb_field_id(fields, object, "programs_id")};
     for (size_t i = 0; i < json_array_size(expected); i++) {
         gb_status status;

@@ -124,6 +124,8 @@ static void write_checks(gb_sink *sink, const gb_checks *checks) {
         gb_sink_puts(sink, ", \"update\": true");
     if (checks->outputs)
         gb_sink_puts(sink, ", \"outputs\": true");
+    if (checks->files)
+        gb_json_id(sink, ", \"files_id\": ", checks->files);
     if (checks->programs)
         gb_json_id(sink, ", \"programs_id\": ", checks->programs);
     const char *prefix = ", \"expect\": [";

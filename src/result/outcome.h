@@ -23,8 +23,8 @@ size_t gb_run_missing_shards(const gb_run *run);
 /* Whether the run is known to have compared no answer. Commands that make none never count. */
 bool gb_run_is_unverified(const gb_run *run);
 
-/* Names the first thing in which two stated checks differ, or gives NULL. The programs' content
- * counts only with `programs`. */
+/* Names the first thing in which two stated checks differ, or gives NULL. The content of programs
+ * and files counts only with `programs`. */
 const char *gb_checks_difference(const gb_checks *one, const gb_checks *other, bool programs);
 
 typedef struct gb_status_list {

@@ -43,6 +43,7 @@ typedef struct gb_checks {
     bool has_tolerance;
     double tolerance;
     unsigned expected; /* a bit for each status of --expect */
+    uint64_t files;    /* of a shard: a digest of all shards' expected files and --outputs, or 0 */
     uint64_t programs; /* a digest of the solutions' and the checker's files, or 0 */
 } gb_checks;
 

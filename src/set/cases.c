@@ -112,7 +112,9 @@ static bool find_expected(collector *self, uint32_t first, const gb_layout *inpu
         if (is_own_output(self, entry_of(self, at))) {
             item->own_output = entry_of(self, at)->label;
             self->used[at] = true;
-        } else if (!add_expected(self, &item->expected, use_file(self, at))) {
+        } else if (add_expected(self, &item->expected, use_file(self, at))) {
+            item->expected_bytes += entry_of(self, at)->size;
+        } else {
             return false;
         }
     }
@@ -134,6 +136,18 @@ static bool describe_fault(collector *self, const gb_entry *entry, gb_case *item
     return item->fault || gb_fail_memory(self->error);
 }
 
+/* Left out, it would leave a passing run with a case unchecked. */
+static bool refuse_unread(collector *self, const gb_file *file, gb_case *item) {
+    gb_layout layout = gb_layout_of(file->label);
+    if (!layout.is_unread || item->fault)
+        return true;
+    gb_buffer_printf(&self->state->text,
+                     "%s: %s is a compression that gridbatch does not read; unpack it first",
+                     file->label, file->label + layout.plain_end);
+    item->fault = gb_set_keep_text(self->state);
+    return item->fault || gb_fail_memory(self->error);
+}
+
 static bool add_input(collector *self, uint32_t first, uint32_t index) {
     gb_case item = {.input = use_file(self, index)};
     const gb_entry *entry = entry_of(self, index);
@@ -147,6 +161,11 @@ static bool add_input(collector *self, uint32_t first, uint32_t index) {
     if (!find_expected(self, first, &input, &item) ||
         (entry->kind != GB_ENTRY_FILE && !describe_fault(self, entry, &item)))
         return false;
+    if (input.is_unread && !refuse_unread(self, &item.input, &item))
+        return false;
+    for (const gb_file *file = &item.expected; file && file->path; file = file->next)
+        if (!refuse_unread(self, file, &item))
+            return false;
     /* A member's end is far to reach. Only shards, which must agree, need better than a guess. */
     enum {
         USUAL_INFLATION = 8
@@ -199,7 +218,8 @@ static bool may_hide_cases(const gb_entry *entry, bool named_like_expected) {
     const char *name = entry->label + gb_layout_of(entry->label).base;
     return entry->kind == GB_ENTRY_INACCESSIBLE ||
            (entry->kind == GB_ENTRY_BROKEN && !named_like_expected &&
-            !gb_layout_is_document(name) && !gb_layout_is_source(name));
+            !gb_layout_is_document(name) && !gb_layout_is_source(name) &&
+            !gb_layout_is_backup(name));
 }
 
 static bool add_leftover(collector *self, uint32_t index) {

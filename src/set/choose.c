@@ -10,7 +10,8 @@
 #include <string.h>
 
 enum {
-    SAMPLED_INPUTS = 64
+    SAMPLED_STARTS = 1024,
+    SAMPLED_MIDDLES = 64
 };
 
 /* A name such as "big [1]" also matches itself. */
@@ -98,22 +99,13 @@ static void deal(const gb_set *set, gb_shard shard, load *queue, load *heap, boo
         mine[queue[i].index] = load_lightest(heap, shard.count, queue[i].weight) == shard.index;
 }
 
-/* Two sets from one generator can have the same names and sizes, so a few inputs spread over the
- * set add some of their content. Expected files add nothing: a run may be changing them. */
-static uint64_t identity_of(const gb_set *set) {
-    size_t inputs = 0, seen = 0;
-    for (size_t i = 0; i < set->count; i++)
-        inputs += set->cases[i].input.path != NULL;
-    size_t stride = inputs / SAMPLED_INPUTS + 1;
-    uint64_t identity = 0;
-    for (const gb_case *item = set->cases; item < set->cases + set->count; item++) {
-        if (!item->input.path)
-            continue;
-        identity = gb_digest(item->name, strlen(item->name), identity + item->weight);
-        if (seen++ % stride == 0)
-            identity = gb_peek_sample(&item->input, identity);
-    }
-    return identity;
+/* Two sets from one generator can have the same names and sizes, so content counts too: of as many
+ * files, spread over the set, as every shard can afford to read. */
+uint64_t gb_set_sample(const gb_set *set, const gb_case *item, const gb_file *file, uint64_t size) {
+    uint64_t name = gb_digest(item->name, strlen(item->name), 0), lot = name % set->selected_count;
+    uint64_t id = gb_digest(&size, sizeof size, name);
+    return lot < SAMPLED_STARTS && file->path ? gb_peek_sample(file, lot < SAMPLED_MIDDLES, id)
+                                              : id;
 }
 
 bool gb_choose_share(gb_set *set, gb_shard shard, gb_error *error) {
@@ -121,7 +113,9 @@ bool gb_choose_share(gb_set *set, gb_shard shard, gb_error *error) {
     bool *mine = calloc(set->count, sizeof *mine);
     bool enough = queue && heap && mine;
     if (enough) {
-        set->identity = identity_of(set);
+        for (const gb_case *item = set->cases; item < set->cases + set->count; item++)
+            if (item->input.path)
+                set->identity += gb_set_sample(set, item, &item->input, item->weight);
         deal(set, shard, queue, heap, mine);
         size_t kept = 0;
         for (size_t i = 0; i < set->count; i++)

@@ -43,6 +43,7 @@ static bool read_member_bytes(const gb_file *file, uint64_t offset, void *bytes,
     read = read && gb_source_fill(&source, size, &error) && gb_source_available(&source) >= size;
     if (read)
         memcpy(bytes, source.next, size);
+    gb_source_abandon(&source);
     gb_source_free(&source);
     return read;
 }
@@ -58,14 +59,18 @@ static bool read_bytes(const gb_file *file, uint64_t offset, void *bytes, size_t
     return read;
 }
 
-uint64_t gb_peek_sample(const gb_file *file, uint64_t seed) {
+uint64_t gb_peek_sample(const gb_file *file, bool with_middle, uint64_t seed) {
     char bytes[CONTENT_SAMPLE];
     struct stat status;
     if (!file->member && (stat(file->path, &status) != 0 || !S_ISREG(status.st_mode)))
         return seed;
     uint64_t whole = file->member ? file->member->size : (uint64_t)status.st_size,
              size = GB_MIN(whole, sizeof bytes);
-    return read_bytes(file, (whole - size) / 2, bytes, size) ? gb_digest(bytes, size, seed) : seed;
+    if (read_bytes(file, 0, bytes, size))
+        seed = gb_digest(bytes, size, seed);
+    if (with_middle && whole > size && read_bytes(file, (whole - size) / 2, bytes, size))
+        seed = gb_digest(bytes, size, seed);
+    return seed;
 }
 
 bool gb_peek_is_program(const gb_file *file) {

@@ -7,8 +7,8 @@
 /* Asks the probe. False only when memory ran out or on cancel. */
 bool gb_peek_starts_like_case(gb_source *source, gb_probe probe, const gb_file *file,
                               bool if_unreadable, bool *answer, gb_error *error);
-/* A digest of some bytes from the middle of the file, chained to `seed`. */
-uint64_t gb_peek_sample(const gb_file *file, uint64_t seed);
+/* A digest of some bytes from the file's start, and from its middle, chained to `seed`. */
+uint64_t gb_peek_sample(const gb_file *file, bool with_middle, uint64_t seed);
 
 /* A compiled program, such as a.out, or an executable script. */
 bool gb_peek_is_program(const gb_file *file);

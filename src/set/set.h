@@ -13,7 +13,8 @@ typedef struct gb_case {
     gb_file input;    /* no path: an expected file whose input is lost */
     gb_file expected;
     const char *own_output; /* the label of an earlier output that lies where that would; or NULL */
-    uint64_t weight;        /* an estimate of the work, the same on every machine */
+    uint64_t expected_bytes; /* of all its expected files, as stored */
+    uint64_t weight;         /* an estimate of the work, the same on every machine */
     const char *fault;  /* why the case is an `error` before it starts, naming the files; or NULL */
     uint32_t root_size; /* the input's label, after this many bytes, is its path within the set */
     bool absent; /* the fault is that it is declared but not there, which makes it `missing` */
@@ -81,6 +82,10 @@ bool gb_set_is_sound(const gb_set *set, gb_error *error);
 /* Whether `path` leads to an input, an expected file or an archive of the set, selected or not.
  * Threads may call this at once. */
 bool gb_set_holds_file(const gb_set *set, const char *path);
+
+/* For shards to tell that they saw the same files: a digest of a selected case's name, of `size`,
+ * and for some cases of a part of `file`. Add them up. */
+uint64_t gb_set_sample(const gb_set *set, const gb_case *item, const gb_file *file, uint64_t size);
 
 /* Where the case's layout puts an expected file that is not there yet. It ends in ".gz" if it is to
  * be compressed. The caller frees it; NULL when memory runs out. */

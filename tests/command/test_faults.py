@@ -97,10 +97,10 @@ class Resume(Faults):
             (self.dir / "out/a.out").unlink()
             self.gridbatch(*RUN, *shard, status=-signal.SIGKILL, env=killed)
             self.assertFalse((self.dir / "out" / report).exists())
-            kept = self.dir.glob("out/.gridbatch-old-report-*")
-            self.assertEqual([path.read_text() for path in kept], [older])
+            kept = self.dir / "out" / f".gridbatch-old-report-{'1-of-1' if shard else 'all'}"
+            self.assertEqual(kept.read_text(), older)
             self.gridbatch(*RUN, *shard, "--resume")
-            self.assertEqual(list(self.dir.glob("out/.gridbatch-old-report-*")), [])
+            self.assertFalse(kept.exists())
 
     def test_an_input_changed_or_replaced_under_its_old_date(self):
         self.gridbatch(*RUN)
@@ -245,7 +245,7 @@ class Storage(Faults):
     def test_a_full_disk_keeps_the_older_files(self):
         self.gridbatch(*RUN)
         report = self.read("out/report.json")
-        self.write("set/a.ans", "old")
+        self.write("set/a.ans", "")
         before = self.files("set")
         for call in (f"write {TEMPORARY}", f"fsync {TEMPORARY}", f"close {TEMPORARY}", "rename *"):
             with self.subTest(call):
@@ -268,7 +268,7 @@ class Storage(Faults):
         self.assertEqual(self.stored_statuses()["big"], "error")
 
     def test_read_only_directories(self):
-        self.write("set/a.ans", "old")
+        self.write("set/a.ans", "")
         (self.dir / "locked").mkdir()
         (self.dir / "out/deep").mkdir(parents=True)
         # The build may lie where an unprivileged user cannot reach it.
@@ -285,7 +285,7 @@ class Storage(Faults):
                 result = self.gridbatch("run", "set", *arguments.split(), status=status, **options)
                 self.assertIn("Permission denied", result.err)
         self.assertEqual(sorted(self.outputs()), ["a.out", "b.out"])
-        self.assertEqual((self.files("locked"), self.read("set/a.ans")), ({}, "old"))
+        self.assertEqual((self.files("locked"), self.read("set/a.ans")), ({}, ""))
 
     @needs_shim
     def test_an_input_that_shrinks_or_cannot_be_read(self):
@@ -330,8 +330,10 @@ class Storage(Faults):
             "rename new/out/.gridbatch-old-report-all",
             *placing("new/out", "a.out.gz"), "unlink new/out/a.out", "fsync new/out",
             *placing("new/out", "report.json"), "unlink new/out/.gridbatch-old-report-all"])
-        self.write("set/a.ans", "old")
+        self.write("set/a.ans", "")
         self.assertEqual(self.flushes("--update", "--sync"), placing("set", "a.ans"))
+        self.write("set/a.ans", "")
+        self.assertEqual(self.flushes("--update"), placing("set", "a.ans")[:2])
         self.assertEqual(self.flushes("-o", "plain", "--only", "a"),
                          ["rename plain/a.out", "rename plain/report.json"])
 
@@ -372,7 +374,7 @@ class Resources(Faults):
             self.assertEqual(self.outputs(), OUTPUTS, context)
 
     def test_each_allocation_of_update(self):
-        old = gzip.compress(b"old")
+        old = gzip.compress(b"...\n" * 3)
         self.write("set/b.ans", old)
         before = self.files("set")
         for result, context in self.starved("run", "set", "--update", "-j1"):

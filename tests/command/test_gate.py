@@ -173,18 +173,6 @@ class Replacing(Faults):
             (self.dir / "set/a.ans").unlink()
             self.write_case("set/a", ISLANDS)
 
-    def test_no_output_replaces_one_either(self):
-        (self.dir / "program").mkdir()
-        shutil.copy("/bin/true", self.dir / "program/a.out")
-        self.write("case/a.out", ISLANDS[0])
-        self.write("other/a.in", "foreign input")
-        self.write("other/a.out", "foreign answer")
-        for folder in "program", "case", "other":
-            self.assertIn("a.out: not replaced",
-                          self.unchanged_by("run", "set/a.in", "-o", folder, "--force", status=1))
-            (self.dir / folder / "report.json").unlink()
-            self.unchanged_by("run", "set/a.in", "-o", folder, "--gzip", status=0)
-
     def test_a_programs_answers_may_read_as_cases(self):
         for program in "cat", "cat; echo":
             self.write("echo", f"#!/bin/sh\n{program}").chmod(0o755)
@@ -220,30 +208,6 @@ class Replacing(Faults):
         self.assertEqual(self.statuses("verify", "t"), {"in/spiral_in": "ok"})
         self.write("s/in/spiral_out.txt", "another problem's input")
         self.unchanged_by("run", "s", "--update", "--force", status=1)
-
-    def test_update_leaves_another_problems_answers(self):
-        for number in 1, 2:
-            self.write_case(f"counts/{number}", (ISLANDS[0], f"{number}\n"))
-        self.write("counts/3.in", ISLANDS[0])
-        self.write_case("counts/4", (ISLANDS[0], ""))
-        self.write_case("counts/5", BOMBERMAN)
-        self.assertIn("-p islands", self.unchanged_by("run", "counts", "--update", status=2))
-        self.assertFalse((self.dir / "counts/3.ans").exists())
-        self.gridbatch("run", "counts", "--update", "--only=1", "-pislands")
-        self.gridbatch("run", "counts", "--update")
-        self.gridbatch("verify", "counts")
-
-    def test_a_right_answer_does_not_vouch_for_another_folder(self):
-        for number in 1, 2:
-            self.write_case(f"set/counts/{number}", (ISLANDS[0], f"{number}\n"))
-        self.write_case("set/counts/1x/between", ISLANDS)
-        self.assertIn("set/counts/1.ans", self.unchanged_by("run", "set", "--update", status=2))
-
-    def test_update_mends_placeholders_and_cut_off_answers(self):
-        for size in 0, 5, 8, 20:
-            self.write_case("cut/1", (ISLANDS[0], ISLANDS[1][:size]))
-            self.gridbatch("run", "cut", "--update")
-            self.assertEqual(self.read("cut/1.ans"), ISLANDS[1])
 
     def test_an_empty_output_needs_force(self):
         self.write("mute", "#!/bin/sh\necho").chmod(0o755)

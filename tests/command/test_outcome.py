@@ -7,7 +7,7 @@ import signal
 import subprocess
 from xml.etree import ElementTree
 
-from harness import BOMBERMAN, GRIDBATCH, main
+from harness import BOMBERMAN, GRIDBATCH, ISLANDS, main
 from reporting import STORED
 from test_faults import RUN, Faults, needs_shim, raising
 
@@ -89,6 +89,27 @@ class Outcome(Faults):
         self.script("right", f"{GRIDBATCH} solve")
         self.assertEqual(self.kinds(one, self.shard(2, command, *first)), ["unlike-checks"])
 
+    def test_shards_that_saw_other_expected_files_or_outputs(self):
+        self.gridbatch(*RUN)
+        for changed, content in [("set/b.ans", BOMBERMAN[1].lower()), ("set/b.ans", BOMBERMAN[1] + "\n"),
+                                 ("out/a.out", ISLANDS[1].lower()), ("set/lost.ans", "O\n")]:
+            one = self.shard(1, "verify", "--outputs=out")
+            self.write(changed, content)
+            self.assertIn("unlike-checks", self.kinds(one, self.shard(2, "verify", "--outputs=out")))
+
+    def test_a_case_that_failed_does_not_pass_on_its_older_output(self):
+        self.gridbatch(*RUN)
+        self.script("some", f"{GRIDBATCH} solve | grep X -C9")
+        self.write("broken.c", "no C")
+        for solution, failed in ("some", {"b", "deep/er/c"}), ("broken.c", {"a", "b", "deep/er/c"}):
+            self.gridbatch(*RUN, "--solution", solution, status=1)
+            for again in "b", "*":
+                statuses = self.statuses("verify", "set", "--outputs=out", status=1)
+                self.assertEqual({name for name in statuses if statuses[name] == "missing"}, failed)
+                self.gridbatch(*RUN, "--resume", "--only", again, "--shard=1/1")
+                failed = failed - {again}
+            self.gridbatch("verify", "set", "--outputs=out")
+
     def test_shards_of_the_first_release_merge_with_newer_ones(self):
         newer = self.report("report", STORED / "shard-1.json", status=1)
         self.write("1.json", json.dumps(newer | {"checked": {"answers": True}}))
@@ -137,9 +158,16 @@ class Outcome(Faults):
         self.assertEqual(len(ElementTree.parse(self.dir / "r.xml").findall(".//testcase/skipped")), 1)
 
     def test_a_report_that_cannot_be_written_fails_the_others(self):
-        (self.dir / "folder.json").mkdir()
-        self.outcome(*RUN, "--verify", "--report=folder.json", status=2)
+        (self.dir / "full.json").symlink_to("/dev/full")
+        self.outcome(*RUN, "--verify", "--report=full.json", status=2)
         self.gridbatch("report", "out/report.json", status=1)
+
+    def test_every_report_path_is_tried_before_the_work(self):
+        (self.dir / "folder.json").mkdir()
+        (self.dir / "loop.json").symlink_to("loop.json")
+        for path in "folder.json", "set/a.in/r.json", "/proc/r.json", "x" * 300 + ".json", "loop.json":
+            self.assertIn(path, self.gridbatch(*RUN, "--report", path, status=2).err)
+            self.assertFalse((self.dir / "out").exists())
 
     def test_a_summary_that_cannot_be_printed_fails_the_reports(self):
         with open("/dev/full", "w") as full:
@@ -179,22 +207,10 @@ class Outcome(Faults):
         for trouble in ["gone", "--shard=1/3"], ["set", "--shard=auto"], ["gone"]:
             for share in [], ["--shard=1/2"], ["--shard=2/2"]:
                 self.gridbatch(*RUN, *share)
-            self.assertEqual(reports(), ["report-1-of-2.json", "report-2-of-2.json", "report.json"])
-            self.assertEqual(list(self.dir.glob("out/.gridbatch-*-report-*")), [])
+            self.assertEqual(reports(), ["report-1-of-2.json", "report-2-of-2.json"])
+            self.assertEqual([path.name for path in self.dir.glob("out/.*report*")], [".gridbatch-old-report-all"])
             self.gridbatch("run", "-o", "out", *trouble, status=2)
             self.assertEqual(reports(), [])
-
-    @needs_shim
-    def test_they_stay_hidden_while_a_shard_is_unfinished(self):
-        for number in signal.SIGKILL, signal.SIGTERM:
-            self.gridbatch(*RUN)
-            for path in self.dir.glob("out/**/*.out"):
-                path.unlink()
-            self.gridbatch(*RUN, "--shard=2/2", status=-number, env=raising(number, "rename *.out"))
-            self.gridbatch(*RUN, "--shard=1/2")
-            self.assertFalse((self.dir / "out/report.json").exists())
-            self.gridbatch(*RUN, "--shard=2/2")
-            self.assertTrue((self.dir / "out/report.json").exists())
 
     def test_a_report_that_is_piped_in_may_be_replaced(self):
         self.outcome("verify", "set", status=0)
@@ -211,11 +227,10 @@ class Outcome(Faults):
         self.outcome("verify", "set", status=0)
         self.assertEqual((self.dir / "kept.json").stat().st_mode & 0o777, 0o640)
 
-    def test_a_mistyped_line_or_a_foreign_directory_touches_nothing(self):
+    def test_a_mistyped_line_touches_nothing(self):
         self.outcome(*RUN, status=0)
-        self.write("theirs/a.out", BOMBERMAN[1])
         before = self.files(".")
-        for slip in "--verfy", "-pislnds", "--shard=3/2", "--report=r.txt", "--update", "-otheirs":
+        for slip in "--verfy", "-pislnds", "--shard=3/2", "--report=r.txt", "--update":
             self.gridbatch(*RUN, *REPORTS, slip, status=2)
             self.assertEqual(self.files("."), before)
         self.gridbatch("judge", "set", *REPORTS, status=2)

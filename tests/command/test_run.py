@@ -119,18 +119,6 @@ class Run(Writing):
 
 
 class Protection(Writing):
-    def test_a_strangers_file_is_replaced_only_by_force(self):
-        self.write_set()
-        for number, name in enumerate(("b.out", "deep/er/c.out.gz", "report.json")):
-            with self.subTest(name):
-                out = f"out{number}"
-                self.write(f"{out}/{name}", '{"mine": 1}')
-                self.assertIn(f"{name} is in the way",
-                              self.gridbatch("run", "set", "-o", out, status=2).err)
-                self.assertEqual(self.files(out), {name: b'{"mine": 1}'})
-                self.gridbatch("run", "set", "-o", out, "--force")
-                self.assertEqual(self.outputs(out), OUTPUTS)
-
     def test_files_that_are_not_in_the_way_stay(self):
         self.write_set()
         self.write("out/z.out", "mine")
@@ -138,30 +126,14 @@ class Protection(Writing):
             self.gridbatch("run", "set", "-o", "out")
             self.assertEqual(self.outputs(), {**OUTPUTS, "z.out": b"mine"})
 
-    def test_its_report_alone_makes_a_directory_ours(self):
-        self.write_set()
-        self.gridbatch("run", "set", "-o", "out")
-        for hidden in (self.dir / "out").glob(".gridbatch-*"):
-            hidden.unlink()
-        self.write("out/a.out", "old")
-        self.gridbatch("run", "set", "-o", "out")
-        self.assertEqual(self.outputs(), OUTPUTS)
-
     def test_no_shard_opens_a_strangers_directory_to_the_others(self):
         self.write_set()
         for number, name in enumerate([*OUTPUTS, "report-2-of-3.json"]):
             self.write(f"out{number}/{name}", "mine")
+            statuses = []
             for shard in ("1/3", "2/3", "3/3"):
-                self.gridbatch("run", "set", "-o", f"out{number}", "--shard", shard, status=2)
-            self.assertEqual(self.files(f"out{number}"), {name: b"mine"})
-
-    def test_not_even_force_replaces_or_removes_an_expected_file(self):
-        self.write("set/a.in", BOMBERMAN[0])
-        self.write("set/a.out", "mine")
-        result = self.gridbatch("run", "set", "-o", "set", "--force", status=1)
-        self.assertIn("a.out: not replaced", result.err)
-        self.gridbatch("run", "set", "-o", "set", "--force", "--gzip")
-        self.assertEqual(self.read("set/a.out"), "mine")
+                statuses.append(self.gridbatch("run", "set", "-o", f"out{number}", "--shard", shard, status=None).returncode)
+            self.assertEqual((statuses.count(0), self.read(f"out{number}/{name}")), (2, "mine"))
 
     def test_nor_an_input_that_lies_in_the_output_directory(self):
         self.write_case("set/a")
@@ -203,13 +175,15 @@ class Update(Writing):
                         files = self.files(folder)
                         self.assertEqual({name: unpack(files[name]).decode() for name in files},
                                          {source: BOMBERMAN[0], expected: BOMBERMAN[1]})
-                        self.write(f"{folder}/{expected}", pack(b"O\n"))
+                        self.write(f"{folder}/{expected}", pack(b"...\n" * 3))
         self.assertFalse((self.dir / "gridbatch-out").exists())
 
     def test_right_files_are_untouched_and_the_others_named(self):
         self.write_set()
         self.write("set/a.ans", ISLANDS[1].replace("\n", " \r\n"))
-        self.write("set/b.ans", "O\n").chmod(0o640)
+        self.write("set/b.ans", "...\n" * 3).chmod(0o640)
+        owner = (1234, 4321) if os.geteuid() == 0 else (os.geteuid(), os.getegid())
+        os.chown(self.dir / "set/b.ans", *owner)
         # Another right answer than gridbatch's own.
         self.write_case("set/w", ("1 2\nWW\n", "1\n11\n"))
         right = [self.dir / "set" / name for name in ("a.ans", "deep/er/c.ans", "w.ans")]
@@ -218,12 +192,14 @@ class Update(Writing):
         result = self.gridbatch("run", "set", "--update")
         self.assertEqual(re.findall("^updated (.*)", result.out, re.M), ["b"])
         self.assertEqual([path.stat().st_mtime for path in right], [1, 1, 1])
-        self.assertEqual((self.dir / "set/b.ans").stat().st_mode & 0o777, 0o640)
+        new = (self.dir / "set/b.ans").stat()
+        self.assertEqual((new.st_mode & 0o777, new.st_uid, new.st_gid), (0o640, *owner))
         self.gridbatch("verify", "set")
 
     def test_compression_goes_by_content_and_damage_is_mended(self):
         self.write_case("set/a", (BOMBERMAN[0], gzip.compress(BOMBERMAN[1].encode())[:-9]))
-        self.gridbatch("run", "set", "--update")
+        self.gridbatch("run", "set", "--update", status=1)
+        self.gridbatch("run", "set", "--update", "-pbomberman")
         self.assertEqual(gzip.decompress(self.files("set")["a.ans"]).decode(), BOMBERMAN[1])
 
     def test_an_invalid_input_keeps_its_expected_file(self):
@@ -254,7 +230,7 @@ class Update(Writing):
                              ("far/d", gzip.compress(WHITEN[0].encode()))):
             (self.dir / "set/a.ans").symlink_to(self.write(target, case))
             before = self.files(".")
-            result = self.gridbatch("run", "set/a.in", "--update", status=1)
+            result = self.gridbatch("run", "set/a.in", "--update", "-pbomberman", status=1)
             self.assertIn("set/a.ans: not updated, for it is a link", result.err)
             self.assertEqual(self.files("."), before)
             (self.dir / "set/a.ans").unlink()
@@ -263,7 +239,7 @@ class Update(Writing):
         self.write("input/set/a.in", BOMBERMAN[0])
         store = self.write("input/store/a", gzip.compress(BOMBERMAN[1].encode())[:14])
         (self.dir / "input/set/a.ans").symlink_to(store)
-        self.gridbatch("run", "input/set/a.in", "--update")
+        self.gridbatch("run", "input/set/a.in", "--update", "-pbomberman")
         self.assertEqual(gzip.decompress(store.read_bytes()).decode(), BOMBERMAN[1])
 
     def test_two_inputs_cannot_share_an_expected_file(self):

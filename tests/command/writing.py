@@ -29,7 +29,7 @@ class Writing(Scenario):
         """The same without a run's bookkeeping. Temporary files stay in."""
         return {name: content for name, content in self.files(folder).items()
                 if not name.startswith(("report", ".gridbatch-lock", ".gridbatch-journal",
-                                        ".gridbatch-old-report"))}
+                                        ".gridbatch-old-report", ".gridbatch-failed"))}
 
     def stored_statuses(self, path="out/report.json"):
         return {case["name"]: case["status"] for case in json.loads(self.read(path))["cases"]}

@@ -104,8 +104,14 @@ TEST_F(Rules, Outputs) {
         {"its own, overwritten by a compiler", "o", true, {{"o/a.out", program}}, FORCE, 1, "o/a.out", program},
         {"a stranger's", "o", false, {{"o/a.out", mine}}, 0, 2, "o/a.out", mine},
         {"a stranger's, by force", "o", false, {{"o/a.out", mine}}, FORCE, 0, "o/a.out", land_answer},
-        {"a stranger's, in a used directory", "o", true, {{"s/b.in", land}, {"o/b.out", mine}}, 0, 0, "o/b.out", land_answer},
-        {"a stranger's other form", "o", true, {{"o/a.out.gz", mine}}, 0, 0, "o/a.out.gz", "absent"},
+        {"a stranger's, in a used directory", "o", true, {{"s/b.in", land}, {"o/b.out", mine}}, 0, 1, "o/b.out", mine},
+        {"the same, by force", "o", true, {{"s/b.in", land}, {"o/b.out", mine}}, FORCE, 0, "o/b.out", land_answer},
+        {"a stranger's that is the answer", "o", true, {{"s/b.in", land}, {"o/b.out", land_answer}}, 0, 0, "o/b.out", land_answer},
+        {"its own, once an input has come beside it", "o", true, {{"o/a.in", mine}}, 0, 1, "o/a.out", sea_answer},
+        {"the same, by force", "o", true, {{"o/a.in", mine}}, FORCE, 0, "o/a.out", land_answer},
+        {"its own, in the other form, corrected", "s", true, {{"s/a.out", mine}}, FORCE | GZIP, 0, "s/a.out", mine},
+        {"a stranger's report, in a used directory", "o", true, {{"o/report.json", mine}}, 0, 2, "o/report.json", mine},
+        {"a stranger's other form", "o", true, {{"o/a.out.gz", mine}}, 0, 0, "o/a.out.gz", mine},
         {"a stranger's other form, by force", "o", true, {{"o/a.out.gz", mine}}, FORCE, 0, "o/a.out.gz", "absent"},
         {"a stranger's report", "o", false, {{"o/report.json", mine}}, 0, 2, "o/report.json", mine},
         {"a file that is not in the way", "o", false, {{"o/z.out", mine}}, FORCE, 0, "o/z.out", mine},
@@ -116,11 +122,14 @@ TEST_F(Rules, Outputs) {
         {"a program", "o", false, {{"o/a.out", program}}, FORCE, 1, "o/a.out", program},
     };
     // clang-format on
-    for (const OutputRow &each : table) {
+    for (size_t i = 0; i < 2 * table.size(); i++) {
+        const OutputRow &each = table[i / 2];
         SCOPED_TRACE(each.what);
         next_row();
         put({{"s/a.in", sea}});
         ASSERT_TRUE(!each.used || run(each.directory, 0) == 0) << said;
+        if (i % 2)
+            copy_row();
         put({{"s/a.in", land}});
         put(each.later);
         EXPECT_EQ(run(each.directory, each.flags), each.status) << said;
@@ -142,23 +151,28 @@ TEST_F(Rules, ExpectedFiles) {
         {"blank", "\r\n", 0, 0, true},
         {"right, and spelled otherwise", "O. \r\n", 0, 0, false},
         {"wrong", sea_answer, 0, 0, true},
-        {"cut off", "O", 0, 0, true},
-        {"another problem's", "17\n", 0, 2, false},
-        {"another problem's grid", ".#\n", 0, 2, false},
-        {"too long", "O.\n..\n", 0, 2, false},
+        {"cut off", "O", 0, 1, false},
+        {"another problem's", "17\n", 0, 1, false},
+        {"another problem's grid", ".#\n", 0, 1, false},
+        {"too long", "O.\n..\n", 0, 1, false},
         {"another problem's, with the problem named", "17\n", NAMED, 0, true},
         {"another problem's, by force", "17\n", FORCE, 0, true},
         {"a case", sea, NAMED | FORCE, 1, false},
         {"a program", program, NAMED | FORCE, 1, false},
     };
-    for (const UpdateRow &each : table) {
+    for (size_t i = 0; i < 2 * table.size(); i++) {
+        const UpdateRow &each = table[i / 2];
         SCOPED_TRACE(each.what);
         next_row();
         put({{"s/a.in", land}});
+        if (i % 2)
+            put({{"s/b.in", sea}, {"s/b.ans", sea_answer}});
         if (each.before)
             put({{"s/a.ans", each.before}});
         EXPECT_EQ(run("o", UPDATE | each.flags), each.status) << said;
         EXPECT_EQ(content_of("s/a.ans"), each.replaced ? land_answer : each.before);
+        EXPECT_TRUE(each.flags || !each.status || said.find("-p islands") != std::string::npos)
+            << said;
     }
 }
 
@@ -170,9 +184,23 @@ struct CaseRow {
 /* Each pair is wrong, and lies beside a right one. */
 TEST_F(Rules, Cases) {
     const std::vector<CaseRow> table = {
-        {"b.in", "b.ans", "a b", 1},       {"02", "02.a", "02 a", 1},
-        {".b.in", ".b.ans", "a", 0},       {"__MACOSX/b.in", "__MACOSX/b.ans", "a", 0},
-        {"b.in.lz4", "b.ans.lz4", "a", 0},
+        {"b.in", "b.ans", "a b", 1},
+        {"02", "02.a", "02 a", 1},
+        {".b.in", ".b.ans", "a", 0},
+        {"__MACOSX/b.in", "__MACOSX/b.ans", "a", 0},
+        {"b.in.lz4", "b.ans.lz4", "a b", 1},
+        {"b.in", "b.ans.7z", "a b", 1},
+        {"in/b.txt.br", "out/b.txt.br", "a in/b", 1},
+        {"b.zip", "b.ans.txt.7z.bak", "a", 0},
+        {"invalid_moves/b.in", "invalid_moves/b.ans", "a invalid_moves/b", 1},
+        {"\x95\x5c.in", "\x95\x5c.ans", "a \x95\x5c", 1},
+        {"a.in~", "a.ans~", "a", 0},
+        {"#a.in#", "#a.ans#", "a", 0},
+        {"02~", "02.a~", "a", 0},
+        {"test_in/b.orig", "test_out/b.orig", "a", 0},
+        {"in/b.bak", "out/b.bak", "a", 0},
+        {"in/b.SWP", "out/b.SWP", "a", 0},
+        {"old.bak/b.in", "old.bak/b.ans", "a old.bak/b", 1},
     };
     for (const CaseRow &each : table) {
         SCOPED_TRACE(each.input);

@@ -1,5 +1,7 @@
 #include "set/files/layout_words.h"
 
+#include "base/text.h"
+
 #include <string.h>
 #include <strings.h>
 
@@ -144,14 +146,46 @@ static gb_mark read_mark(const gb_layout *file) {
     return in_folder ? GB_MARK_EXPECTED_FOLDER : GB_MARK_NONE;
 }
 
+static bool ends_in_one_of(const char *path, const char *extensions) {
+    const char *dot = strrchr(path, '.');
+    size_t size = dot ? strlen(dot) : 0;
+    for (const char *at = extensions; size > 1 && *at; at++)
+        if (at[0] == '.' && at[1] == (dot[1] | 0x20) && !strncasecmp(at, dot, size) &&
+            at[size] == ' ')
+            return true;
+    return false;
+}
+
+bool gb_layout_is_backup(const char *path) {
+    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
+    return gb_has_suffix(name, "~") || (*name == '#' && gb_has_suffix(name + 1, "#")) ||
+           ends_in_one_of(name, ".bak .orig .swp ");
+}
+
+/* An archive's ending counts only after an extension, as in 1.in.zip. */
+static void read_endings(gb_layout *file, size_t size) {
+    const char *name = file->path + file->base;
+    name += strspn(name, ".");
+    bool is_archive = ends_in_one_of(name, ".zip .7z .rar ");
+    file->is_unread =
+        is_archive || ends_in_one_of(name, ".zst .xz .bz2 .lz4 .lzma .lz .lzo .br .z .sz ");
+    bool is_packed = file->is_unread || ends_in_one_of(name, ".gz ");
+    file->plain_end = is_packed ? (size_t)(strrchr(name, '.') - file->path) : size;
+    read_extension(file);
+    if (is_archive && file->extension == GB_EXTENSION_NONE)
+        file->extension = GB_EXTENSION_FOREIGN;
+}
+
 gb_layout gb_layout_of(const char *path) {
     size_t size = strlen(path);
     const char *slash = memrchr(path, '/', size);
     gb_layout file = {.path = path, .base = slash ? (size_t)(slash - path) + 1 : 0};
-    size_t first_letter = file.base + strspn(path + file.base, ".");
-    bool gzip = size > first_letter + 3 && spells(path + size - 3, 3, ".gz");
-    file.plain_end = gzip ? size - 3 : size;
-    read_extension(&file);
+    if (gb_layout_is_backup(path + file.base)) {
+        file.stem_end = file.name_end = file.plain_end = size;
+        file.extension = GB_EXTENSION_FOREIGN;
+        return file;
+    }
+    read_endings(&file, size);
     file.name_end = file.extension < GB_EXTENSION_ANS ? file.stem_end : file.plain_end;
     if (file.extension <= GB_EXTENSION_TXT)
         file.word = last_word(path, file.base, file.stem_end);
@@ -162,14 +196,6 @@ gb_layout gb_layout_of(const char *path) {
 
 bool gb_layout_passes_over(const char *part) {
     return part[0] == '.' || strcmp(part, "__MACOSX") == 0;
-}
-
-static bool ends_in_one_of(const char *path, const char *extensions) {
-    const char *dot = strrchr(path, '.');
-    for (size_t size; dot && *extensions; extensions += size + 1)
-        if ((size = strcspn(extensions, " ")) == strlen(dot) && !strncasecmp(dot, extensions, size))
-            return true;
-    return false;
 }
 
 bool gb_layout_is_source(const char *path) {

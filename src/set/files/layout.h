@@ -36,7 +36,8 @@ typedef struct gb_layout {
     size_t base;      /* where the last part starts */
     size_t stem_end;  /* before the extension */
     size_t name_end;  /* the case's name, if this is an input */
-    size_t plain_end; /* before ".gz" */
+    size_t plain_end; /* before ".gz" or another compression's ending */
+    bool is_unread;   /* that compression is none that gridbatch reads */
     gb_extension extension;
     gb_side_word word, folder; /* the last of each */
     gb_mark mark;
@@ -46,6 +47,9 @@ gb_layout gb_layout_of(const char *path);
 
 /* Hidden files and folders. */
 bool gb_layout_passes_over(const char *part);
+
+/* What editors and tools leave beside a file that they change. */
+bool gb_layout_is_backup(const char *path);
 
 /* Whether the name ends like a document's or a source's, as no folder's would. */
 bool gb_layout_is_document(const char *path);
