@@ -47,3 +47,12 @@ bool gb_gate_write(const gb_gate *gate, const gb_target *target, gb_sink *sink,
 /* The same for GB_FOR_NAMED, with a sink of its own. */
 bool gb_gate_write_named(const gb_gate *gate, const char *path, gb_content content,
                          gb_error *error);
+
+typedef enum gb_report_kind {
+    GB_NO_REPORT,
+    GB_STORED_RUN, /* as JSON, which other commands read */
+    GB_OTHER_REPORT
+} gb_report_kind;
+
+/* By the file's first bytes. */
+gb_report_kind gb_report_kind_of(const char *path);

@@ -1,13 +1,10 @@
 #include "output/reports.h"
 
-#include "base/numbers.h"
 #include "base/text.h"
 #include "result/outcome.h"
 
 #include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
-#include <fnmatch.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -22,37 +19,6 @@ typedef struct report_file {
     size_t reasons; /* how many the run had when this was written */
     bool written, closed;
 } report_file;
-
-gb_report_kind gb_report_kind_of(const char *path) {
-    static const struct {
-        const char *start;
-        gb_report_kind kind;
-    } starts[] = {{"{*\"format\":*\"version\":*\"command\": \"compare\"*", GB_OTHER_REPORT},
-                  {"{*\"format\":*\"version\":*\"command\": \"bench\"*", GB_OTHER_REPORT},
-                  {"{*\"format\":*\"version\":*\"command\":*", GB_STORED_RUN},
-                  {"{*\"cases\":*\"check_ns\":*", GB_STORED_RUN}, /* with its fields sorted */
-                  {"<?xml*<testsuites name=\"gridbatch*", GB_OTHER_REPORT},
-                  {"<!DOCTYPE html>*<title>gridbatch*", GB_OTHER_REPORT},
-                  {"name,problem,rows,cols,status,*", GB_OTHER_REPORT},
-                  {"solution,status,cases,ok,*", GB_OTHER_REPORT},
-                  {"threads,kernel,wall_ns,*", GB_OTHER_REPORT},
-                  {"run,report,label,*", GB_OTHER_REPORT},
-                  {"## gridbatch *", GB_OTHER_REPORT}};
-    char start[1024];
-    int fd = open(path, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
-    ssize_t size = fd < 0 ? 0 : read(fd, start, sizeof start - 1), kept = 0;
-    if (fd >= 0)
-        close(fd);
-    /* The ASCII alone, which is the same after a shell has saved it as UTF-16. */
-    for (ssize_t i = 0; i < size; i++)
-        if (start[i] && !(start[i] & 0x80))
-            start[kept++] = start[i];
-    start[kept] = '\0';
-    for (size_t i = 0; i < GB_COUNT(starts); i++)
-        if (fnmatch(starts[i].start, start, 0) == 0)
-            return starts[i].kind;
-    return GB_NO_REPORT;
-}
 
 static report_file *file_at(const gb_reports *reports, size_t index) {
     report_file *files = (report_file *)(void *)reports->files.data;

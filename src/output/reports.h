@@ -29,12 +29,3 @@ bool gb_reports_check(const gb_reports *reports, const gb_gate *gate, gb_error *
  * of the run's. Streams cannot be written again, so ask for them only when nothing else can fail.
  */
 void gb_reports_write(gb_reports *reports, const gb_gate *gate, gb_run *run, bool streams);
-
-typedef enum gb_report_kind {
-    GB_NO_REPORT,
-    GB_STORED_RUN, /* as JSON, which other commands read */
-    GB_OTHER_REPORT
-} gb_report_kind;
-
-/* By the file's first bytes. */
-gb_report_kind gb_report_kind_of(const char *path);

@@ -211,7 +211,7 @@ class Interrupts(Faults):
 
     @needs_shim
     def test_a_half_written_output_is_given_up(self):
-        self.write_case("set/big", square(600))
+        self.write_case("set/big", square(1500))
         self.gridbatch(*RUN, status=-signal.SIGINT,
                        env=raising(signal.SIGINT, f"write {TEMPORARY}", skip=1))
         self.assertEqual(self.outputs(), {})

@@ -4,7 +4,7 @@
 #include "base/numbers.h"
 #include "base/text.h"
 #include "io/contents.h"
-#include "ledger/own_outputs.h"
+#include "ledger/list.h"
 #include "set/files/folder_links.h"
 #include "set/files/layout.h"
 

@@ -1,1 +1,0 @@
-#include "ledger/list.h"
