@@ -33,12 +33,16 @@ static bool is_report(const char *name) {
     return gb_is_named_like_report(name) || fnmatch(".gridbatch-*-report-*", name, 0) == 0;
 }
 
-void gb_read_output_names(const char *name, const char *path, gb_buffer *names) {
-    bool is_list = gb_has_prefix(name, GB_JOURNAL_PREFIX) && gb_has_suffix(name, GB_NAMES_SUFFIX);
-    struct stat status;
-    if ((!is_list && !is_report(name)) || stat(path, &status) != 0 || !S_ISREG(status.st_mode))
-        return;
-    FILE *file = fopen(path, "re");
+static bool is_named_like_list(const char *name) {
+    return gb_has_prefix(name, GB_JOURNAL_PREFIX) && gb_has_suffix(name, GB_NAMES_SUFFIX);
+}
+
+bool gb_lists_outputs(const char *name) {
+    return is_named_like_list(name) || is_report(name);
+}
+
+void gb_read_output_names(const char *name, FILE *file, gb_buffer *names) {
+    bool is_list = is_named_like_list(name);
     char *line = NULL;
     size_t capacity = 0;
     for (int number = 1;
@@ -62,10 +66,12 @@ void gb_read_directory_names(const char *directory, bool reports_only, gb_buffer
     names->failed |= !stream && errno == ENOMEM;
     for (const struct dirent *entry; stream && (entry = readdir(stream));) {
         char path[2 * PATH_MAX];
-        if (!is_report(entry->d_name) && (reports_only || entry->d_name[0] != '.'))
+        if (!is_report(entry->d_name) && (reports_only || !is_named_like_list(entry->d_name)))
             continue;
         snprintf(path, sizeof path, "%s/%s", directory, entry->d_name);
-        gb_read_output_names(entry->d_name, path, names);
+        struct stat status;
+        if (stat(path, &status) == 0 && S_ISREG(status.st_mode))
+            gb_read_output_names(entry->d_name, fopen(path, "re"), names);
     }
     if (stream)
         closedir(stream);

@@ -9,6 +9,7 @@
 #include "base/id_set.h"
 
 #include <limits.h>
+#include <stdio.h>
 
 #define GB_LOCK_NAME ".gridbatch-lock"
 /* A file whose name starts so shows that a run has written to its folder. */
@@ -27,8 +28,9 @@ typedef struct gb_own_outputs {
     bool failed; /* memory ran out, so an answer may have been wrong */
 } gb_own_outputs;
 
-/* If a file called `name` lists outputs, appends their names from `path`, each with its NUL. */
-void gb_read_output_names(const char *name, const char *path, gb_buffer *names);
+bool gb_lists_outputs(const char *name);
+/* Appends the names in such a file, each with its NUL, and closes it. `file` may be NULL. */
+void gb_read_output_names(const char *name, FILE *file, gb_buffer *names);
 /* Does that for each file in the directory, or for the reports alone. */
 void gb_read_directory_names(const char *directory, bool reports_only, gb_buffer *names);
 /* The length of NAME in NAME.out or NAME.out.gz, or 0. */

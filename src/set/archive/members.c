@@ -2,17 +2,13 @@
 
 #include "base/digest.h"
 #include "base/numbers.h"
-#include "base/text.h"
 #include "io/contents.h"
 #include "ledger/list.h"
 #include "set/files/folder_links.h"
 #include "set/files/layout.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 typedef struct tree {
     gb_listing *listing;
@@ -119,24 +115,17 @@ static void drop_replaced(tree *self, gb_member *members) {
     self->count = kept;
 }
 
-/* The ledger reads a list by its path. */
-static void read_list(const char *name, const gb_entry *entry, gb_buffer *names) {
-    if (*name != '.' && !gb_has_prefix(name, "report"))
-        return;
+static bool read_list(const char *name, const gb_entry *entry, gb_buffer *names, gb_error *error) {
     gb_source source = {0};
-    gb_sink sink = {0};
-    gb_error error;
-    const gb_file file = gb_entry_file(entry);
-    const gb_file_copy copy = {&source, &file, GB_SOURCE_STORED};
-    int fd = memfd_create("list", MFD_CLOEXEC);
-    char path[32];
-    snprintf(path, sizeof path, "/proc/self/fd/%d", fd);
-    names->failed = !gb_sink_open_fd(&sink, fd, GB_PLAIN, &error) ||
-                    !gb_write_content(&sink, gb_file_content(&copy), &error);
-    gb_read_output_names(name, path, names);
-    close(fd);
-    gb_sink_free(&sink);
+    gb_buffer text = {0};
+    const gb_file file = {.label = name, .member = entry->member};
+    bool read =
+        gb_read_start(&(gb_file_copy){&source, &file, GB_SOURCE_STORED}, SIZE_MAX, &text, error);
+    if (read && text.size)
+        gb_read_output_names(name, fmemopen(text.data, text.size, "r"), names);
+    gb_buffer_free(&text);
     gb_source_free(&source);
+    return read;
 }
 
 /* An output directory may have been packed with the set. */
@@ -144,21 +133,24 @@ static bool mark_own_outputs(tree *self, gb_member *members) {
     gb_id_set outputs = {0};
     bool read = true;
     for (const gb_member *list = members; read && list < members + self->count; list++) {
-        size_t base = gb_layout_of(list->name).base;
+        const char *slash = strrchr(list->name, '/'), *name = slash ? slash + 1 : list->name;
+        size_t base = (size_t)(name - list->name);
+        if (list->entry.kind != GB_ENTRY_FILE || !gb_lists_outputs(name))
+            continue;
         gb_buffer names = {0};
         self->spare.size = 0;
-        gb_buffer_printf(&self->spare, "%.*s" GB_LOCK_NAME, (int)base, list->name);
-        if (list->entry.kind == GB_ENTRY_FILE && !self->spare.failed &&
+        if (gb_buffer_printf(&self->spare, "%.*s" GB_LOCK_NAME, (int)base, list->name) &&
             member_named(self, self->spare.data, self->spare.size))
-            read_list(list->name + base, &list->entry, &names);
+            read = read_list(name, &list->entry, &names, self->error);
         self->spare.size = 0;
-        read = gb_buffer_append(&self->spare, list->name, base) &&
-               gb_add_output_ids(&outputs, self->spare.data, &names);
+        read = read && ((gb_buffer_append(&self->spare, list->name, base) &&
+                         gb_add_output_ids(&outputs, self->spare.data, &names)) ||
+                        gb_fail_memory(self->error));
     }
     for (size_t i = 0; outputs.ids.size && i < self->count; i++)
         members[i].entry.is_own_output = gb_names_output(&outputs, members[i].name);
     gb_buffer_free(&outputs.ids);
-    return read || gb_fail_memory(self->error);
+    return read;
 }
 
 static bool is_passed_over(const gb_listing *listing, char *path) {
