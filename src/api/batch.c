@@ -2,6 +2,7 @@
 #include "base/cpu.h"
 #include "base/numbers.h"
 #include "batch/driver.h"
+#include "batch/threads.h"
 #include "problem/builtin/table.h"
 #include "problem/plugin/definition.h"
 #include "result/outcome.h"
@@ -110,6 +111,8 @@ static bool drive(gridbatch_batch *batch, const char *directory, unsigned flags)
                              .on_progress = batch->callback ? relay_progress : NULL,
                              .progress_context = batch},
                     .pipeline = {.problem = batch->problem, .verify = flags & GRIDBATCH_VERIFY}};
+    if (batch->problem.identify)
+        gb_keep_stacks_large();
     if (!gb_driver_begin(driver, error) || !gb_driver_find_cases(driver, error) ||
         !gb_driver_solve(driver, error))
         return false;

@@ -5,6 +5,7 @@
 #include "base/system_file.h"
 
 #include <omp.h>
+#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/utsname.h>
@@ -45,4 +46,21 @@ unsigned gb_default_threads(void) {
     if (threads <= 0)
         threads = gb_usable_cpus();
     return (unsigned)GB_MIN(threads, GB_MAX_THREADS);
+}
+
+void gb_unbind(pid_t pid) {
+    if (omp_get_proc_bind() == omp_proc_bind_false)
+        return;
+    cpu_set_t cpus;
+    CPU_ZERO(&cpus);
+    int ids[CPU_SETSIZE];
+    for (int place = 0; place < omp_get_num_places(); place++) {
+        int count = omp_get_place_num_procs(place);
+        if (count > CPU_SETSIZE)
+            return;
+        omp_get_place_proc_ids(place, ids);
+        for (int i = 0; i < count; i++)
+            CPU_SET(ids[i], &cpus);
+    }
+    sched_setaffinity(pid, sizeof cpus, &cpus);
 }

@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 /* What cannot be evicted. Version 2 calls it anon and shmem, version 1 total_rss and shmem. */
 static uint64_t group_use(const char *group) {
@@ -40,4 +41,25 @@ uint64_t gb_free_memory(void) {
     gb_system_field("/proc/meminfo", "MemAvailable", kilobytes, sizeof kilobytes);
     return gb_tighter(1024 * strtoull(kilobytes, NULL, 10),
                       gb_cgroup_free_memory("/proc/self/cgroup", "/sys/fs/cgroup"));
+}
+
+enum {
+    FENCE_BYTES = 1 << 20
+};
+
+void *gb_share_memory(size_t bytes, gb_error *error) {
+    char *all = mmap(NULL, bytes + 2 * (size_t)FENCE_BYTES, PROT_NONE,
+                     MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (all != MAP_FAILED && mmap(all + FENCE_BYTES, bytes, PROT_READ | PROT_WRITE,
+                                  MAP_SHARED | MAP_ANONYMOUS | MAP_FIXED, -1, 0) != MAP_FAILED)
+        return all + FENCE_BYTES;
+    if (all != MAP_FAILED)
+        gb_unshare_memory(all + FENCE_BYTES, bytes);
+    (void)gb_fail_memory(error);
+    return NULL;
+}
+
+void gb_unshare_memory(void *memory, size_t bytes) {
+    if (memory)
+        munmap((char *)memory - FENCE_BYTES, bytes + 2 * (size_t)FENCE_BYTES);
 }

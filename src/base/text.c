@@ -1,5 +1,6 @@
 #include "base/text.h"
 
+#include <fnmatch.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -22,6 +23,10 @@ bool gb_has_prefix(const char *text, const char *prefix) {
 bool gb_has_suffix(const char *text, const char *suffix) {
     size_t length = strlen(text), suffix_length = strlen(suffix);
     return length >= suffix_length && strcasecmp(text + length - suffix_length, suffix) == 0;
+}
+
+bool gb_name_matches(const char *glob, const char *name) {
+    return fnmatch(glob, name, 0) == 0 || strcmp(glob, name) == 0;
 }
 
 bool gb_is_utf8(const char *text, size_t size) {

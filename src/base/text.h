@@ -9,6 +9,8 @@ char *gb_sprintf(const char *format, ...) GB_PRINTF(1, 2);
 bool gb_has_prefix(const char *text, const char *prefix);
 /* Ignores the case of ASCII letters. */
 bool gb_has_suffix(const char *text, const char *suffix);
+/* A name such as "big [1]" also matches itself. */
+bool gb_name_matches(const char *glob, const char *name);
 
 bool gb_is_utf8(const char *text, size_t size);
 /* The length of the UTF-8 character that starts `text`, or 0 and its first byte. `size` is not 0.

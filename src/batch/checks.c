@@ -76,10 +76,26 @@ static bool check_stored_outputs(gb_step *at, const char *directory) {
     return right && found;
 }
 
+static bool is_from_last_run(gb_step *at, const char *directory) {
+    char mark[PATH_MAX];
+    gb_mark_path(directory, at->item->name, mark);
+    if (access(mark, F_OK) != 0)
+        return true;
+    gb_record_set(at->record, GB_STATUS_MISSING,
+                  "%s/%s.out: the last run failed on this case, so this output is older; run it "
+                  "again, or delete %s",
+                  directory, at->item->name, mark);
+    return false;
+}
+
 bool gb_step_check_output(gb_step *at) {
-    return at->record->reused
-               ? check_stored_outputs(at, gb_destination_directory(at->pipeline->destination))
-               : at->pipeline->checking->judge_output(at, at->output);
+    const gb_pipeline *pipeline = at->pipeline;
+    if (at->record->reused)
+        return check_stored_outputs(at, gb_destination_directory(pipeline->destination));
+    if (!pipeline->outputs)
+        return pipeline->checking->judge_output(at, at->output);
+    return is_from_last_run(at, pipeline->outputs) && check_stored_outputs(at, pipeline->outputs) &&
+           (!at->item->expected.path || pipeline->checking->judge_output(at, at->output));
 }
 
 bool gb_step_needs_expected(gb_step *at) {
@@ -107,24 +123,13 @@ static bool solve_if_reused(gb_step *at) {
     return !at->record->reused || gb_step_solve(at, GB_PHASE_SOLVE);
 }
 
-static bool is_from_last_run(gb_step *at, const char *directory) {
-    char mark[PATH_MAX];
-    gb_mark_path(directory, at->item->name, mark);
-    if (access(mark, F_OK) != 0)
-        return true;
-    gb_record_set(at->record, GB_STATUS_MISSING,
-                  "%s/%s.out: the last run failed on this case, so this output is older; run it "
-                  "again, or delete %s",
-                  directory, at->item->name, mark);
-    return false;
-}
-
 static bool check_own_answer(gb_step *at) {
     const char *outputs = at->pipeline->outputs;
+    const gb_checking *checking = at->pipeline->checking;
     if (outputs)
         return is_from_last_run(at, outputs) && check_stored_outputs(at, outputs) &&
-               (!at->item->expected.path || judge_expected(at));
-    return gb_step_needs_expected(at) && judge_expected(at);
+               (!at->item->expected.path || checking->judge_expected(at));
+    return gb_step_needs_expected(at) && checking->judge_expected(at);
 }
 
 /* A plug-in's checker that rejects an answer would reject the file that it becomes. */
@@ -203,9 +208,43 @@ const gb_checking gb_text_checks = {.prepare = gb_step_needs_expected,
 
 /* ---- Another's answer to a case that the problem has solved ---- */
 
+/* A comparison has rejected a text. Unless it let numbers differ, a plug-in can show the place. */
+static bool add_picture(gb_step *at, const gb_file *file, gb_role role) {
+    const gb_comparison *how = &at->pipeline->comparison;
+    bool tolerant = how->mode == GB_COMPARE_KATTIS   ? how->kattis.has_tolerance
+                    : how->mode == GB_COMPARE_TOKENS ? how->tokens.tolerance >= 0
+                                                     : false;
+    if (at->record->status != GB_STATUS_WRONG || tolerant || !at->pipeline->problem.identify ||
+        at->worker->instance->many_answers)
+        return false;
+    gb_record opinion = {0};
+    gb_step aside = *at;
+    aside.record = &opinion;
+    judge(&aside, file, role);
+    at->record->diff = opinion.diff;
+    free(opinion.message);
+    return false;
+}
+
+static bool compare_own_answer(gb_step *at) {
+    const gb_file *expected = &at->item->expected;
+    gb_file answer;
+    if (problem_decides(at))
+        return judge_expected(at);
+    return spell_answer(at, &answer) &&
+           (compare(at, expected, &answer) || add_picture(at, expected, GB_ROLE_EXPECTED));
+}
+
+/* A plug-in's answer may be one of many that the comparison or a checker program accepts. */
+static bool agrees_with_expected(gb_step *at) {
+    if (!at->pipeline->problem.identify)
+        return judge_expected(at);
+    return at->pipeline->checking != &gb_reference_checks || compare_own_answer(at);
+}
+
 bool gb_step_prepare_reference(gb_step *at) {
     if (gb_step_solve(at, GB_PHASE_CHECK) &&
-        (at->pipeline->update || !at->item->expected.path || judge_expected(at)))
+        (at->pipeline->update || !at->item->expected.path || agrees_with_expected(at)))
         return true;
     if (at->record->status == GB_STATUS_WRONG)
         gb_record_set(at->record, GB_STATUS_ERROR, "the expected file is wrong");
@@ -217,7 +256,7 @@ static bool judge_by_reference(gb_step *at, const gb_file *output) {
     if (problem_decides(at))
         return judge_output(at, output);
     return ((expected.path && !at->pipeline->update) || spell_answer(at, &expected)) &&
-           compare(at, &expected, output);
+           (compare(at, &expected, output) || add_picture(at, output, GB_ROLE_OUTPUT));
 }
 
 /* Where we know the answer, a wrong one never becomes the expected file. */
@@ -230,3 +269,9 @@ const gb_checking gb_reference_checks = {.prepare = gb_step_prepare_reference,
                                          .judge_output = judge_by_reference,
                                          .vet_answer = vet_by_reference,
                                          .judge_expected = compare_expected};
+
+const gb_checking gb_compared_checks = {.prepare = solve_if_reused,
+                                        .check = check_own_answer,
+                                        .judge_output = judge_by_reference,
+                                        .vet_answer = vet_own_answer,
+                                        .judge_expected = compare_own_answer};

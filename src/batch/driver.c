@@ -82,15 +82,18 @@ bool gb_driver_run_job(gb_driver *driver, gb_job job, gb_error *error) {
            gb_loop_run(&job, &driver->loop, &driver->run, error);
 }
 
-bool gb_driver_solve(gb_driver *driver, gb_error *error) {
+bool gb_driver_enter_to_solve(gb_driver *driver, gb_error *error) {
     static const char program[] = "gridbatch " GB_VERSION;
     gb_pipeline *pipeline = &driver->pipeline;
     const gb_problem *problem = &pipeline->problem;
     uint64_t code =
         problem->identify && pipeline->destination ? problem->identify(problem->definition) : 0;
-    return gb_driver_enter(driver, gb_digest(program, sizeof program, code), error) &&
+    return gb_driver_enter(driver, gb_digest(program, sizeof program, code), error);
+}
 
-           gb_driver_run_job(driver, gb_pipeline_job(pipeline), error);
+bool gb_driver_solve(gb_driver *driver, gb_error *error) {
+    return gb_driver_enter_to_solve(driver, error) &&
+           gb_driver_run_job(driver, gb_pipeline_job(&driver->pipeline), error);
 }
 
 void gb_driver_finish(gb_driver *driver) {

@@ -25,6 +25,8 @@ bool gb_driver_begin(gb_driver *driver, gb_error *error);
 bool gb_driver_find_cases(gb_driver *driver, gb_error *error);
 /* Enters the destination, if there is one. `program_id` tells apart the programs that answer. */
 bool gb_driver_enter(gb_driver *driver, uint64_t program_id, gb_error *error);
+/* The same, where the problem answers. */
+bool gb_driver_enter_to_solve(gb_driver *driver, gb_error *error);
 /* Runs a job over the cases, with a record for each. */
 bool gb_driver_run_job(gb_driver *driver, gb_job job, gb_error *error);
 /* Those two, for a pipeline in which the problem answers. */

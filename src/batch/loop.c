@@ -74,16 +74,12 @@ void gb_loop_take_turn(const gb_loop *self, size_t turn, void **worker, gb_recor
     gb_error error;
     if (!*worker)
         *worker = self->job->open_worker(self->job->context, options->cancel, &error);
-    if (options->on_item)
-        options->on_item(record);
     if (!*worker)
         gb_record_fail(record, &error, NULL);
     else if (options->repeat)
         run_repeatedly(self, *worker, item, record);
     else
         run_once(self, *worker, item, record);
-    if (options->on_item)
-        options->on_item(NULL);
     if (record->status == GB_STATUS_SKIPPED)
         return;
     record->start_ns = start_ns + (options->repeat ? 0 : record->idle_ns);

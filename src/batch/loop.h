@@ -18,8 +18,6 @@ typedef struct gb_job {
     const gb_set *set;
     double memory_per_weight; /* the most bytes that a worker holds, for each of a case's weight */
     bool reads_expected;
-    /* For an item whose process died: names its problem, and clears up after it. May be NULL. */
-    void (*abandon)(void *context, size_t item, gb_record *record);
 } gb_job;
 
 typedef struct gb_progress {
@@ -35,6 +33,7 @@ typedef struct gb_loop gb_loop;
 typedef struct gb_crew {
     bool (*run)(gb_loop *loop, unsigned wanted, gb_error *error); /* NULL for threads */
     uint64_t time_limit_ns;                                       /* for an item; 0 for none */
+    const struct gb_pipeline *pipeline;
 } gb_crew;
 
 typedef struct gb_loop_options {
@@ -47,8 +46,6 @@ typedef struct gb_loop_options {
     /* Called on the workers' threads, never two at once. May be NULL. */
     void (*on_progress)(void *context, const gb_progress *progress);
     void *progress_context;
-    /* Called on a thread before each item, and after it with NULL. May be NULL. */
-    void (*on_item)(const gb_record *record);
 } gb_loop_options;
 
 /* Runs the job for each of the run's records that is not `decided`; the item is its index. Those

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "io/contents.h"
+#include "problem/several.h"
 
 bool gb_step_read(gb_step *at) {
     uint64_t mark = gb_now_ns();
@@ -43,6 +44,8 @@ static bool solve(gb_step *at) {
 const gb_answering gb_problem_answers = {.read = gb_step_read, .answer = solve};
 
 bool gb_step_keep_output(gb_step *at) {
+    if (at->output == &at->kept)
+        return true;
     gb_source *source = at->worker->sources;
     gb_error error;
     if (!gb_source_open_file(source, at->output, GB_SOURCE_STORED, &error) ||
@@ -77,10 +80,16 @@ static bool write_and_check(gb_step *at) {
     return !pipeline->verify || (pipeline->checking->prepare(at) && pipeline->checking->check(at));
 }
 
+static bool find_problem(gb_step *at) {
+    gb_error error;
+    return gb_worker_turn_to(at->worker, &at->pipeline->problem, at->item->name, &error) ||
+           gb_record_fail(at->record, &error, NULL);
+}
+
 void gb_pipeline_run(const gb_pipeline *pipeline, gb_worker *worker, const gb_case *item,
                      gb_record *record) {
     gb_step at = {.pipeline = pipeline, .worker = worker, .item = item, .record = record};
-    if (gb_record_admit(record, item) && pipeline->answering->read(&at))
+    if (gb_record_admit(record, item) && find_problem(&at) && pipeline->answering->read(&at))
         (pipeline->update        ? gb_step_update
          : pipeline->destination ? write_and_check
                                  : only_check)(&at);

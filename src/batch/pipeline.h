@@ -62,6 +62,8 @@ gb_checks gb_pipeline_checks(const gb_pipeline *pipeline);
 extern const gb_answering gb_problem_answers;
 /* The problem holds the expected file against its own answer. */
 extern const gb_checking gb_problem_checks;
+/* The same by the pipeline's comparison. */
+extern const gb_checking gb_compared_checks;
 /* For another's answer. The first compares it with the expected file, and asks the problem only
  * about a difference. The second has the problem solve the case first. */
 extern const gb_checking gb_text_checks, gb_reference_checks;

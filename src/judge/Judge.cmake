@@ -21,7 +21,7 @@ set_source_files_properties(${CMAKE_CURRENT_LIST_DIR}/supervisor_start.c PROPERT
 
 file(GLOB judge_sources CONFIGURE_DEPENDS
      ${CMAKE_CURRENT_LIST_DIR}/*.c ${CMAKE_CURRENT_LIST_DIR}/stress/*.c
-     ${PROJECT_SOURCE_DIR}/src/package/*.c)
+     ${PROJECT_SOURCE_DIR}/src/crew/*.c ${PROJECT_SOURCE_DIR}/src/package/*.c)
 add_library(gridbatch_judge STATIC ${judge_sources} ${supervisor_image})
 target_link_libraries(gridbatch_judge PUBLIC gridbatch_core PRIVATE OpenMP::OpenMP_C
                       PkgConfig::YAML)

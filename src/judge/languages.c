@@ -32,10 +32,10 @@ static bool add_plugin_flags(const gb_language *language, gb_build *build, gb_er
     free(path);
     if (strcmp(language->dialect, "c") == 0)
         gb_add_word(&build->compile, "-Werror=implicit-function-declaration");
-    /* Without -Bsymbolic, a function of its own called `step` would be the C library's. */
-    gb_add_words(
-        &build->compile,
-        "-O3 -march=native -shared -fPIC -fno-semantic-interposition -Wl,-Bsymbolic -MMD -I");
+    /* Without -Bsymbolic, a function of its own called `step` would be the C library's. And
+     * unless they are hidden, C++'s inline variables are shared between plug-ins. */
+    gb_add_words(&build->compile,
+                 "-O3 -march=native -shared -fPIC -fvisibility=hidden -Wl,-Bsymbolic -MMD -I");
     gb_add_word(&build->compile, build->directory);
     return written;
 }

@@ -1,12 +1,11 @@
 #include "judge/supervisor_start.h"
 
+#include "base/cpu.h"
 #include "judge/supervisor/wire.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
-#include <omp.h>
-#include <sched.h>
 #include <signal.h>
 #include <spawn.h>
 #include <stdio.h>
@@ -106,24 +105,6 @@ static int spawn_from_disk(pid_t *pid, const char *scratch, const int *descripto
     return failure;
 }
 
-/* Under OMP_PROC_BIND this thread is bound to one place. A program gets all of them. */
-static void unbind(pid_t pid) {
-    if (omp_get_proc_bind() == omp_proc_bind_false)
-        return;
-    cpu_set_t cpus;
-    CPU_ZERO(&cpus);
-    int ids[CPU_SETSIZE];
-    for (int place = 0; place < omp_get_num_places(); place++) {
-        int count = omp_get_place_num_procs(place);
-        if (count > CPU_SETSIZE)
-            return;
-        omp_get_place_proc_ids(place, ids);
-        for (int i = 0; i < count; i++)
-            CPU_SET(ids[i], &cpus);
-    }
-    sched_setaffinity(pid, sizeof cpus, &cpus);
-}
-
 bool gb_supervisor_start(gb_supervisor *supervisor, const char *scratch, int input, int output,
                          gb_error *error) {
     int ends[2];
@@ -139,7 +120,7 @@ bool gb_supervisor_start(gb_supervisor *supervisor, const char *scratch, int inp
         close(ends[0]);
         return gb_fail_errno(error, failure, "cannot start a process to run programs");
     }
-    unbind(pid);
+    gb_unbind(pid);
     *supervisor = (gb_supervisor){pid, ends[0]};
     return true;
 }

@@ -3,7 +3,10 @@
 #include "base/clock.h"
 #include "base/digest.h"
 #include "base/directory.h"
+#include "base/memory.h"
 #include "base/text.h"
+#include "io/temporary.h"
+#include "problem/several.h"
 #include "set/partner.h"
 
 #include <errno.h>
@@ -107,7 +110,7 @@ bool gb_destination_enter(gb_destination *self, gb_gate *gate, uint64_t program_
         !gb_gate_allows(gate, &report, error) || !gb_ledger_enter(&self->ledger, error))
         return false;
     self->among_inputs = self->ledger.holds_others || gb_has_folder_of_inputs(options->directory);
-    self->listed_now = gb_allocate(gate->set->count + 1, sizeof *self->listed_now, error);
+    self->listed_now = gb_share_memory(gate->set->count + 1, error);
     return self->listed_now;
 }
 
@@ -138,9 +141,26 @@ void gb_destination_close(gb_destination *self) {
         return;
     if (!self->options.update)
         gb_ledger_close(&self->ledger);
-    free(self->listed_now);
+    if (self->listed_now)
+        gb_unshare_memory(self->listed_now, self->gate->set->count + 1);
     free(self->report_path);
     free(self);
+}
+
+void gb_destination_leave_lock(gb_destination *self) {
+    if (!self->options.update)
+        close(self->ledger.lock_fd);
+}
+
+void gb_destination_clear_up(const gb_destination *self, const gb_case *item) {
+    if (self->options.update) {
+        gb_expected_files_clear_up(item);
+        return;
+    }
+    char *path = gb_output_path(self->options.directory, item->name, self->options.gzip);
+    if (path)
+        gb_remove_leftovers_beside(path, false);
+    free(path);
 }
 
 static bool digest_rest(gb_source *source, uint64_t *digest) {
@@ -204,9 +224,10 @@ static bool remove_other_form(const gb_destination *self, const gb_case *item, g
 }
 
 /* The input's id covers the problem. */
-static uint64_t receipt(const gb_destination *self, const gb_record *record,
-                        uint64_t output_digest) {
-    const uint64_t parts[] = {record->input_id, self->program_id, output_digest};
+static uint64_t receipt(const gb_destination *self, const gb_worker *worker,
+                        const gb_record *record, uint64_t output_digest) {
+    uint64_t code = self->program_id + (worker->part ? worker->part->id : 0);
+    const uint64_t parts[] = {record->input_id, code, output_digest};
     return gb_digest(parts, sizeof parts, gb_digest(record->name, strlen(record->name), 0));
 }
 
@@ -227,7 +248,7 @@ bool gb_destination_reuse(gb_destination *self, const gb_case *item, gb_worker *
         path && gb_source_open(source, path, GB_SOURCE_STORED, &error) &&
         (has_quick_digest(self, instance) ? instance->type->answer_id(instance, source, &digest)
                                           : digest_rest(source, &digest)) &&
-        gb_id_set_has(&self->ledger.receipts, receipt(self, record, digest)) &&
+        gb_id_set_has(&self->ledger.receipts, receipt(self, worker, record, digest)) &&
         remove_other_form(self, item, &error);
     if (record->reused)
         record->output_bytes = source->stored_bytes;
@@ -276,7 +297,7 @@ static bool write_output(gb_destination *self, const gb_case *item, gb_worker *w
         return false;
     if (is_quick)
         worker->instance->type->answer_id(worker->instance, NULL, &digest);
-    gb_ledger_add_receipt(&self->ledger, receipt(self, record, digest));
+    gb_ledger_add_receipt(&self->ledger, receipt(self, worker, record, digest));
     return remove_other_form(self, item, error);
 }
 

@@ -30,7 +30,13 @@ const char *gb_destination_directory(const gb_destination *self);
 /* DIRECTORY/NAME.out[.gz], which the caller frees. NULL when memory runs out. */
 char *gb_output_path(const char *directory, const char *name, bool gzip);
 
-/* Threads may call the rest at once. The record's input_id must be set, and gets the time. */
+/* In a forked process, which must not keep the directory locked after its parent has died. */
+void gb_destination_leave_lock(gb_destination *self);
+/* Removes what a process that has died at this case left half written. */
+void gb_destination_clear_up(const gb_destination *self, const gb_case *item);
+
+/* Threads and forked processes may call the rest at once. The record's input_id must be set, and
+ * gets the time. */
 
 /* With `resume`: whether the case's output is intact and came from this input, problem and program.
  * If so, the record is marked as reused. */
@@ -45,5 +51,6 @@ bool gb_destination_write(gb_destination *self, const gb_case *item, gb_worker *
 /* Readies the gate, whose set it is, and clears away what killed updates left. `is_whole` tells
  * that no other shard is at work. */
 bool gb_expected_files_prepare(gb_gate *gate, bool is_whole, gb_error *error);
+void gb_expected_files_clear_up(const gb_case *item);
 bool gb_expected_files_write(const gb_gate *gate, const gb_case *item, bool sync, gb_sink *sink,
                              gb_content answer, gb_error *error);

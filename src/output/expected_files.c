@@ -21,20 +21,26 @@ static void sweep_beside(const char *path, bool is_whole, gb_place *last) {
     *last = place;
 }
 
+static void sweep_case(const gb_case *item, bool is_whole, gb_place *last) {
+    char *path = item->input.path && !item->expected.path ? gb_case_new_expected_path(item) : NULL;
+    sweep_beside(path, is_whole, last);
+    free(path);
+    for (const gb_file *file = &item->expected; file; file = file->next)
+        sweep_beside(file->path, is_whole, last);
+}
+
+void gb_expected_files_clear_up(const gb_case *item) {
+    sweep_case(item, false, &(gb_place){.fd = -1});
+}
+
 bool gb_expected_files_prepare(gb_gate *gate, bool is_whole, gb_error *error) {
     const gb_set *set = gate->set;
     if (set->has_archive)
         return gb_fail(error, GB_ERROR_USAGE,
                        "--update cannot write into an archive; unpack it first");
     gb_place last = {.fd = -1};
-    for (const gb_case *item = set->cases; item < set->cases + set->count; item++) {
-        char *path =
-            item->input.path && !item->expected.path ? gb_case_new_expected_path(item) : NULL;
-        sweep_beside(path, is_whole, &last);
-        free(path);
-        for (const gb_file *file = &item->expected; file; file = file->next)
-            sweep_beside(file->path, is_whole, &last);
-    }
+    for (const gb_case *item = set->cases; item < set->cases + set->count; item++)
+        sweep_case(item, is_whole, &last);
     return gb_gate_note_uses(gate, error);
 }
 

@@ -9,7 +9,8 @@ typedef struct gb_worker {
     gb_sink sink;
     gb_buffer text;
     gb_instance *instance;
-    struct gb_runner *runner; /* the judge's, if it runs programs; else NULL */
+    const struct gb_problem_part *part; /* of several problems, the instance's; else NULL */
+    struct gb_runner *runner;           /* the judge's, if it runs programs; else NULL */
 } gb_worker;
 
 /* `cancel` may be NULL. */

@@ -27,6 +27,7 @@ typedef enum gb_phase {
     GB_PHASE_COUNT
 } gb_phase;
 
+/* crew/mailbox.c carries it between processes, and must know each of its pointers. */
 typedef struct gb_record {
     const char *name;    /* borrowed from the set or the run's arena; any bytes */
     const char *problem; /* borrowed; NULL if unknown */

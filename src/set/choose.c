@@ -2,10 +2,10 @@
 
 #include "base/digest.h"
 #include "base/numbers.h"
+#include "base/text.h"
 #include "set/cases.h"
 #include "set/peek.h"
 
-#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -14,10 +14,9 @@ enum {
     SAMPLED_MIDDLES = 64
 };
 
-/* A name such as "big [1]" also matches itself. */
 static bool matches(gb_strings patterns, const char *name) {
     for (size_t i = 0; i < patterns.count; i++)
-        if (fnmatch(patterns.items[i], name, 0) == 0 || strcmp(patterns.items[i], name) == 0)
+        if (gb_name_matches(patterns.items[i], name))
             return true;
     return false;
 }

@@ -2,12 +2,10 @@
 
 import gzip
 import os
-import signal
 import subprocess
-import time
 import zipfile
 
-from harness import GRIDBATCH, ROOT, SANITIZED, main
+from harness import ROOT, main
 from judging import Judging
 from writing import Writing
 
@@ -25,7 +23,6 @@ class Plugins(Judging, Writing):
         self.write(name, f"""#include <gridbatch/gridbatch.h>
             #include <stdlib.h>
             #include <unistd.h>
-            int deep(int n) {{ volatile char pad[999]; pad[0] = n; return n ? deep(n + 1) + pad[0] : 0; }}
             static gridbatch_status solve(gridbatch_task *task, const gridbatch_input *input) {{
                 int n = (int)input->numbers[2];
                 {body};
@@ -122,37 +119,13 @@ class Plugins(Judging, Writing):
         for plugin, cause in [
             ("--plugin=gone.so", "No such file"), ("--plugin=notes.md", "notes.md: no plug-in"),
             ("--plugin=other.c", "does not define gridbatch_plugin"), ("--plugin=script.py", "C or C++"),
-            (self.plugin("undeclared++", "broken.c"), "broken.c:7:"),
+            (self.plugin("undeclared++", "broken.c"), "broken.c:6:"),
             (self.plugin("", "larger.c", size="999"), "newer interface"),
             (self.plugin("void gridbatch_task_new(void); gridbatch_task_new()", "later.c"), "newer interface"),
         ]:
             self.gridbatch("verify", "set", "--plugin", LIFE, "--report=r.xml")
             self.assertIn(cause, self.gridbatch("verify", "set", plugin, "--report=r.xml", status=2).err)
             self.assertFalse((self.dir / "r.xml").exists())
-
-    def test_a_crash_names_its_case_and_the_rest_can_be_finished(self):
-        self.write("set/bad.in", "1 1 7\n.\n")
-        self.write("set/c.in", "1 1 2\n.\n")
-        crashes = [("abort()", -signal.SIGABRT), ("exit(0)", 2), ("_exit(0)", 2), ("_Exit(256)", 2),
-                   ("*(volatile int *)8 = 0", -signal.SIGSEGV)]
-        for crash, status in crashes + [("n = deep(1)", -signal.SIGSEGV)] * (not SANITIZED):
-            for threads in "-j1", "-j3":
-                run = ["run", "set", "-o", "out", threads, self.plugin(f"if (n == 7) {crash}")]
-                done = subprocess.run([GRIDBATCH, *run], cwd=self.dir, capture_output=True, text=True, check=False)
-                self.assertEqual(done.returncode, status)
-                self.assertRegex(done.stderr, "the plug-in .* on case bad")
-                self.assertFalse((self.dir / "out/report.json").exists())
-                self.gridbatch(*run, "--resume", "--exclude=bad")
-                self.assertEqual(self.outputs(), {"a.out": b"1\n", "c.out": b"2\n"})
-
-    def test_a_plugin_that_never_returns_can_be_interrupted(self):
-        plugin = self.plugin('n = write(1, "x", 1); for (n = 60; n--;) sleep(1)')
-        with subprocess.Popen([GRIDBATCH, "verify", "set", plugin], cwd=self.dir, stdout=subprocess.PIPE) as process:
-            process.stdout.read(1)
-            began = time.monotonic()
-            process.terminate()
-            self.assertEqual(process.wait(), -signal.SIGTERM)
-        self.assertLess(time.monotonic() - began, 5.5)
 
 
 class RunWithPrograms(Judging, Writing):

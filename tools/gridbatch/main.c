@@ -20,15 +20,41 @@ static int (*const handlers[CLI_COMMAND_COUNT])(const cli_arguments *) = {
     [CLI_BENCH] = cli_bench,   [CLI_INFO] = cli_info};
 
 static bool dispatched;
+static int early_status = CLI_EXIT_TROUBLE; /* if a library or a plug-in ends the process */
+
+static int flush_results(int status) {
+    gb_error error;
+    return cli_flush_results(&error) ? status : cli_trouble(&error);
+}
+
+static int handle(const cli_arguments *arguments) {
+    int status = handlers[arguments->command](arguments);
+    cli_drop_plugins();
+    return status;
+}
+
+static int handle_and_flush(void *arguments) {
+    return flush_results(handle(arguments));
+}
+
+static int handle_apart(cli_arguments *arguments) {
+    gb_error error;
+    int status;
+    if (cli_run_apart(handle_and_flush, arguments, &status, &error))
+        return status;
+    if (error.kind != GB_ERROR_CANCELLED)
+        cli_warn("%s: %s", arguments->plugins.items[0], error.message);
+    return early_status;
+}
 
 static int run_command(cli_command_id command, int argc, char **argv) {
     gb_arena memory = {0};
     cli_arguments arguments;
     gb_error error;
-    int status = cli_early_status =
-        command == CLI_CHECK ? CLI_EXIT_CHECKER_FAILED : CLI_EXIT_TROUBLE;
+    int status = early_status = command == CLI_CHECK ? CLI_EXIT_CHECKER_FAILED : CLI_EXIT_TROUBLE;
     if (!cli_parse(command, argc, argv, &memory, &arguments, &error) ||
-        !cli_forbid_with(&arguments, "plugin", "problem", &error)) {
+        !cli_forbid_with(&arguments, "plugin", "problem", &error) ||
+        !cli_split_plugins(&arguments, &memory, &error)) {
         cli_trouble(&error);
         fprintf(stderr, "See 'gridbatch %s --help'.\n", cli_commands[command].name);
     } else if (arguments.help) {
@@ -38,10 +64,8 @@ static int run_command(cli_command_id command, int argc, char **argv) {
         /* A command with reports finds this out itself, once the earlier ones are set aside. */
         cli_trouble(&error);
     } else {
-        status = handlers[command](&arguments);
+        status = cli_needs_own_process(&arguments) ? handle_apart(&arguments) : handle(&arguments);
     }
-    cli_note_case(NULL);
-    cli_drop_plugin_file();
     gb_arena_free(&memory);
     return status;
 }
@@ -83,25 +107,20 @@ static void occupy_closed_streams(void) {
             (void)open("/dev/null", fd == STDIN_FILENO ? O_WRONLY : O_RDONLY);
 }
 
-/* GCC's OpenMP runtime prints its own failures and exits with 1, which would blame a case. A
- * plug-in may even exit with 0. */
+/* GCC's OpenMP runtime prints its own failures and exits with 1, which would blame a case. */
 static void correct_early_exit(void) {
-    cli_blame_case("called exit");
     if (!dispatched)
-        _exit(cli_early_status);
+        _exit(early_status);
 }
 
 int main(int argc, char **argv) {
     atexit(correct_early_exit);
-    at_quick_exit(correct_early_exit);
     occupy_closed_streams();
     cli_ignore_write_signals();
     setvbuf(stderr, NULL, _IOLBF, 0);
     int status = dispatch(argc, argv);
     dispatched = true;
-    gb_error error;
-    if (!cli_flush_results(&error))
-        status = cli_trouble(&error);
+    status = flush_results(status);
     fflush(stderr);
     cli_end_if_interrupted();
     return status;

@@ -1,7 +1,6 @@
 #include "operand.h"
 
 #include "commands/commands.h"
-#include "crash.h"
 #include "plugin.h"
 #include "terminal/print.h"
 
@@ -26,7 +25,6 @@ int cli_solve_operand(const cli_arguments *arguments, gb_worker **worker) {
     if (!cli_choose_problem(arguments, &problem, &error) ||
         !(*worker = gb_worker_new(&problem, NULL, &error)))
         return cli_trouble(&error);
-    cli_note_case(cli_operand_label(path));
     if (!gb_source_open_any((*worker)->sources, path, gb_input_mode((*worker)->instance), &error) ||
         !gb_worker_read_and_solve(*worker, &error)) {
         gb_error_locate(&error, cli_operand_label(path));

@@ -1,35 +1,136 @@
 #include "plugin.h"
 
+#include "base/cpu.h"
+#include "base/digest.h"
 #include "base/text.h"
+#include "batch/threads.h"
 #include "crash.h"
+#include "crew/crew.h"
 #include "io/contents.h"
 #include "judge/build.h"
 #include "judge/checker.h"
 #include "judge/languages.h"
 #include "problem/builtin/table.h"
 #include "problem/plugin/definition.h"
+#include "problem/several.h"
 #include "signals.h"
 #include "solutions.h"
 
 #include <dlfcn.h>
 #include <errno.h>
+#include <fcntl.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
-static gb_plugin loaded;
 static gb_programs compiled;
+static gb_arena definitions;
 
-static bool compile(const char *path, gb_error *error) {
+static bool exists(const char *path) {
+    return access(path, F_OK) == 0;
+}
+
+/* Both a glob and a path may hold an equals sign. NULL if the text is all path. */
+static const char *find_separator(const char *text) {
+    const char *first = exists(text) ? NULL : strchr(text, '=');
+    for (const char *sign = first; sign; sign = strchr(sign + 1, '='))
+        if (exists(sign + 1))
+            return sign;
+    return first;
+}
+
+static bool takes_several(cli_command_id command) {
+    return command != CLI_SOLVE && command != CLI_CHECK && command != CLI_SHOW &&
+           command != CLI_STRESS;
+}
+
+static bool check_globs(gb_strings globs, gb_error *error) {
+    for (size_t i = 0; i < globs.count; i++)
+        for (size_t j = 0; j < i; j++)
+            if (strcmp(globs.items[i], globs.items[j]) == 0)
+                return gb_fail(error, GB_ERROR_USAGE,
+                               "two plug-ins take the cases '%s'; give each its own, as --plugin "
+                               "'GLOB=FILE'",
+                               globs.items[i]);
+    return true;
+}
+
+bool cli_split_plugins(cli_arguments *arguments, gb_arena *memory, gb_error *error) {
+    gb_strings texts = arguments->plugins;
+    arguments->plugin = texts.count ? texts.items[0] : NULL;
+    if (!takes_several(arguments->command))
+        return texts.count <= 1 || gb_fail(error, GB_ERROR_USAGE, "%s takes one plug-in",
+                                           cli_commands[arguments->command].name);
+    if (!texts.count || (texts.count == 1 && !find_separator(texts.items[0])))
+        return true;
+    const char **files = gb_arena_allocate(memory, 2 * texts.count * sizeof *files);
+    if (!files)
+        return gb_fail_memory(error);
+    const char **globs = files + texts.count;
+    /* One without a glob takes what the others leave, so it goes last. */
+    for (size_t i = 0, front = 0, back = texts.count; i < texts.count; i++) {
+        const char *text = texts.items[i], *sign = find_separator(text);
+        size_t place = sign ? front++ : --back;
+        if (sign && (sign == text || !sign[1]))
+            return gb_fail(error, GB_ERROR_USAGE, "--plugin takes FILE or GLOB=FILE, not '%s'",
+                           text);
+        files[place] = sign ? sign + 1 : text;
+        if (!(globs[place] = sign ? gb_arena_copy(memory, text, (size_t)(sign - text)) : "*"))
+            return gb_fail_memory(error);
+    }
+    arguments->plugins.items = files;
+    arguments->plugin_globs = (gb_strings){globs, texts.count};
+    return check_globs(arguments->plugin_globs, error);
+}
+
+bool cli_needs_own_process(const cli_arguments *arguments) {
+    return arguments->plugins.count && !takes_several(arguments->command);
+}
+
+/* NULL unless that is a source. */
+static const gb_program *compiled_from(const char *path) {
+    for (size_t i = 0; i < compiled.count; i++)
+        if (strcmp(compiled.items[i].path, path) == 0)
+            return &compiled.items[i];
+    return NULL;
+}
+
+static const char *object_of(const char *path) {
+    const gb_program *program = compiled_from(path);
+    return program ? program->words.data : path;
+}
+
+static bool add_if_source(const char *path, gb_error *error) {
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return gb_fail_errno(error, errno, "%s", path);
+    if (!S_ISREG(status.st_mode))
+        return gb_fail(error, GB_ERROR_USAGE, "%s: no plug-in: not a regular file", path);
+    if (!gb_language_of(path) || compiled_from(path))
+        return true;
     if (!gb_language_of(path)->dialect)
         return gb_fail(error, GB_ERROR_USAGE,
                        "%s: a plug-in is a shared object, or a C or C++ source", path);
     if (!gb_programs_add_file(&compiled, path, error))
         return false;
-    compiled.items->is_plugin = true;
-    return gb_programs_build(&compiled, &gb_checker_limits, 1, cli_interrupts(), error) &&
-           cli_require_built(compiled.items, error) &&
-           (compiled.items->words.size || gb_fail_cancelled(error));
+    compiled.items[compiled.count - 1].is_plugin = true;
+    return true;
+}
+
+static bool compile_sources(const cli_arguments *arguments, gb_error *error) {
+    for (size_t i = 0; i < arguments->plugins.count; i++)
+        if (!add_if_source(arguments->plugins.items[i], error))
+            return false;
+    unsigned threads = compiled.count <= 1 ? 1
+                       : arguments->jobs   ? (unsigned)arguments->jobs
+                                           : gb_default_threads();
+    bool built = gb_programs_build(&compiled, &gb_checker_limits, threads, cli_interrupts(), error);
+    for (size_t i = 0; built && i < compiled.count; i++)
+        built = cli_require_built(&compiled.items[i], error) &&
+                (compiled.items[i].words.size || gb_fail_cancelled(error));
+    return built;
 }
 
 static const gridbatch_problem *load(const char *object, gb_error *error) {
@@ -53,23 +154,81 @@ static const gridbatch_problem *load(const char *object, gb_error *error) {
     return problem;
 }
 
+/* Only to see that its constructors return. What they print comes again. */
+static int try_loading(void *object) {
+    gb_error unused;
+    int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
+    if (nowhere >= 0)
+        dup2(nowhere, STDOUT_FILENO);
+    load(object, &unused);
+    return 0;
+}
+
+static bool define(const cli_arguments *arguments, const char *path, gb_problem *problem,
+                   gb_error *error) {
+    const char *object = object_of(path);
+    int unused;
+    if (!cli_needs_own_process(arguments) &&
+        !cli_run_apart(try_loading, (char *)object, &unused, error))
+        return gb_fail(error, error->kind, "%s: %s while it was loaded", path, error->message);
+    gb_plugin *own = gb_arena_allocate(&definitions, sizeof *own);
+    if (!own)
+        return gb_fail_memory(error);
+    const gridbatch_problem *given = load(object, error);
+    return (given && gb_define_plugin(given, own, problem, error)) || gb_fail_in(error, path);
+}
+
+static bool is_first_of_its_name(const gb_problem_part *parts, size_t index) {
+    for (size_t i = 0; i < index; i++)
+        if (strcmp(parts[i].problem.name, parts[index].problem.name) == 0)
+            return false;
+    return true;
+}
+
+static const char *join_names(const gb_several *several) {
+    gb_buffer names = {0};
+    for (size_t i = 0; i < several->count; i++)
+        if (is_first_of_its_name(several->parts, i))
+            gb_buffer_printf(&names, "%s%s", i ? ", " : "", several->parts[i].problem.name);
+    const char *kept = names.failed ? NULL : gb_arena_copy(&definitions, names.data, names.size);
+    gb_buffer_free(&names);
+    return kept;
+}
+
+static bool define_several(const cli_arguments *arguments, gb_problem *problem, gb_error *error) {
+    size_t count = arguments->plugins.count;
+    gb_several *several = gb_arena_allocate(&definitions, sizeof *several);
+    gb_problem_part *parts = gb_arena_allocate(&definitions, count * sizeof *parts);
+    if (!several || !parts)
+        return gb_fail_memory(error);
+    for (size_t i = 0; i < count; i++) {
+        gb_problem *own = &parts[i].problem;
+        if (!define(arguments, arguments->plugins.items[i], own, error))
+            return false;
+        parts[i].glob = arguments->plugin_globs.items[i];
+        parts[i].id = own->identify(own->definition);
+    }
+    *several = (gb_several){.parts = parts, .count = count};
+    *problem = gb_several_problems(several, join_names(several));
+    return problem->name || gb_fail_memory(error);
+}
+
 bool cli_choose_problem(const cli_arguments *arguments, gb_problem *problem, gb_error *error) {
-    const char *path = arguments->plugin;
-    struct stat status;
-    if (!path)
+    if (!arguments->plugins.count)
         return gb_problem_named(arguments->problem, problem, error);
-    if (stat(path, &status) != 0)
-        return gb_fail_errno(error, errno, "%s", path);
-    if (!S_ISREG(status.st_mode))
-        return gb_fail(error, GB_ERROR_USAGE, "%s: no plug-in: not a regular file", path);
-    if (gb_language_of(path) && !compile(path, error))
+    if (!compile_sources(arguments, error))
         return false;
-    cli_watch_for_crashes();
-    cli_note_loading(true);
-    const gridbatch_problem *given =
-        load(compiled.count ? compiled.items->words.data : path, error);
-    cli_note_loading(false);
-    return (given && gb_define_plugin(given, &loaded, problem, error)) || gb_fail_in(error, path);
+    gb_keep_stacks_large();
+    return arguments->plugin_globs.count
+               ? define_several(arguments, problem, error)
+               : define(arguments, arguments->plugins.items[0], problem, error);
+}
+
+void cli_choose_crew(const cli_arguments *arguments, gb_driver *driver) {
+    bool limited = arguments->time_limit > 0 && arguments->command != CLI_JUDGE;
+    if (arguments->plugins.count)
+        driver->loop.crew = gb_crew_of_processes(
+            &driver->pipeline, limited ? (uint64_t)llround(arguments->time_limit * 1e9) : 0);
 }
 
 /* The compiler leaves a make rule beside the object: "OBJECT: SOURCE HEADER...". */
@@ -96,11 +255,19 @@ static bool digest_sources(const char *object, uint64_t *id, gb_error *error) {
     return fine;
 }
 
-bool cli_identify_plugin(const char *path, uint64_t *id, gb_error *error) {
-    return compiled.count ? digest_sources(compiled.items->words.data, id, error)
-                          : gb_digest_file(path, id, error);
+bool cli_identify_plugins(const cli_arguments *arguments, uint64_t *id, gb_error *error) {
+    for (size_t i = 0; i < arguments->plugin_globs.count; i++)
+        *id = gb_digest(arguments->plugin_globs.items[i], strlen(arguments->plugin_globs.items[i]),
+                        *id);
+    for (size_t i = 0; i < arguments->plugins.count; i++) {
+        const char *path = arguments->plugins.items[i];
+        if (!(compiled_from(path) ? digest_sources : gb_digest_file)(object_of(path), id, error))
+            return false;
+    }
+    return true;
 }
 
-void cli_drop_plugin_file(void) {
+void cli_drop_plugins(void) {
     gb_programs_free(&compiled);
+    gb_arena_free(&definitions);
 }

@@ -1,14 +1,21 @@
-/* --plugin: loading a problem. */
+/* --plugin: loading problems. */
 #pragma once
 
-#include "problem/problem.h"
+#include "batch/driver.h"
 #include "usage/tables.h"
+
+/* Leaves only the files in `plugins`. If any is GLOB=FILE, each gets its glob in `plugin_globs`. */
+bool cli_split_plugins(cli_arguments *arguments, gb_arena *memory, gb_error *error);
+/* Whether the command runs a plug-in with no crew, so that all of it must run apart. */
+bool cli_needs_own_process(const cli_arguments *arguments);
 
 /* The problem of --plugin or --problem, or else any built-in one. A plug-in stays loaded for good.
  */
 bool cli_choose_problem(const cli_arguments *arguments, gb_problem *problem, gb_error *error);
-/* Removes what a source was compiled to. */
-void cli_drop_plugin_file(void);
-/* Chains a digest of the chosen plug-in to *id. That of a source covers the headers of its own, and
- * is the same on every machine. */
-bool cli_identify_plugin(const char *path, uint64_t *id, gb_error *error);
+/* With plug-ins, has processes run the driver's cases. */
+void cli_choose_crew(const cli_arguments *arguments, gb_driver *driver);
+/* Chains a digest of the chosen plug-ins and their globs to *id. That of a source covers the
+ * headers of its own, and is the same on every machine. */
+bool cli_identify_plugins(const cli_arguments *arguments, uint64_t *id, gb_error *error);
+/* Ends their problems, and removes what sources were compiled to. */
+void cli_drop_plugins(void);

@@ -1,6 +1,5 @@
 #include "session.h"
 
-#include "crash.h"
 #include "plugin.h"
 #include "problem/builtin/table.h"
 #include "report/report.h"
@@ -39,7 +38,7 @@ static bool protect_programs(cli_session *session, gb_error *error) {
                      arguments->solutions.count * sizeof(char *));
     gb_buffer_append(paths, arguments->program.items, arguments->program.count * sizeof(char *));
     gb_buffer_append(paths, &arguments->checker, sizeof(char *));
-    gb_buffer_append(paths, &arguments->plugin, sizeof(char *));
+    gb_buffer_append(paths, arguments->plugins.items, arguments->plugins.count * sizeof(char *));
     session->driver.gate.read =
         (gb_strings){(const char *const *)(void *)paths->data, paths->size / sizeof(char *)};
     return !paths->failed || gb_fail_memory(error);
@@ -83,8 +82,7 @@ static bool open_session(cli_session *session, gb_error *error) {
                  .memory_budget = arguments->memory_budget << 20,
                  .fail_fast = arguments->fail_fast,
                  .cancel = cli_catch_interrupts(),
-                 .progress_context = &session->progress,
-                 .on_item = arguments->plugin ? cli_note_record : NULL},
+                 .progress_context = &session->progress},
         .pipeline = {.verify = arguments->verify || arguments->command == CLI_VERIFY ||
                                arguments->command == CLI_JUDGE,
                      .outputs = arguments->outputs}};
@@ -100,9 +98,9 @@ static bool open_session(cli_session *session, gb_error *error) {
     if (arguments->problem)
         driver->pipeline.problem.name = arguments->problem;
     if (!gb_driver_find_cases(driver, error) ||
-        (arguments->plugin &&
-         !cli_identify_plugin(arguments->plugin, &driver->run.checks.programs, error)))
+        !cli_identify_plugins(arguments, &driver->run.checks.programs, error))
         return false;
+    cli_choose_crew(arguments, driver);
     for (size_t i = 0; arguments->verbose && i < driver->set->left_out.count; i++)
         cli_warn("left out: %s", driver->set->left_out.items[i]);
     cli_progress_begin(&session->progress, arguments->quiet);

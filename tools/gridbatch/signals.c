@@ -1,7 +1,6 @@
 #include "signals.h"
 
 #include "base/numbers.h"
-#include "crash.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -12,8 +11,7 @@
 
 enum {
     TICK_MICROSECONDS = 100000,
-    STALL_MILLISECONDS = 300,
-    PLUGIN_TICKS = 20
+    STALL_MILLISECONDS = 300
 };
 
 static const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
@@ -30,10 +28,6 @@ void cli_ignore_write_signals(void) {
 static void on_tick(int number) {
     (void)number;
     int saved = errno;
-    /* A plug-in cannot be told to stop, and may never return. */
-    static int ticks;
-    if (++ticks >= PLUGIN_TICKS && cli_any_case_at_work())
-        cli_end_if_interrupted();
     for (int fd = STDOUT_FILENO; fd <= STDERR_FILENO; fd++) {
         if (poll(&(struct pollfd){.fd = fd, .events = POLLOUT}, 1, STALL_MILLISECONDS) != 0)
             continue;

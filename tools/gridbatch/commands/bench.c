@@ -5,7 +5,6 @@
 #include "base/numbers.h"
 #include "base/text.h"
 #include "commands/floor_job.h"
-#include "crash.h"
 #include "kernels/kernels.h"
 #include "plugin.h"
 #include "result/outcome.h"
@@ -149,8 +148,7 @@ static bool open_driver(bencher *self, gb_driver *driver, unsigned threads, cons
                           .outputs = {.directory = outputs, .gzip = arguments->gzip},
                           .loop = {.threads = threads,
                                    .memory_budget = arguments->memory_budget << 20,
-                                   .cancel = cli_interrupts(),
-                                   .on_item = arguments->plugin ? cli_note_record : NULL},
+                                   .cancel = cli_interrupts()},
                           .pipeline = {.problem = self->problem, .verify = arguments->verify}};
     if (!arguments->no_package)
         driver->cases.screen = gb_package_screen(&self->package);
@@ -193,8 +191,9 @@ static bool measure(bencher *self, gb_configuration *setting, size_t round, gb_e
     gb_driver run = {0}, floor = {0};
     forget_memory();
     bool fine = (setenv("GRIDBATCH_KERNEL", setting->kernel, 1) == 0 || gb_fail_memory(error)) &&
-                open_driver(self, &run, setting->threads, self->outputs, error) &&
-                gb_driver_solve(&run, error);
+                open_driver(self, &run, setting->threads, self->outputs, error);
+    cli_choose_crew(self->arguments, &run);
+    fine = fine && gb_driver_solve(&run, error);
     if (fine && passed(self, &run)) {
         fine = open_driver(self, &floor, setting->threads, NULL, error);
         gb_floor_plan plan = {floor.set, self->outputs, &run.run, self->arguments->verify};
@@ -221,7 +220,7 @@ static bool take_turns(bencher *self, gb_error *error) {
 
 static bool prepare(bencher *self, gb_error *error) {
     const cli_arguments *arguments = self->arguments;
-    const gb_gate before = {.read = {&arguments->plugin, 1}};
+    const gb_gate before = {.read = arguments->plugins};
     gb_run *outcome = &self->bench.study.run;
     cli_catch_interrupts();
     if (!cli_add_reports(arguments, NULL, &self->bench.study, &self->reports, error) ||

@@ -1,7 +1,6 @@
 #include "base/numbers.h"
 #include "base/text.h"
 #include "commands/commands.h"
-#include "crash.h"
 #include "judge/own_checker.h"
 #include "operand.h"
 #include "output/gate.h"
@@ -77,7 +76,6 @@ static void print_ruling(const call *self) {
 
 static void rule(call *self) {
     const int *status = self->protocol->checker_status;
-    cli_note_case(self->request.input);
     self->ruling = gb_check_output(&self->request, &self->reason);
     /* Where a failure would pass for a wrong answer, gridbatch's own answer replaces the jury's. */
     if (self->ruling == GB_RULING_FAILED && status[GB_RULING_FAILED] == status[GB_RULING_WRONG]) {

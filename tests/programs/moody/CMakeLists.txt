@@ -1,0 +1,5 @@
+add_library(moody MODULE moody.c)
+add_library(life_example MODULE ${PROJECT_SOURCE_DIR}/examples/life.c)
+foreach(target moody life_example)
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/include)
+endforeach()
