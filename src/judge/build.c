@@ -8,9 +8,11 @@
 #include "io/contents.h"
 #include "judge/ending.h"
 #include "judge/languages.h"
+#include "judge/reach.h"
 #include "judge/shortage.h"
 #include "judge/words.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 enum {
@@ -32,6 +34,7 @@ typedef struct build_plan {
 
 typedef struct builder {
     gb_runner *runner;
+    gb_reach reach; /* of the program at hand */
     gb_source source;
     gb_buffer said; /* by the compiler */
 } builder;
@@ -68,8 +71,15 @@ static const char *part_to_show(gb_buffer *said) {
 static bool try_to_compile(builder *tools, const gb_program *program, gb_build *build,
                            gb_ending *ending, gb_error *error) {
     build->compile.size = build->run.size = build->copy.size = 0;
-    return program->language->plan(program->language, build, error) &&
-           gb_runner_run(tools->runner, &build->compile, &compiler_limits, GB_AS_TOOL, ending,
+    if (!program->language->plan(program->language, build, error))
+        return false;
+    if (tools->reach.sandbox) {
+        gb_reach_tool(&tools->reach, &build->compile, GB_AS_TOOL);
+        /* A virtual machine, as opposed to what is about to be built. */
+        if (build->runtime_bytes)
+            gb_reach_tool(&tools->reach, &build->run, GB_AS_TOOL);
+    }
+    return gb_runner_run(tools->runner, &build->compile, &compiler_limits, GB_AS_TOOL, ending,
                          error) &&
            gb_read_message(
                &(gb_file_copy){&tools->source, gb_runner_output(tools->runner), GB_SOURCE_STORED},
@@ -124,7 +134,22 @@ static bool has_rivals(const gb_programs *programs, const gb_program *program) {
     return false;
 }
 
-static void build_one(const build_plan *plan, builder *tools, size_t item) {
+/* Whether solutions lie in a folder for each author, and this one starts its author's: it is
+ * called main, or as the others are. */
+static bool owns_folder(const gb_programs *programs, const gb_program *program) {
+    size_t size = gb_layout_of(program->path).base;
+    const char *name = program->path + size;
+    for (const gb_program *other = programs->items;
+         size && other < programs->items + programs->count; other++) {
+        size_t other_size = gb_layout_of(other->path).base;
+        if (strncmp(other->path, program->path, GB_MIN(size, other_size)) != 0 &&
+            (strncasecmp(name, "main.", 5) == 0 || strcmp(name, other->path + other_size) == 0))
+            return true;
+    }
+    return false;
+}
+
+static bool build_source(const build_plan *plan, builder *tools, size_t item, gb_error *error) {
     gb_program *program = &plan->programs->items[item];
     /* A compiler would take these for an option, or for a file of options. */
     char *path = gb_sprintf("%s%s", strchr("-@", *gb_program_file(program)) ? "./" : "",
@@ -139,17 +164,12 @@ static void build_one(const build_plan *plan, builder *tools, size_t item) {
                       .binary = binary,
                       .memory_limit = plan->limits->memory_bytes,
                       .is_plugin = program->is_plugin,
-                      .keeps_assertions = plan->programs->keep_assertions,
+                      .keeps_assertions = plan->programs->is_jury,
                       .has_rivals = has_rivals(plan->programs, program)};
-    gb_error error;
-    bool tried = ((path && binary) || gb_fail_memory(&error)) &&
-                 (tools->runner || (tools->runner = gb_runner_new(plan->cancel, &error))) &&
-                 compile(tools, program, &build, &error);
-    if (!tried && error.kind != GB_ERROR_CANCELLED) {
-        program->status = GB_STATUS_ERROR;
-        free(program->message);
-        program->message = gb_sprintf("cannot build %s: %s", program->path, error.message);
-    }
+    if (directory)
+        gb_grant(&program->grants, GB_GRANT_OWN, directory);
+    bool tried =
+        ((path && binary) || gb_fail_memory(error)) && compile(tools, program, &build, error);
     gb_buffer_free(&build.source);
     gb_buffer_free(&build.compile);
     gb_buffer_free(&build.run);
@@ -157,6 +177,37 @@ static void build_one(const build_plan *plan, builder *tools, size_t item) {
     free(binary);
     free(directory);
     free(path);
+    return tried;
+}
+
+static bool prepare(const build_plan *plan, builder *tools, size_t item, gb_error *error) {
+    const gb_programs *programs = plan->programs;
+    gb_program *program = &programs->items[item];
+    assert(programs->sandbox || program->is_plugin);
+    if (!tools->runner && !(tools->runner = gb_runner_new(plan->cancel, error)))
+        return false;
+    tools->reach = (gb_reach){.sandbox = programs->sandbox,
+                              .program = program,
+                              .runner = tools->runner,
+                              .is_jury = programs->is_jury,
+                              .owns_folder = owns_folder(programs, program)};
+    if (programs->sandbox)
+        gb_reach_own_files(&tools->reach);
+    bool tried = !program->language || build_source(plan, tools, item, error);
+    bool lacks_memory = tools->reach.roots.failed || program->grants.failed;
+    gb_buffer_free(&tools->reach.roots);
+    return tried && (!lacks_memory || gb_fail_memory(error));
+}
+
+static void build_one(const build_plan *plan, builder *tools, size_t item) {
+    gb_program *program = &plan->programs->items[item];
+    gb_error error;
+    if (prepare(plan, tools, item, &error) || error.kind == GB_ERROR_CANCELLED)
+        return;
+    program->status = GB_STATUS_ERROR;
+    free(program->message);
+    program->message = gb_sprintf("cannot %s %s: %s", program->language ? "build" : "run",
+                                  program->path, error.message);
 }
 
 static void build_some(void *context, unsigned thread) {
@@ -165,7 +216,7 @@ static void build_some(void *context, unsigned thread) {
     builder tools = {0};
     for (size_t item;
          (item = __atomic_fetch_add(&plan->next, 1, __ATOMIC_RELAXED)) < plan->programs->count;)
-        if (plan->programs->items[item].language && !gb_cancelled(plan->cancel))
+        if (plan->programs->items[item].status == GB_STATUS_OK && !gb_cancelled(plan->cancel))
             build_one(plan, &tools, item);
     gb_runner_free(tools.runner);
     gb_source_free(&tools.source);
@@ -179,7 +230,7 @@ bool gb_programs_build(gb_programs *programs, const gb_limits *limits, unsigned 
         sources += programs->items[i].language != NULL;
     if (sources && !(programs->directory_owner = gb_runner_new(cancel, error)))
         return false;
-    gb_run_threads(GB_MIN(threads, sources), build_some,
+    gb_run_threads((unsigned)GB_MIN(threads, programs->count), build_some,
                    &(build_plan){programs, limits, cancel, 0});
     return true;
 }
@@ -205,30 +256,6 @@ static uint64_t digest_program(const gb_program *program) {
 uint64_t gb_programs_digest(const gb_programs *programs) {
     uint64_t sum = 0;
     for (size_t i = 0; i < programs->count; i++)
-        sum += digest_program(&programs->items[i]);
+        sum += digest_program(&programs->items[i]) + programs->items[i].modules_id;
     return sum;
-}
-
-/* Its words, and the content of each that names a file. */
-static uint64_t identify_command(const gb_buffer *words) {
-    uint64_t id = gb_digest(words->data, words->size, 0);
-    for (size_t at = 0; at < words->size; at += strlen(words->data + at) + 1)
-        id += digest_file(words->data + at);
-    return id;
-}
-
-bool gb_program_identify(const gb_program *program, uint64_t *id, gb_error *error) {
-    if (program->is_command) {
-        *id = identify_command(&program->words);
-        return true;
-    }
-    const gb_language *language = program->language;
-    const char *flags =
-        language && language->flags_variable ? getenv(language->flags_variable) : NULL;
-    *id = flags && *flags ? gb_digest(flags, strlen(flags), 0) : 0;
-    /* A command of one word is a binary, which shows changes in included files too. */
-    bool has_binary =
-        language && program->words.size && strlen(program->words.data) + 1 == program->words.size;
-    return gb_digest_file(program->path, id, error) &&
-           (!has_binary || gb_digest_file(program->words.data, id, error));
 }

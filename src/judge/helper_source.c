@@ -44,6 +44,13 @@ static bool may_answer(const char *text, const gb_language *language) {
     return !language->prints_interpreter && has_word(text, "main");
 }
 
+bool gb_may_answer(const char *path, const char *text) {
+    const gb_language *language = gb_language_of(path);
+    return language ? may_answer(text, language)
+                    : !gb_has_suffix(path, ".h") && !gb_has_suffix(path, ".hpp") &&
+                          !gb_has_suffix(path, ".hh");
+}
+
 static bool imports(const char *text, const char *module) {
     bool found = false;
     for (size_t size; !found && *text; text += size + (text[size] != '\0')) {

@@ -3,6 +3,8 @@
 
 #include <stdbool.h>
 
+/* Whether a file with this text may be a whole solution. In doubt it may. */
+bool gb_may_answer(const char *path, const char *text);
 /* Whether a source of its language in the same folder uses this one. */
 bool gb_is_used_beside(const char *path);
 /* Whether it also has no way to answer by itself. In doubt it is none, so that no submission

@@ -86,6 +86,8 @@ bool gb_programs_add_file(gb_programs *programs, const char *path, gb_error *err
     if (!program)
         return false;
     program->language = language;
+    program->is_users_file = true;
+    program->interpreted = interpreter;
     return language || ((!interpreter || add_interpreter(&program->words, interpreter, error)) &&
                         gb_add_absolute_path(&program->words, path, error));
 }
@@ -106,6 +108,7 @@ bool gb_programs_add_copy(gb_programs *programs, const char *name, const char *f
     program->file = file;
     program->more_sources = more_sources;
     program->language = language;
+    program->interpreted = interpreter;
     return language || (add_interpreter(&program->words, interpreter, error) &&
                         gb_add_absolute_path(&program->words, file, error));
 }
@@ -171,7 +174,7 @@ bool gb_programs_add_command(gb_programs *programs, const char *const *typed, gb
     gb_program *program = named ? append(programs, name.data, error) : NULL;
     gb_buffer_free(&name);
     if (program)
-        program->is_command = true;
+        program->is_command = program->interpreted = true;
     return program && gb_add_typed_command(&program->words, typed, error);
 }
 
@@ -180,6 +183,7 @@ void gb_programs_free(gb_programs *programs) {
         free(programs->items[i].path);
         free(programs->items[i].message);
         gb_buffer_free(&programs->items[i].words);
+        gb_buffer_free(&programs->items[i].grants);
     }
     free(programs->items);
     gb_buffer_free(&programs->passed_over);

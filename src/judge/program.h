@@ -2,18 +2,24 @@
 #pragma once
 
 #include "judge/runner.h"
+#include "judge/sandbox.h"
 
 typedef struct gb_program {
-    char *path;       /* as given */
-    const char *file; /* borrowed: where it lies, in a folder of its own, if `path` only names it;
-                         or NULL */
+    char *path;         /* as given */
+    const char *file;   /* borrowed: where it lies, in a folder of its own, if `path` only names it;
+                           or NULL */
+    const char *folder; /* borrowed: that folder, or NULL */
     const char *more_sources; /* borrowed: beside it, as words up to an empty one; or NULL */
     const char *main_class;   /* borrowed: Java's, or NULL to look for it */
     const struct gb_language *language; /* NULL: it needs no building */
     gb_buffer words;                    /* the command that runs it: see words.h */
+    gb_buffer grants;                   /* what it may read, once it is built: see reach.h */
+    uint64_t tools_id, modules_id; /* digests of its interpreter's packages, and of its modules */
     uint64_t runtime_bytes; /* memory that its virtual machine takes, and that is not charged */
     bool is_plugin;         /* to be built as a shared object */
     bool is_command;        /* as typed after "--" */
+    bool is_users_file;     /* `path` leads to it */
+    bool interpreted;       /* the user chose the first of its words, by "--" or --language */
     gb_status status;       /* `compile-error`, or `error` if building could not even be tried */
     char *message;          /* why */
 } gb_program;
@@ -30,8 +36,11 @@ static inline const char *gb_program_failure(const gb_program *program) {
 typedef struct gb_programs {
     gb_program *items;
     size_t count;
-    gb_strings interpreters;    /* the caller's: each is EXT=COMMAND */
-    bool keep_assertions;       /* whatever the flags say, for checkers reject by them */
+    gb_strings interpreters; /* the caller's: each is EXT=COMMAND */
+    gb_sandbox *sandbox;     /* the caller's, settled before the build. Only a plug-in has none */
+    /* Checkers and the like. They keep their assertions whatever the flags say, for they reject by
+     * them, and may use the run's other programs as modules. */
+    bool is_jury;
     gb_buffer passed_over;      /* as words: the files of a directory that are no solutions */
     gb_runner *directory_owner; /* its directory holds what was built */
 } gb_programs;

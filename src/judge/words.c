@@ -17,6 +17,17 @@ void gb_add_words(gb_buffer *words, const char *text) {
     }
 }
 
+bool gb_has_word(const gb_buffer *words, const char *word) {
+    for (size_t at = 0; at < words->size; at += strlen(words->data + at) + 1)
+        if (strcmp(words->data + at, word) == 0)
+            return true;
+    return false;
+}
+
+bool gb_join_path(char path[PATH_MAX], const char *folder, const char *name) {
+    return snprintf(path, PATH_MAX, "%s/%s", strcmp(folder, "/") ? folder : "", name) < PATH_MAX;
+}
+
 bool gb_add_absolute_path(gb_buffer *words, const char *path, gb_error *error) {
     if (path[0] != '/') {
         char here[PATH_MAX];

@@ -3,6 +3,7 @@
 
 #include "base/buffer.h"
 
+#include <limits.h>
 #include <string.h>
 
 static inline void gb_add_word(gb_buffer *words, const char *word) {
@@ -16,6 +17,11 @@ static inline void gb_end_word(gb_buffer *words) {
 
 /* Adds each of the words that blanks separate in `text`, which may be NULL. */
 void gb_add_words(gb_buffer *words, const char *text);
+
+bool gb_has_word(const gb_buffer *words, const char *word);
+
+/* False if the path would be too long. */
+bool gb_join_path(char path[PATH_MAX], const char *folder, const char *name);
 
 /* Adds the path in a form that holds in any directory. Links are not resolved. */
 bool gb_add_absolute_path(gb_buffer *words, const char *path, gb_error *error);

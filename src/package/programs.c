@@ -164,6 +164,8 @@ bool gb_package_add_program(gb_package *package, const char *name, bool is_submi
                copy(&self, resources.items[i]);
     fine =
         fine && gb_programs_add_copy(programs, name, entry, further_sources(&self, entry), error);
+    if (fine)
+        programs->items[programs->count - 1].folder = self.folder;
     gb_buffer_free(&self.paths);
     return fine && (!package->lacks_memory || gb_fail_memory(error));
 }
@@ -203,6 +205,7 @@ static bool include_in(gb_package *package, gb_program *solution, gb_error *erro
                 copy_included(&self, &entry);
     if (fine) {
         solution->file = entry;
+        solution->folder = self.folder;
         solution->language = gb_language_of(entry);
         solution->more_sources = further_sources(&self, entry);
     }

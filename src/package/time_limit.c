@@ -38,7 +38,8 @@ bool gb_package_work_out_time_limit(gb_package *package, gb_program_plan *plan,
         return gb_fail(error, GB_ERROR_USAGE,
                        "the package's time limit is worked out from all its cases; to judge only "
                        "some, give -t");
-    gb_programs fast = {.interpreters = plan->solutions->interpreters};
+    gb_programs fast = {.interpreters = plan->solutions->interpreters,
+                        .sandbox = plan->solutions->sandbox};
     gb_program_plan trial = {.rules = plan->rules,
                              .solutions = &fast,
                              .limits = plan->limits,

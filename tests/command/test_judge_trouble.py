@@ -2,6 +2,8 @@
 
 import os
 import resource
+import subprocess
+import sys
 import unittest
 
 from harness import SANITIZED, main
@@ -47,6 +49,63 @@ class Trouble(Judging):
         ]:
             self.assert_verdict(self.under(limit, value, *command), "error", said)
             self.assert_verdict(self.under(limit, value, "--", "false"), "crash")
+
+
+class Resume(Judging):
+    def setUp(self):
+        super().setUp()
+        self.write_case("a", ("", "1\n"))
+
+    def reuses(self, *arguments, **options):
+        """The program, the case, the outputs and the report all lie in one folder."""
+        case = self.cases("run", "a.in", "-o", "out", "--resume", "--report=main.json", *arguments, **options)["a"]
+        return case.get("reused", False)
+
+    def assert_notices(self, change, *arguments):
+        self.reuses(*arguments)
+        self.write("notes.txt", repr(arguments))
+        self.write("unrelated.py", repr(arguments))
+        self.assertTrue(self.reuses(*arguments), arguments)
+        change()
+        self.assertFalse(self.reuses(*arguments), arguments)
+
+    def append(self, name, text):
+        return lambda: self.write(name, self.read(name) + text)
+
+    def test_modules_count_however_the_program_is_given(self):
+        self.write("main.py", "import part  # out a main notes\nprint(part.inner.ONE)")
+        self.write("part/__init__.py", "from . import inner")
+        self.write("part/inner.py", "ONE = 1\n")
+        self.script("start", f'exec {sys.executable} "$(dirname "$0")/main.py"')
+        for program in ["--solution=main.py"], ["--solution=start"], ["--", sys.executable, "main.py"]:
+            self.assert_notices(self.append("part/inner.py", "\n"), *program)
+
+    def test_a_header_and_the_flags_count(self):
+        self.write("main.c", '#include "one.h"\nint main(void) { return ZERO; }')
+        self.write("one.h", "#define ZERO (0 * 1)\n")
+        self.assert_notices(self.append("one.h", "int more;\n"), "--solution=main.c")
+        self.assertFalse(self.reuses("--solution=main.c", env={"CFLAGS": "-O0"}))
+
+    def test_the_limits_and_the_interpreter_count(self):
+        self.write("main.x", "")
+        self.script("bin/interpreter", "echo 1")
+        program = ("--solution=main.x", "--language=x=bin/interpreter")
+        self.assert_notices(self.append("bin/interpreter", "\n"), *program)
+        for limit in "-t5", "--memory-limit=99", "--output-limit=9", "--language=x=bin/interpreter -v":
+            self.reuses(*program)
+            self.assertFalse(self.reuses(*program, limit), limit)
+
+    @unittest.skipIf(SANITIZED, "slow, and the same in every build")
+    def test_a_rebuilt_class_counts(self):
+        self.need("javac")
+        self.write("Main.java", "class Main { public static void main(String[] a) { System.out.println(Part.one()); } }")
+
+        def build(number=2):
+            self.write("Part.java", f"class Part {{ static int one() {{ return {number}; }} }}")
+            subprocess.run(["javac", "-J-XX:TieredStopAtLevel=1", "Main.java", "Part.java"], cwd=self.dir, check=True)
+
+        build(1)
+        self.assert_notices(build, "--", "java", "Main")
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 #include "solutions.h"
 
+#include "base/numbers.h"
 #include "judge/build.h"
 #include "signals.h"
 #include "terminal/print.h"
@@ -65,6 +66,31 @@ bool cli_find_solution(const cli_arguments *arguments, gb_programs *solution, gb
                     cli_commands[arguments->command].name, solution->count));
 }
 
+static void hide_all(gb_sandbox *sandbox, gb_strings paths) {
+    for (size_t i = 0; i < paths.count; i++)
+        gb_sandbox_hide(sandbox, paths.items[i]);
+}
+
+bool cli_settle_sandbox(const cli_arguments *arguments, const gb_driver *driver,
+                        const gb_programs *solutions, gb_error *error) {
+    gb_sandbox *sandbox = solutions->sandbox;
+    const char *const others[] = {
+        arguments->checker,   arguments->generator,
+        arguments->reference, arguments->validator,
+        arguments->plugin,    driver ? driver->cases.output_directory : arguments->output};
+    hide_all(sandbox, (gb_strings){others, GB_COUNT(others)});
+    hide_all(sandbox, arguments->reports);
+    hide_all(sandbox, arguments->solutions);
+    if (driver) {
+        hide_all(sandbox, arguments->operands);
+        gb_sandbox_hide_set(sandbox, driver->set);
+    }
+    for (size_t i = 0; i < solutions->count; i++)
+        if (solutions->items[i].is_users_file)
+            gb_sandbox_hide_rival(sandbox, solutions->items[i].path);
+    return gb_sandbox_settle(sandbox, error);
+}
+
 bool cli_require_built(const gb_program *program, gb_error *error) {
     if (program->status == GB_STATUS_OK)
         return true;
@@ -99,7 +125,7 @@ bool cli_build_checker(const cli_arguments *arguments, gb_programs *checkers, gb
             return false;
     }
     checker->program = checkers->items;
-    checkers->keep_assertions = true;
+    checkers->is_jury = true;
     return !checkers->count ||
            (gb_programs_build(checkers, &gb_checker_limits, 1, cli_interrupts(), error) &&
             cli_require_built(checker->program, error));

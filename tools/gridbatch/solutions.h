@@ -1,6 +1,7 @@
 /* What `judge`, `stress` and `run --solution` share: from the options to programs and limits. */
 #pragma once
 
+#include "batch/driver.h"
 #include "compare/texts.h"
 #include "judge/checker.h"
 #include "judge/program.h"
@@ -16,6 +17,10 @@ bool cli_check_one_source(const cli_arguments *arguments, gb_error *error);
 bool cli_find_solutions(const cli_arguments *arguments, gb_programs *solutions, gb_error *error);
 /* The same, for a command that takes exactly one. */
 bool cli_find_solution(const cli_arguments *arguments, gb_programs *solution, gb_error *error);
+
+/* Hides all that the command reads and writes in the solutions' sandbox. `stress` has no driver. */
+bool cli_settle_sandbox(const cli_arguments *arguments, const gb_driver *driver,
+                        const gb_programs *solutions, gb_error *error);
 
 /* For a program without which there is no going on. Prints the compiler's complaint. */
 bool cli_require_built(const gb_program *program, gb_error *error);

@@ -27,6 +27,14 @@ typedef struct gb_request {
     uint64_t counts_all_output; /* as in gb_limits */
 } gb_request;
 
+/* A grant is one of these letters, then a real path and a NUL. It holds for all below the path. */
+typedef enum gb_grant_kind {
+    GB_GRANT_LIST = 'l', /* the names in a folder */
+    GB_GRANT_READ = 'r',
+    GB_GRANT_OWN = 'o', /* the same, of what makes the program the one that it is */
+    GB_GRANT_WRITE = 'w'
+} gb_grant_kind;
+
 typedef enum gb_breach {
     GB_BREACH_NONE,
     GB_BREACH_CPU,

@@ -1,6 +1,7 @@
 /* `run`, `verify` and `judge`, which are settings of one pipeline. */
 #include "judge/build.h"
 #include "judge/program_jobs.h"
+#include "judge/reach.h"
 #include "judge_package.h"
 #include "session.h"
 #include "solutions.h"
@@ -26,7 +27,8 @@ static bool run_programs(cli_session *session, void *unused, gb_error *error) {
     const cli_arguments *arguments = session->arguments;
     gb_driver *driver = &session->driver;
     driver->pipeline.comparison = cli_comparison(arguments);
-    gb_programs solutions = {0}, checkers = {0};
+    gb_sandbox sandbox = {0};
+    gb_programs solutions = {.sandbox = &sandbox}, checkers = solutions;
     gb_program_plan plan = {.solutions = &solutions,
                             .limits = cli_limits(arguments, session->statement),
                             .inputs_are_bytes = !arguments->problem,
@@ -44,13 +46,15 @@ static bool run_programs(cli_session *session, void *unused, gb_error *error) {
     bool ran = (own_submissions ||
                 (writes ? cli_find_solution : cli_find_solutions)(arguments, &solutions, error)) &&
                (!in_package || cli_take_package(session, &plan, &solutions, &checkers, error)) &&
+               cli_settle_sandbox(arguments, driver, &solutions, error) &&
                cli_build_checker(arguments, &checkers, &plan.checker, error) &&
                gb_programs_build(&solutions, &plan.limits, driver->loop.threads,
                                  driver->loop.cancel, error) &&
                (!in_package || (taken = cli_complete_package(session, &plan, &solutions, error)));
     if (taken && !arguments->quiet)
         cli_warn("%s", taken);
-    ran = ran && (!writes || gb_program_identify(solutions.items, &program_id, error)) &&
+    ran = ran &&
+          (!writes || gb_program_identify(solutions.items, &plan.limits, &program_id, error)) &&
           gb_driver_enter(driver, program_id, error) && gb_run_programs(&plan, driver, error);
     if (ran && in_package)
         gb_package_name_groups(&session->package, &driver->run);
@@ -66,6 +70,7 @@ static bool run_programs(cli_session *session, void *unused, gb_error *error) {
     checks->programs = gb_programs_digest(&solutions) + gb_programs_digest(&checkers);
     gb_programs_free(&checkers);
     gb_programs_free(&solutions);
+    gb_sandbox_free(&sandbox);
     return ran;
 }
 

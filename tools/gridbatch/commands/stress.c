@@ -84,7 +84,7 @@ static int conclude(const cli_arguments *arguments, const gb_stress_plan *plan,
 static bool build_tool(const cli_arguments *arguments, const char *path, gb_programs *list,
                        const gb_program **program, gb_error *error) {
     list->interpreters = arguments->languages;
-    list->keep_assertions = true;
+    list->is_jury = true;
     return !path || (gb_programs_add_file(list, path, error) &&
                      gb_programs_build(list, &gb_checker_limits, 1, cli_interrupts(), error) &&
                      cli_require_built(*program = list->items, error));
@@ -111,7 +111,10 @@ static bool choose_problem(const cli_arguments *arguments, gb_stress_plan *plan,
 
 int cli_stress(const cli_arguments *arguments) {
     gb_error error;
-    gb_programs solution = {0}, checker = {0}, generator = {0}, reference = {0}, validator = {0};
+    gb_sandbox sandbox = {0};
+    const gb_programs none = {.sandbox = &sandbox};
+    gb_programs solution = none, checker = none, generator = none, reference = none,
+                validator = none;
     gb_stress_plan plan = {
         .solution.solutions = &solution,
         .seed = cli_given(arguments, "seed") ? arguments->seed : 1,
@@ -126,6 +129,7 @@ int cli_stress(const cli_arguments *arguments) {
                 choose_problem(arguments, &plan, &error);
     plan.solution.limits = cli_limits(arguments, plan.statement);
     done = done && cli_find_solution(arguments, &solution, &error) &&
+           cli_settle_sandbox(arguments, NULL, &solution, &error) &&
            gb_programs_build(&solution, &plan.solution.limits, 1, plan.cancel, &error) &&
            cli_require_built(solution.items, &error) &&
            cli_build_checker(arguments, &checker, &plan.solution.checker, &error) &&
@@ -146,5 +150,6 @@ int cli_stress(const cli_arguments *arguments) {
     gb_programs_free(&generator);
     gb_programs_free(&checker);
     gb_programs_free(&solution);
+    gb_sandbox_free(&sandbox);
     return status;
 }
