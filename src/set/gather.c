@@ -20,7 +20,8 @@ static bool list_tree(gb_set_state *state, const gb_operand *operand, const char
                       gb_listing *listing, gb_error *error) {
     if (operand->kind == GB_OPERAND_ARCHIVE) {
         gb_id_set_add(&state->held, operand->entry.identity);
-        return gb_list_archive(&state->archives, listing, operand->path, error);
+        return gb_list_archive(&state->archives, listing, operand->path, (gb_member_filter){0},
+                               error);
     }
     const char *root = as_folder(state, operand->path);
     return root ? gb_walk_tree(listing, root, output_directory, error) : gb_fail_memory(error);

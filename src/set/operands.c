@@ -10,22 +10,15 @@
 #include <string.h>
 #include <unistd.h>
 
-static bool has_any_suffix(const char *path, const char *const *suffixes) {
-    while (*suffixes && !gb_has_suffix(path, *suffixes))
-        suffixes++;
-    return *suffixes;
-}
-
 static bool read_kind(gb_operand *operand, gb_error *error) {
-    static const char *const foreign[] = {".7z", ".rar", ".tar.xz", ".tar.bz2", ".tar.zst", NULL};
     const char *path = operand->path;
     if (gb_entry_examine(&operand->entry, AT_FDCWD, path))
         operand->kind = GB_OPERAND_DIRECTORY;
     else if (operand->entry.failure)
         return gb_fail_errno(error, operand->entry.failure, "%s: cannot read", path);
-    else if (has_any_suffix(path, foreign))
+    else if (gb_has_suffix(path, ".7z") || gb_has_suffix(path, ".rar"))
         return gb_fail(error, GB_ERROR_USAGE,
-                       "%s: only .zip, .tar and .tar.gz archives are read; unpack it first", path);
+                       "%s: only zip and tar archives are read; unpack it first", path);
     else
         operand->kind = gb_is_named_like_archive(path) ? GB_OPERAND_ARCHIVE : GB_OPERAND_FILE;
     return true;

@@ -51,7 +51,7 @@ static bool arrange(gb_set *set, gb_error *error) {
     gb_set_state *state = set->state;
     set->cases = (gb_case *)(void *)state->cases.data;
     set->count = set->found_count = state->cases.size / sizeof(gb_case);
-    set->has_archive = state->archives.count;
+    set->has_archive = state->archives.newest;
     if (set->count)
         qsort(set->cases, set->count, sizeof *set->cases, order_cases);
     if (set->count && !merge_namesakes(set, error))
@@ -88,6 +88,18 @@ static bool choose(gb_set *set, const gb_set_options *options, gb_error *error) 
     return !options->shard.count || gb_choose_share(set, options->shard, error);
 }
 
+static bool fetch_members(const gb_set *set, const gb_set_options *options, gb_error *error) {
+    for (const gb_case *item = set->cases; set->has_archive && item < set->cases + set->count;
+         item++) {
+        if (!options->names_only)
+            gb_archives_want(&item->input);
+        for (const gb_file *file = &item->expected; file; file = file->next)
+            if (!options->names_only || item->expected.next)
+                gb_archives_want(file);
+    }
+    return gb_archives_fetch(&set->state->archives, error);
+}
+
 /* After choosing: another shard's expected files may be half way through an update. */
 static bool compare_expected_files(gb_set *set, gb_error *error) {
     gb_set_state *state = set->state;
@@ -113,7 +125,8 @@ gb_set *gb_set_open(const gb_set_options *options, gb_error *error) {
     gb_set_state *state = set->state = &whole->state;
     state->sources[0].cancel = state->sources[1].cancel = options->cancel;
     bool opened = gb_gather_cases(state, options, error) && arrange(set, error) &&
-                  choose(set, options, error) && compare_expected_files(set, error);
+                  choose(set, options, error) && fetch_members(set, options, error) &&
+                  compare_expected_files(set, error);
     set->probe = options->probe;
 
     gb_source_free(&state->sources[0]);

@@ -52,6 +52,8 @@ typedef struct gb_set_options {
     bool uses_output_directory;   /* then it is an error if that holds cases */
     bool writes_output_directory;
     bool with_lost_inputs; /* list expected files that have no input as cases */
+    bool names_only;       /* no case will be read, so none need be unpacked */
+    bool with_archives;    /* search those in a folder as if they were folders */
     gb_shard shard;
     const gb_cancel *cancel;
 } gb_set_options;

@@ -1,7 +1,9 @@
 """Sets that come as .zip, .tar and .tar.gz."""
 
+import bz2
 import gzip
 import io
+import lzma
 import os
 import resource
 import struct
@@ -47,6 +49,13 @@ def tar_of(members, layout=tarfile.PAX_FORMAT):
     return stream.getvalue()
 
 
+def zstd(content, *options):
+    return subprocess.check_output(["zstd", "-q", *options], input=content)
+
+
+PACKERS = {".gz": gzip.compress, ".zst": zstd, ".xz": lzma.compress, ".bz2": bz2.compress}
+
+
 def link(target):
     return tarfile.SYMTYPE, target
 
@@ -61,6 +70,9 @@ class Archives(Scenario):
         self.assertEqual(os.listdir(scratch), [])
         return result
 
+    def without_scratch(self, *arguments, **options):
+        return super().gridbatch(*arguments, env={"TMPDIR": "/gone"}, **options)
+
     def assert_refused(self, name, content, cause):
         self.write(name, content)
         self.assertRegex(self.gridbatch("verify", name, status=2).err, f"{name}: .*{cause}")
@@ -72,7 +84,7 @@ class Archives(Scenario):
             "bzip2.zip": zip_of(MEMBERS, zipfile.ZIP_BZIP2),
             "lzma.zip": zip_of(MEMBERS, zipfile.ZIP_LZMA),
             "s.tar": tar_of(MEMBERS, tarfile.GNU_FORMAT),
-            "s.tar.gz": gzip.compress(tar_of(MEMBERS)),
+            **{f"s.tar{ending}": pack(tar_of(MEMBERS)) for ending, pack in PACKERS.items()},
             "s.tgz": gzip.compress(tar_of({f"./{name}": text for name, text in MEMBERS.items()})),
         }
         for name, content in archives.items():
@@ -186,7 +198,8 @@ class Archives(Scenario):
             self.assertEqual(self.statuses("verify", name), FINE)
 
     def test_a_zip_without_members_is_not_called_damaged(self):
-        self.assert_refused("none.zip", zip_of({}), "the archive is empty")
+        self.write("none.zip", zip_of({}))
+        self.assertIn("no cases found", self.gridbatch("verify", "none.zip", status=2).err)
 
     def test_damage(self):
         stored = zip_of(MEMBERS, zipfile.ZIP_STORED)
@@ -200,7 +213,8 @@ class Archives(Scenario):
             "cut.tar": plain[:520],
             "cut-between.tar": plain[:2048],
             "checksum.tar.gz": flipped(packed, -6),
-            "cut.tar.gz": packed[:-4],
+            **{f"cut.tar{ending}": pack(plain)[:-3] for ending, pack in PACKERS.items()},
+            **{f"last.tar{ending}": flipped(pack(plain), -2) for ending, pack in PACKERS.items()},
             "page.zip": b"<html>Not found</html>\n",
             "empty.zip": b"",
         }
@@ -208,12 +222,13 @@ class Archives(Scenario):
             with self.subTest(name):
                 self.assert_refused(name, content, "damaged")
 
-    def test_a_zip_needs_no_scratch_directory(self):
+    def test_a_zip_or_a_plain_tar_needs_no_scratch_directory(self):
+        self.write("s.tar", tar_of(MEMBERS))
         with zipfile.ZipFile(self.dir / "s.zip", "w", zipfile.ZIP_DEFLATED) as archive:
             for name, content in MEMBERS.items():
                 with archive.open(name, "w", force_zip64=True) as member:
                     member.write(content)
-        self.assertEqual(Scenario.gridbatch(self, "verify", "s.zip", "-q", env={"TMPDIR": "/gone"}).err, "")
+        self.assertEqual(self.without_scratch("verify", "s.zip", "s.tar", "-q").err, "")
 
     def test_a_member_is_checked_if_it_is_read_at_all(self):
         """Even where its start settles the matter: a wrong answer, or a file that is no case."""
@@ -258,13 +273,30 @@ class Archives(Scenario):
     def test_too_large(self):
         header = tarfile.TarInfo("1.in")
         header.size = 17 << 30
-        self.assert_refused("s.tar", header.tobuf(tarfile.GNU_FORMAT) + bytes(4096), "16 GiB")
+        self.assert_refused("s.tgz", gzip.compress(header.tobuf(tarfile.GNU_FORMAT) + bytes(4096)), "16 GiB")
+
+    def test_a_sparse_member_counts_as_what_it_unpacks_to(self):
+        for name in "s/1.in", "s/2.in":
+            os.truncate(self.write(name, INPUT), 9 << 30)
+        subprocess.run(["tar", "cSf", "s.tar", "s"], cwd=self.dir, check=True)
+        self.assertIn("16 GiB", self.gridbatch("verify", "s.tar", status=2).err)
+
+    def test_a_sparse_member_has_its_holes(self):
+        with self.write("s/1.in", "start").open("r+b") as file:
+            file.seek(1 << 20)
+            file.write(b"middle")
+            file.truncate(3 << 20)
+        self.write("s/1.ans", (self.dir / "s/1.in").read_bytes())
+        for layout in "gnu", "posix":
+            subprocess.run(["tar", "cSf", "s.tar", f"--format={layout}", "s"], cwd=self.dir, check=True)
+            self.assertLess((self.dir / "s.tar").stat().st_size, 4 << 20)
+            self.gridbatch("judge", "s.tar", "--compare=exact", "--", "cat")
 
     def test_no_room_to_unpack(self):
-        self.write("s.tar", tar_of({"1.in": INPUT + b"\n" * 100000}))
+        self.write("s.tgz", gzip.compress(tar_of({"1.in": INPUT + b"\n" * 100000})))
         result = self.gridbatch(
             "verify",
-            "s.tar",
+            "s.tgz",
             status=2,
             preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (4096, 4096)),
         )

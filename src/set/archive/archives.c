@@ -9,7 +9,9 @@
 #include <unistd.h>
 
 bool gb_is_named_like_archive(const char *path) {
-    static const char *const suffixes[] = {".zip", ".kpp", ".tar", ".tar.gz", ".tgz"};
+    static const char *const suffixes[] = {".zip", ".kpp",     ".tar",  ".tar.gz",
+                                           ".tgz", ".tar.zst", ".tzst", ".tar.xz",
+                                           ".txz", ".tar.bz2", ".tbz2", ".tbz"};
     for (size_t i = 0; i < GB_COUNT(suffixes); i++)
         if (gb_has_suffix(path, suffixes[i]))
             return true;
@@ -85,11 +87,11 @@ bool gb_add_member(gb_archive_reader *reader, const gb_member_header *header) {
 
 static bool read_headers(gb_archive_reader *reader) {
     char start[4] = "";
-    reader->fd = gb_archive_open(reader->archive, &reader->size, reader->error);
+    reader->fd = gb_archive_open(reader->archive, reader->error);
     if (reader->fd < 0)
         return false;
     bool read =
-        gb_read_at(reader->fd, start, GB_MIN(reader->size, 4), 0, reader->error) &&
+        gb_read_at(reader->fd, start, GB_MIN(reader->archive->size, 4), 0, reader->error) &&
         (memcmp(start, "PK\3\4", 4) == 0 || memcmp(start, "PK\5\6", 4) == 0 ? gb_read_zip(reader)
                                                                             : gb_read_tar(reader));
     close(reader->fd);
@@ -97,19 +99,35 @@ static bool read_headers(gb_archive_reader *reader) {
 }
 
 bool gb_list_archive(gb_archives *archives, gb_listing *listing, const char *path,
-                     gb_error *error) {
+                     gb_member_filter filter, gb_error *error) {
     gb_archive *archive = gb_arena_allocate(listing->arena, sizeof *archive);
     if (!archive || !(archive->path = gb_arena_copy(listing->arena, path, strlen(path))))
         return gb_fail_memory(error);
     archive->all = archives;
-    archives->count++;
-    gb_archive_reader reader = {.archive = archive, .listing = listing, .error = error};
+    archive->cancel = listing->cancel;
+    archive->older = archives->newest;
+    archives->newest = archive;
+    gb_archive_reader reader = {
+        .archive = archive, .listing = listing, .filter = filter, .error = error};
     bool listed = read_headers(&reader) &&
                   gb_list_members(listing, path, (gb_member *)(void *)reader.members.data,
                                   reader.members.size / sizeof(gb_member), error);
     gb_buffer_free(&reader.members);
     gb_buffer_free(&reader.text);
     return listed || gb_fail_in(error, path);
+}
+
+void gb_archives_want(const gb_file *file) {
+    const gb_extent *extent = (const gb_extent *)file->member;
+    if (extent && extent->waiting && extent->waiting->head_size < extent->stored_size)
+        extent->waiting->wanted = true;
+}
+
+bool gb_archives_fetch(gb_archives *archives, gb_error *error) {
+    for (gb_archive *archive = archives->newest; archive; archive = archive->older)
+        if (!gb_unpack_waiting(archive, false, error))
+            return gb_fail_in(error, archive->path);
+    return true;
 }
 
 bool gb_archives_are_sound(const gb_archives *archives, gb_error *error) {

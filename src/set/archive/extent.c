@@ -18,11 +18,11 @@ typedef struct reader {
     gb_stage *last; /* the one that gives the content; NULL after a failure */
     const gb_extent *extent;
     int own_fd, fd;
-    uint64_t taken, given;
+    uint64_t offset, taken, given;
     uint32_t crc;
 } reader;
 
-int gb_archive_open(gb_archive *archive, uint64_t *size, gb_error *error) {
+int gb_archive_open(gb_archive *archive, gb_error *error) {
     struct stat status;
     int fd = open(archive->path, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
     bool opened =
@@ -31,9 +31,9 @@ int gb_archive_open(gb_archive *archive, uint64_t *size, gb_error *error) {
         opened = gb_fail(error, GB_ERROR_SYSTEM, "cannot read: not a regular file");
     if (opened) {
         uint64_t stamp =
-            gb_digest(&status.st_mtim, sizeof status.st_mtim, (uint64_t)status.st_size);
-        if (size) {
-            *size = (uint64_t)status.st_size;
+            gb_digest(&status.st_mtim, sizeof status.st_mtim, (uint64_t)status.st_size) | 1;
+        if (!archive->stamp) {
+            archive->size = (uint64_t)status.st_size;
             archive->stamp = stamp;
         }
         if (stamp == archive->stamp)
@@ -82,7 +82,7 @@ static bool pull_stored(gb_stage *stage, gb_buffer *out, gb_error *error) {
     size_t trailer_size = extent->packing == GB_PACKING_GZIP ? sizeof trailer : 0;
     size_t size =
         GB_MIN(out->capacity - out->size - trailer_size, extent->stored_size - self->taken);
-    if (!gb_read_at(self->fd, out->data + out->size, size, extent->offset + self->taken, error))
+    if (!gb_read_at(self->fd, out->data + out->size, size, self->offset + self->taken, error))
         return false;
     out->size += size;
     self->taken += size;
@@ -92,6 +92,26 @@ static bool pull_stored(gb_stage *stage, gb_buffer *out, gb_error *error) {
         out->size += trailer_size;
     }
     return true;
+}
+
+static bool pull_waiting(gb_stage *stage, gb_buffer *out, gb_error *error) {
+    reader *self = (reader *)(void *)((char *)stage - offsetof(reader, stored));
+    const gb_waiting *waiting = self->extent->waiting;
+    gb_archive *archive = self->extent->archive;
+    if (self->taken < waiting->head_size || !self->extent->stored_size) {
+        size_t size = GB_MIN(out->capacity - out->size, waiting->head_size - self->taken);
+        memcpy(out->data + out->size, waiting->head + self->taken, size);
+        out->size += size;
+        self->taken += size;
+        stage->ended = self->taken == self->extent->stored_size;
+        return true;
+    }
+    if (!__atomic_load_n(&waiting->unpacked, __ATOMIC_ACQUIRE) &&
+        !gb_unpack_waiting(archive, true, error))
+        return false;
+    self->fd = archive->all->scratch;
+    self->offset = waiting->offset;
+    return pull_stored(stage, out, error);
 }
 
 static bool pull_content(gb_stage *stage, gb_buffer *out, gb_error *error) {
@@ -154,14 +174,18 @@ static bool open_extent(gb_stage **stage, const gb_inner_file *file, gb_error *e
     reader *self = (reader *)*stage;
     const gb_extent *extent = (const gb_extent *)file;
     *self = (reader){.content.pull = pull_content,
-                     .stored.pull = pull_stored,
+                     .stored.pull = extent->waiting ? pull_waiting : pull_stored,
                      .gunzip = self->gunzip,
                      .unpack = self->unpack,
                      .extent = extent,
-                     .own_fd = -1};
-    self->fd = extent->in_scratch ? extent->archive->all->scratch
-                                  : (self->own_fd = gb_archive_open(extent->archive, NULL, error));
-    return self->fd >= 0 && (attach_unpacking(self, error) || fail_member(self, error));
+                     .own_fd = -1,
+                     .offset = extent->offset};
+    if (extent->in_scratch)
+        self->fd = extent->archive->all->scratch;
+    else if (!extent->waiting &&
+             (self->fd = self->own_fd = gb_archive_open(extent->archive, error)) < 0)
+        return false;
+    return attach_unpacking(self, error) || fail_member(self, error);
 }
 
 static void close_extent(gb_stage *stage) {

@@ -6,8 +6,8 @@
 typedef struct gb_archive_reader {
     gb_archive *archive;
     int fd;
-    uint64_t size;
     gb_listing *listing;
+    gb_member_filter filter;
     gb_buffer members; /* of gb_member */
     gb_buffer text;
     gb_error *error;

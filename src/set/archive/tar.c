@@ -1,28 +1,43 @@
-/* libarchive reads the headers. It leaves undone a compression's checksum and the end mark. */
+/* libarchive reads the headers. It leaves undone a compression's checksum and the end mark. A
+ * member has to be unpacked if the archive is compressed, or if it is sparse. */
 #include "set/archive/reader.h"
 
 #include "base/numbers.h"
 #include "lazy/libarchive.h"
+#include "set/archive/members.h"
+#include "set/files/layout.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
 #include <locale.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 enum {
-    MOST_UNPACKED_GIB = 16 /* for all of a set's archives together */
+    MOST_UNPACKED_GIB = 16, /* for all of a set's archives together */
+    BLOCK_BYTES = 8 * 1024,
+    /* What is kept of a member that waits. Finding cases looks at a program's first bytes, and into
+     * files whose names do not tell what they are. */
+    SHORT_HEAD_BYTES = 16,
+    LONG_HEAD_BYTES = 64 * 1024,
+    MOST_HEAD_BYTES = 64 << 20
 };
 
 typedef struct tar_reader {
-    gb_archive_reader *reader;
+    gb_archive *archive;
+    int fd;
+    gb_archive_reader *reader; /* while listing */
+    gb_waiting *sought;        /* else */
+    bool seeks_all;
     struct archive *handle;
     gb_source source;
     bool source_failed;
     int64_t given, content_end; /* the bytes so far, and up to the last that is not 0 */
     gb_error *error;
+    char block[BLOCK_BYTES];
 } tar_reader;
 
 static bool fail(const tar_reader *self) {
@@ -39,16 +54,34 @@ static la_ssize_t give_bytes(struct archive *handle, void *context, const void *
     (void)handle;
     tar_reader *self = context;
     gb_source *source = &self->source;
-    self->source_failed = self->source_failed || !gb_source_fill(source, 1, self->error);
+    size_t size = GB_MIN(BLOCK_BYTES, self->archive->size - (uint64_t)self->given);
+    *bytes = self->block;
     if (self->source_failed)
         return ARCHIVE_FATAL;
-    size_t size = gb_source_available(source), content = gb_size_before_zeros(source->next, size);
+    if (source->compressed) {
+        self->source_failed = !gb_source_fill(source, 1, self->error);
+        size = gb_source_available(source);
+        *bytes = source->next;
+        source->next = source->end;
+    } else {
+        self->source_failed =
+            !gb_read_at(self->fd, self->block, size, (uint64_t)self->given, self->error);
+    }
+    if (self->source_failed)
+        return ARCHIVE_FATAL;
+    size_t content = gb_size_before_zeros(*bytes, size);
     if (content)
         self->content_end = self->given + (int64_t)content;
     self->given += (int64_t)size;
-    *bytes = source->next;
-    source->next = source->end;
     return (la_ssize_t)size;
+}
+
+static la_int64_t skip_bytes(struct archive *handle, void *context, la_int64_t size) {
+    (void)handle;
+    tar_reader *self = context;
+    size = self->source.compressed ? 0 : GB_MIN(size, (int64_t)self->archive->size - self->given);
+    self->given += size;
+    return size;
 }
 
 static const char *scratch_folder(void) {
@@ -62,8 +95,8 @@ static bool fail_scratch(gb_error *error) {
 }
 
 /* Makes room for a member, all zeros as yet. So a sparse one counts as what it unpacks to. */
-static bool make_room(gb_archives *all, gb_extent *extent, gb_error *error) {
-    if (extent->stored_size > ((uint64_t)MOST_UNPACKED_GIB << 30) - all->scratch_size)
+static bool make_room(gb_archives *all, uint64_t size, uint64_t *offset, gb_error *error) {
+    if (size > ((uint64_t)MOST_UNPACKED_GIB << 30) - all->scratch_size)
         return gb_fail(error, GB_ERROR_CONTENT,
                        "the archive holds more than %d GiB; unpack it first", MOST_UNPACKED_GIB);
     if (!all->has_scratch) {
@@ -74,26 +107,27 @@ static bool make_room(gb_archives *all, gb_extent *extent, gb_error *error) {
         all->has_scratch = true;
         unlink(path);
     }
-    extent->in_scratch = true;
-    extent->offset = all->scratch_size;
-    all->scratch_size += extent->stored_size;
+    *offset = all->scratch_size;
+    all->scratch_size += size;
     return true;
 }
 
-static bool unpack(tar_reader *self, gb_extent *extent) {
-    gb_archives *all = extent->archive->all;
-    if (!make_room(all, extent, self->error))
+static bool unpack(tar_reader *self, uint64_t whole, uint64_t *offset) {
+    gb_archives *all = self->archive->all;
+    if (!make_room(all, whole, offset, self->error))
         return false;
     const void *bytes;
     size_t size;
     la_int64_t at, end = 0;
     int result;
     while ((result = archive_read_data_block(self->handle, &bytes, &size, &at)) == ARCHIVE_OK) {
-        if (at < 0 || (uint64_t)at + size > extent->stored_size)
+        if (gb_cancelled(self->archive->cancel))
+            return gb_fail_cancelled(self->error);
+        if (at < 0 || (uint64_t)at + size > whole)
             return gb_fail_damaged(self->error, "a member is longer than it says");
         for (size_t done = 0; done < size; end = at + (la_int64_t)done) {
             ssize_t written = pwrite(all->scratch, (const char *)bytes + done, size - done,
-                                     (off_t)(extent->offset + done) + at);
+                                     (off_t)(*offset + done) + at);
             if (written < 0 && errno != EINTR)
                 return fail_scratch(self->error);
             done += (size_t)GB_MAX(written, 0);
@@ -101,11 +135,58 @@ static bool unpack(tar_reader *self, gb_extent *extent) {
     }
     if (result != ARCHIVE_EOF)
         return fail(self);
-    return (uint64_t)end == extent->stored_size ||
-           ftruncate(all->scratch, (off_t)all->scratch_size) == 0 || fail_scratch(self->error);
+    return (uint64_t)end == whole || ftruncate(all->scratch, (off_t)all->scratch_size) == 0 ||
+           fail_scratch(self->error);
 }
 
-static bool read_member(tar_reader *self, struct archive_entry *entry) {
+static bool leave_in_place(tar_reader *self, gb_extent *extent) {
+    extent->offset = (uint64_t)archive_filter_bytes(self->handle, 0);
+    if (archive_read_data_skip(self->handle) != ARCHIVE_OK)
+        return fail(self);
+    return (uint64_t)archive_filter_bytes(self->handle, 0) - extent->offset >=
+               extent->stored_size ||
+           gb_fail_damaged(self->error, "a member is shorter than it says");
+}
+
+static bool leave_waiting(tar_reader *self, const char *name, gb_extent *extent) {
+    gb_archive *archive = self->archive;
+    gb_extension extension = gb_layout_of(name).extension;
+    bool name_tells = extension == GB_EXTENSION_IN || extension >= GB_EXTENSION_ANS;
+    size_t size = name_tells || archive->all->head_bytes > MOST_HEAD_BYTES ? SHORT_HEAD_BYTES
+                                                                           : LONG_HEAD_BYTES;
+    size = GB_MIN(size, extent->stored_size);
+    gb_waiting *waiting = gb_arena_allocate(self->reader->listing->arena, sizeof *waiting + size);
+    if (!waiting)
+        return gb_fail_memory(self->error);
+    waiting->place = archive_read_header_position(self->handle);
+    waiting->head_size = (uint32_t)size;
+    archive->all->head_bytes += size;
+    *(archive->last_waiting ? &archive->last_waiting->next : &archive->first_waiting) = waiting;
+    archive->last_waiting = extent->waiting = waiting;
+    return archive_read_data(self->handle, waiting->head, size) >= 0 || fail(self);
+}
+
+static bool is_wanted(const tar_reader *self, const char *name) {
+    gb_member_filter filter = self->reader->filter;
+    if (!filter.wants)
+        return true;
+    gb_buffer *normal = &self->reader->text;
+    gb_append_normal_path(normal, name);
+    bool wanted = normal->failed || filter.wants(filter.context, normal->data);
+    gb_buffer_clear(normal);
+    return wanted;
+}
+
+static bool place_content(tar_reader *self, struct archive_entry *entry, gb_member_header *header) {
+    gb_extent *extent = &header->extent;
+    if (!self->source.compressed && !archive_entry_sparse_count(entry))
+        return leave_in_place(self, extent);
+    extent->in_scratch = is_wanted(self, header->name);
+    return extent->in_scratch ? unpack(self, extent->stored_size, &extent->offset)
+                              : leave_waiting(self, header->name, extent);
+}
+
+static bool list_member(tar_reader *self, struct archive_entry *entry) {
     const char *hard = archive_entry_hardlink(entry), *soft = archive_entry_symlink(entry);
     uint64_t size = (uint64_t)archive_entry_size(entry);
     gb_member_header header = {.name = archive_entry_pathname(entry),
@@ -113,14 +194,31 @@ static bool read_member(tar_reader *self, struct archive_entry *entry) {
                                .is_hard_link = hard,
                                .mode = archive_entry_mode(entry),
                                .extent = {.file = {.access = &gb_extent_access, .size = size},
-                                          .archive = self->reader->archive,
+                                          .archive = self->archive,
                                           .stored_size = size}};
     if (!header.name)
         return fail(self);
-    if (header.link || !S_ISREG(header.mode) || unpack(self, &header.extent))
+    if (header.link || !S_ISREG(header.mode) || place_content(self, entry, &header))
         return gb_add_member(self->reader, &header);
     return self->error->kind == GB_ERROR_CONTENT &&
            gb_fail(self->error, GB_ERROR_CONTENT, "%s (at %s)", self->error->message, header.name);
+}
+
+static gb_waiting *next_sought(gb_waiting *waiting, bool all) {
+    while (waiting && (waiting->unpacked || !(all || waiting->wanted)))
+        waiting = waiting->next;
+    return waiting;
+}
+
+static bool unpack_if_sought(tar_reader *self, struct archive_entry *entry) {
+    gb_waiting *sought = self->sought;
+    if (sought->place != archive_read_header_position(self->handle))
+        return true;
+    if (!unpack(self, (uint64_t)archive_entry_size(entry), &sought->offset))
+        return false;
+    __atomic_store_n(&sought->unpacked, true, __ATOMIC_RELEASE);
+    self->sought = next_sought(sought, self->seeks_all);
+    return true;
 }
 
 static bool check_end(tar_reader *self) {
@@ -137,39 +235,63 @@ static bool check_end(tar_reader *self) {
            gb_fail_damaged(self->error, "data follows its end mark (are two archives joined?)");
 }
 
+/* A second pass stops at the last member that it seeks: the first has checked the whole. */
 static bool read_members(tar_reader *self) {
     self->handle = archive_read_new();
     if (!self->handle || archive_read_support_format_tar(self->handle) != ARCHIVE_OK)
         return gb_fail_memory(self->error);
-    self->source_failed =
-        !gb_source_open_fd(&self->source, self->reader->fd, GB_SOURCE_BYTES, self->error);
-    if (archive_read_open(self->handle, self, NULL, give_bytes, NULL) != ARCHIVE_OK)
+    self->source_failed = !gb_source_open_fd(&self->source, self->fd, GB_SOURCE_BYTES, self->error);
+    if (archive_read_open2(self->handle, self, NULL, give_bytes, skip_bytes, NULL) != ARCHIVE_OK)
         return fail(self);
-    struct archive_entry *entry;
-    int result;
-    /* A warning is about the name's encoding, or about attributes that do not matter here. */
-    while ((result = archive_read_next_header(self->handle, &entry)) == ARCHIVE_OK ||
-           result == ARCHIVE_WARN)
-        if (!read_member(self, entry))
+    while (self->reader || self->sought) {
+        struct archive_entry *entry;
+        int result = archive_read_next_header(self->handle, &entry);
+        if (result == ARCHIVE_EOF && self->reader)
+            return check_end(self);
+        /* A warning is about the name's encoding, or about attributes that do not matter here. */
+        if (result != ARCHIVE_OK && result != ARCHIVE_WARN)
+            return fail(self);
+        if (!(self->reader ? list_member : unpack_if_sought)(self, entry))
             return false;
-    return result == ARCHIVE_EOF ? check_end(self) : fail(self);
+    }
+    return true;
 }
 
-bool gb_read_tar(gb_archive_reader *reader) {
-    if (!gb_load_libarchive(reader->error))
+static bool make_pass(tar_reader *self) {
+    if (!gb_load_libarchive(self->error))
         return false;
     /* In the C locale, libarchive gives no name that is not ASCII. */
     locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL);
     if (!utf8 && errno == ENOMEM)
-        return gb_fail_memory(reader->error);
+        return gb_fail_memory(self->error);
     locale_t callers = uselocale(utf8);
-    tar_reader self = {
-        .reader = reader, .source.cancel = reader->listing->cancel, .error = reader->error};
-    bool read = read_members(&self);
-    archive_read_free(self.handle);
-    gb_source_free(&self.source);
+    self->source.cancel = self->archive->cancel;
+    bool read = read_members(self);
+    archive_read_free(self->handle);
+    gb_source_free(&self->source);
     uselocale(callers);
     if (utf8)
         freelocale(utf8);
     return read;
+}
+
+bool gb_read_tar(gb_archive_reader *reader) {
+    return make_pass(&(tar_reader){
+        .archive = reader->archive, .fd = reader->fd, .reader = reader, .error = reader->error});
+}
+
+bool gb_unpack_waiting(gb_archive *archive, bool all, gb_error *error) {
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    pthread_mutex_lock(&lock);
+    tar_reader self = {.archive = archive,
+                       .fd = -1,
+                       .sought = next_sought(archive->first_waiting, all),
+                       .seeks_all = all,
+                       .error = error};
+    bool unpacked =
+        !self.sought || ((self.fd = gb_archive_open(archive, error)) >= 0 && make_pass(&self));
+    if (self.fd >= 0)
+        close(self.fd);
+    pthread_mutex_unlock(&lock);
+    return unpacked;
 }

@@ -32,7 +32,7 @@ static const char *look(zip_reader *self, uint64_t offset, size_t size) {
     gb_buffer *window = &self->window;
     if (offset < self->window_start || offset + size > self->window_start + window->size) {
         self->window_start = offset;
-        window->size = GB_MIN(GB_MAX(size, WINDOW_BYTES), self->reader->size - offset);
+        window->size = GB_MIN(GB_MAX(size, WINDOW_BYTES), self->reader->archive->size - offset);
         self->failed |=
             !(gb_buffer_reserve(window, window->size + 1) || gb_fail_memory(self->reader->error)) ||
             !gb_read_at(self->reader->fd, window->data, window->size, offset, self->reader->error);
@@ -42,7 +42,7 @@ static const char *look(zip_reader *self, uint64_t offset, size_t size) {
 
 static zip_int64_t serve(void *context, void *data, zip_uint64_t size, zip_source_cmd_t command) {
     zip_reader *self = context;
-    uint64_t file_size = self->reader->size;
+    uint64_t file_size = self->reader->archive->size;
     switch (command) {
     case ZIP_SOURCE_SUPPORTS:
         return ZIP_SOURCE_SUPPORTS_SEEKABLE;
@@ -92,7 +92,7 @@ static bool names_agree(const char *name, const char *repeated, size_t size) {
 
 static bool locate(zip_reader *self, const zip_stat_t *about, gb_extent *extent) {
     static const char cause[] = "its list of members does not match them";
-    uint64_t file_size = self->reader->size;
+    uint64_t file_size = self->reader->archive->size;
     self->first_seek = UINT64_MAX;
     zip_file_t *file = zip_fopen_index(self->handle, about->index, ZIP_FL_COMPRESSED);
     if (!file)
@@ -185,7 +185,7 @@ static bool read_member(zip_reader *self, uint64_t index) {
 static bool check_end(zip_reader *self, uint64_t count) {
     int comment_size = 0;
     zip_get_archive_comment(self->handle, &comment_size, ZIP_FL_ENC_RAW);
-    size_t size = self->reader->size - self->members_end;
+    size_t size = self->reader->archive->size - self->members_end;
     const char *at = look(self, self->members_end, size);
     if (!at)
         return false;
@@ -203,8 +203,7 @@ static bool read_members(zip_reader *self) {
     for (uint64_t index = 0; index < count; index++)
         if (!read_member(self, index))
             return false;
-    return check_end(self, count) &&
-           (count || gb_fail(self->reader->error, GB_ERROR_CONTENT, "the archive is empty"));
+    return check_end(self, count);
 }
 
 bool gb_read_zip(gb_archive_reader *reader) {
