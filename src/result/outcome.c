@@ -204,6 +204,8 @@ void gb_run_settle(gb_run *run) {
         describe_success(run, tally.cases);
     else
         describe_failure(run, &tally, failing);
+    if (run->shard.count > 1)
+        say(run, " (only shard %u of %u)", run->shard.index, run->shard.count);
 }
 
 static bool same_text(const char *one, const char *other) {
