@@ -5,8 +5,10 @@
 #include "base/numbers.h"
 #include "report/document.h"
 #include "report/figures.h"
+#include "result/outcome.h"
 #include "result/statistics.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -118,25 +120,38 @@ static void add_figures(gb_document *document, const gb_run *run, const gb_stati
     gb_document_cell(document, "%s", gb_size(run->peak_memory_bytes).text);
 }
 
+static void add_solution(gb_document *document, const gb_solution *solution,
+                         const gb_standing *standing, bool broken) {
+    const gb_tally *tally = &standing->tally;
+    char skipped[40] = "";
+    if (tally->by_status[GB_STATUS_SKIPPED])
+        snprintf(skipped, sizeof skipped, ", %zu skipped", tally->by_status[GB_STATUS_SKIPPED]);
+    gb_document_cell(document, "%s", solution->path);
+    gb_document_cell(document, "%s%s", gb_status_name(standing->status),
+                     broken ? ", **promise broken**" : "");
+    gb_document_cell(document, "%zu/%zu%s", tally->by_status[GB_STATUS_OK], tally->cases, skipped);
+    gb_document_cell(document, "%s",
+                     standing->slowest ? gb_duration(standing->slowest_ns).text : "");
+}
+
+/* The table is cut short, so those that broke a promise come first. */
 static void add_solutions(gb_document *document, const gb_run *run, const gb_standing *standings) {
     static const char *const headings[] = {"=Solution", " Verdict", ">Ok", ">Slowest", NULL};
     gb_document_table(document, "Solutions", headings, false);
-    for (size_t i = 0; i < run->solution_count; i++) {
-        gb_document_cell(document, "%s", run->solutions[i].path);
-        gb_document_cell(document, "%s", gb_status_name(standings[i].status));
-        gb_document_cell(document, "%zu/%zu", standings[i].tally.by_status[GB_STATUS_OK],
-                         standings[i].tally.cases);
-        gb_document_cell(document, "%s",
-                         standings[i].slowest ? gb_duration(standings[i].slowest_ns).text : "");
-    }
+    for (int broken = true; broken >= false; broken--)
+        for (size_t i = 0; i < run->solution_count; i++)
+            if (gb_solution_breaks_promise(run, i) == broken)
+                add_solution(document, &run->solutions[i], &standings[i], broken);
 }
 
-static void add_failures(gb_document *document, const gb_run *run) {
+/* Those that fail the run, or the others. */
+static void add_failures(gb_document *document, const gb_run *run, const char *title,
+                         bool failing) {
     static const char *const headings[] = {"=Case", " Status", "=Cause", NULL};
-    gb_document_table(document, "Failures", headings, false);
+    gb_document_table(document, title, headings, false);
     for (const gb_record *record = run->records; record < run->records + run->record_count;
          record++) {
-        if (!gb_status_failed(record->status))
+        if (!gb_status_failed(record->status) || gb_record_fails_run(run, record) != failing)
             continue;
         if (run->solution_count > 1)
             gb_document_cell(document, "%s (%s)", record->name,
@@ -159,7 +174,9 @@ static bool write_run(gb_sink *sink, const void *subject, gb_error *error) {
     gb_describe_run(&document, run);
     add_figures(&document, run, &statistics);
     add_solutions(&document, run, standings);
-    add_failures(&document, run);
+    add_failures(&document, run, "Failures", true);
+    add_failures(&document, run,
+                 run->checks.promises ? "Promised failures" : "Failures under --expect", false);
     bool written = gb_write_markdown(sink, run, run->outcome.headline, &document, error);
     gb_document_free(&document);
     free(standings);

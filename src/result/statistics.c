@@ -3,6 +3,7 @@
 #include "base/numbers.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 void gb_tally_add(gb_tally *tally, gb_status status) {
     tally->cases++;
@@ -95,4 +96,14 @@ gb_standing *gb_run_standings(const gb_run *run, gb_error *error) {
 
 double gb_standing_margin(const gb_standing *standing, const gb_limits *limits) {
     return limits->time_ns ? 1 - (double)standing->slowest_ns / (double)limits->time_ns : 1;
+}
+
+bool gb_solution_breaks_promise(const gb_run *run, size_t solution) {
+    const char *path = run->solutions[solution].path;
+    size_t size = strlen(path);
+    for (const gb_reason *reason = run->outcome.reasons; reason; reason = reason->next)
+        if (reason->kind == GB_REASON_FINDING && strncmp(reason->message, path, size) == 0 &&
+            strchr(" :", reason->message[size]))
+            return true;
+    return false;
 }

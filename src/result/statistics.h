@@ -60,3 +60,6 @@ gb_standing *gb_run_standings(const gb_run *run, gb_error *error);
 /* The share of the time limit that a timed solution's slowest case left unused; negative if over.
  */
 double gb_standing_margin(const gb_standing *standing, const gb_limits *limits);
+
+/* Whether a reason says that the solution broke its promise. Such a reason starts with its path. */
+bool gb_solution_breaks_promise(const gb_run *run, size_t solution);

@@ -112,7 +112,7 @@ static void print_groups(const cli_view *view, const gb_run *run, size_t solutio
 
 /* Users' texts come last, where their width on the screen cannot upset the columns. */
 static void print_standing(const cli_view *view, const gb_run *run, size_t index,
-                           const gb_standing *standing) {
+                           const gb_standing *standing, bool any_skipped) {
     char passed[48];
     snprintf(passed, sizeof passed, "%zu/%zu", standing->tally.by_status[GB_STATUS_OK],
              standing->tally.cases);
@@ -120,6 +120,8 @@ static void print_standing(const cli_view *view, const gb_run *run, size_t index
     cli_print_styled(view, cli_status_style(standing->status), "%-*s", WORD_WIDTH,
                      gb_status_name(standing->status));
     fprintf(view->stream, "%9s", passed);
+    if (any_skipped)
+        fprintf(view->stream, "%9zu", standing->tally.by_status[GB_STATUS_SKIPPED]);
     if (standing->slowest)
         fprintf(view->stream, "%9s%7.0f%%%9s", gb_duration(standing->slowest_ns).text,
                 floor(100 * gb_standing_margin(standing, &run->limits)),
@@ -138,12 +140,15 @@ bool cli_print_solutions(const cli_view *view, const gb_run *run, gb_error *erro
     gb_standing *standings = gb_run_standings(run, error);
     if (!standings)
         return false;
-    cli_print_styled(view, CLI_FAINT, "    %-*s%9s%9s%8s%9s  solution (slowest case)", WORD_WIDTH,
-                     "verdict", gb_run_is_unverified(run) ? "solved" : "passed", "slowest",
-                     "margin", "memory");
+    bool any_skipped = false;
+    for (size_t i = 0; i < run->solution_count; i++)
+        any_skipped |= standings[i].tally.by_status[GB_STATUS_SKIPPED] > 0;
+    cli_print_styled(view, CLI_FAINT, "    %-*s%9s%s%9s%8s%9s  solution (slowest case)", WORD_WIDTH,
+                     "verdict", gb_run_is_unverified(run) ? "solved" : "passed",
+                     any_skipped ? "  skipped" : "", "slowest", "margin", "memory");
     fputc('\n', view->stream);
     for (size_t i = 0; i < run->solution_count; i++) {
-        print_standing(view, run, i, &standings[i]);
+        print_standing(view, run, i, &standings[i], any_skipped);
         print_groups(view, run, i);
     }
     cli_print_styled(view, CLI_FAINT, "    limits: %s CPU, %s memory, %s output",
