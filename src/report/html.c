@@ -14,7 +14,7 @@ static const char columns[] =
     "\"input_bytes\","
     "\"timed\",\"thread\",\"start_ns\",\"read_ns\",\"solve_ns\",\"write_ns\",\"check_ns\","
     "\"total_ns\",\"part\",\"solution\",\"cpu_ns\",\"peak_memory_bytes\",\"min_ns\",\"spread_ns\","
-    "\"elapsed_ns\",\"reused\",\"updated\"]";
+    "\"elapsed_ns\",\"reused\",\"updated\",\"promised\"]";
 
 static void write_row(gb_sink *sink, const gb_record *record) {
     gb_json_string(sink, "[", record->name);
@@ -45,7 +45,8 @@ static void write_row(gb_sink *sink, const gb_record *record) {
                                 record->spread_ns,
                                 record->elapsed_ns,
                                 record->reused,
-                                record->updated};
+                                record->updated,
+                                record->promised};
     size_t count = GB_COUNT(numbers);
     while (count && !numbers[count - 1])
         count--;
@@ -63,8 +64,11 @@ static bool write_report(gb_sink *sink, const void *subject, gb_error *error) {
     if (!gb_json_write_head(sink, run, &statistics, error))
         return false;
     gb_json_number(sink, ",\n\"unverified\": ", gb_run_is_unverified(run));
+    gb_sink_puts(sink, ",\n\"broken_promises\": [");
+    for (size_t i = 0; i < run->solution_count; i++)
+        gb_json_number(sink, i ? "," : "", gb_solution_breaks_promise(run, i));
     gb_sink_printf(sink,
-                   ",\n\"busy_share\": %g, \"cases_per_second\": %g, \"cells_per_second\": %g,\n"
+                   "],\n\"busy_share\": %g, \"cases_per_second\": %g, \"cells_per_second\": %g,\n"
                    "\"columns\": %s,\n\"rows\": [",
                    statistics.busy_share, statistics.cases_per_second, statistics.cells_per_second,
                    columns);

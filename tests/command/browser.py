@@ -15,7 +15,7 @@ from typing import Any
 
 CHROMIUM = shutil.which("chromium")
 CHROMEDRIVER = shutil.which("chromedriver")
-TAB, ENTER, BACKSPACE = "\ue004", "\ue007", "\ue003"
+TAB, ENTER, BACKSPACE, ESCAPE = "\ue004", "\ue007", "\ue003", "\ue00c"
 
 FLAGS = [
     "--headless",
@@ -88,6 +88,11 @@ class Browser:
         self.devtools("Emulation.setEmulatedMedia", features=[scheme])
         self.send("/url", {"url": page.resolve().as_uri()})
         self.evaluate("new Promise((done) => requestAnimationFrame(() => setTimeout(done)))")
+
+    def wait_until(self, condition: str) -> None:
+        """Fails by the driver's own time limit."""
+        look = f"function look() {{ ({condition}) ? done() : setTimeout(look, 5); }}"
+        self.evaluate(f"new Promise((done) => ({look})())")
 
     def evaluate(self, expression: str, *arguments: object) -> Any:
         return self.send("/execute/sync", {"script": f"return {expression}", "args": arguments})

@@ -22,5 +22,5 @@ function(embed symbol body_name)
 endfunction()
 
 file(WRITE ${OUTPUT} "#include \"report/page/page.h\"\n")
-embed(gb_page run cases overview failures solutions plot timeline charts table main)
+embed(gb_page run cases view overview failures solutions plot timeline charts table main)
 embed(gb_study study study)

@@ -3,10 +3,6 @@
 const byId = (id) => document.getElementById(id);
 const run = JSON.parse(byId("run").textContent);
 
-function toneOf(status) {
-  return status === "ok" ? "good" : status === "skipped" ? "idle" : "bad";
-}
-
 function groupBy(items, keyOf) {
   const found = new Map();
   for (const item of items) {
@@ -60,8 +56,10 @@ const element = (tag, attributes, ...children) => fill(document.createElement(ta
 const shapeOf = (tag, attributes, ...children) =>
   fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 const button = (label, onclick, attributes = {}) => element("button", { type: "button", onclick, ...attributes }, label);
-const badge = (status) => element("span", { class: `badge ${toneOf(status)}` }, status);
+const badge = ({ tone, verdict }) => element("span", { class: `badge ${tone}` }, verdict);
 const muted = (text, tag = "span") => element(tag, { class: "muted" }, text);
+// A path wraps after a slash rather than inside a name.
+const pathText = (path) => printable(path).split(/(\/)/).flatMap((part) => (part === "/" ? [part, element("wbr", {})] : part));
 const keyEntry = (color, label) => element("span", {}, element("i", { style: `--tone: var(${color})` }), label);
 
 // A long text is cut short until it is opened.
@@ -71,15 +69,16 @@ function longText(text) {
   return element("details", { class: "muted" }, element("summary", {}, element("span", {}, `${start} …`)), text);
 }
 
-// Appends `items` a batch at a time, with a button for the next batch.
+// Appends the first few `items`, which keeps a page quick to open, with a button for many more.
 function showInBatches(container, items, batch, render, first = 0) {
+  const LATER_BATCH = 200;
   const nodes = items.slice(first, first + batch).map(render);
   container.append(...nodes);
   const left = items.length - first - batch;
   if (left > 0) {
-    const more = button(`Show more (${whole(left)} left)`, () => {
+    const more = button(left > LATER_BATCH ? `Show ${LATER_BATCH} more of ${whole(left)}` : `Show the other ${left}`, () => {
       more.remove();
-      fill(showInBatches(container, items, batch, render, first + batch), { tabindex: -1 }, []).focus();
+      fill(showInBatches(container, items, LATER_BATCH, render, first + batch), { tabindex: -1 }, []).focus();
     }, { class: "more", "data-left": `${whole(left)} more are not printed.` });
     container.append(more);
   }

@@ -17,15 +17,15 @@ function phaseRow(label, times) {
     element("span", { class: "number" }, duration(total)));
 }
 
-function drawPhases() {
-  const rows = [...groupBy(timedCases, (item) => item.problem || "other")]
+function drawPhaseBars() {
+  const rows = [...groupBy(timedCases.filter((item) => item.shown), (item) => item.problem || "other")]
     .map(([name, items]) => ({ name, times: phaseTimes(items) }))
     .map((row) => ({ ...row, total: sum(row.times, (ns) => ns) }))
     .filter((row) => row.total)
     .sort((one, other) => other.total - one.total);
-  if (!rows.length) return;
-  byId("phases").hidden = false;
-  fill(byId("phase-bars"), {}, rows.map((row) => phaseRow(row.name, row.times)));
+  if (rows.length) byId("phases").hidden = false;
+  byId("phase-bars").replaceChildren(...rows.map((row) => phaseRow(row.name, row.times)));
+  byId("phase-key").replaceChildren(rows.length ? "" : muted("No timed case matches the filter."));
   const total = sum(rows, (row) => row.total);
   fill(byId("phase-key"), {}, PHASES.map((phase, at) => {
     const ns = sum(rows, (row) => row.times[at]);
@@ -44,27 +44,25 @@ function decades(items, valueOf) {
   };
 }
 
+// Points that share a spot are painted once.
+function distinctSpots(points) {
+  return new Map(points.map((point) => [(point.x >> 1) * 4096 + (point.y >> 1), point])).values();
+}
+
 function paintPoints(context, points, color) {
-  const taken = new Set();
   context.fillStyle = cssColor(color);
   context.globalAlpha = 0.7;
-  for (const { x, y, item } of points) {
-    const spot = (x >> 1) * 4096 + (y >> 1);
-    if (item.failed || taken.has(spot)) continue;
-    taken.add(spot);
+  for (const { x, y } of distinctSpots(points.filter(({ item }) => !item.failed))) {
     context.beginPath();
     context.arc(x, y, 3, 0, 2 * Math.PI);
     context.fill();
   }
-  taken.clear();
   context.globalAlpha = 1;
-  context.strokeStyle = cssColor("--bad");
   context.lineWidth = 2;
-  for (const { x, y, item } of points) {
-    const spot = (x >> 1) * 4096 + (y >> 1);
-    if (!item.failed || taken.has(spot)) continue;
-    taken.add(spot);
-    context.stroke(new Path2D(`M${x - 4} ${y - 4}l8 8m0-8l-8 8`));
+  for (const tone of MARK_TONES) {
+    context.strokeStyle = cssColor(`--${tone}`);
+    for (const { x, y } of distinctSpots(points.filter(({ item }) => item.tone === tone)))
+      context.stroke(new Path2D(`M${x - 4} ${y - 4}l8 8m0-8l-8 8`));
   }
 }
 
@@ -83,13 +81,13 @@ function scatterPlot(group, items, measure, axes) {
       paintRule(context, left, yOf(ns), right - left, 1);
       paintLabel(context, tickLabel(duration(ns)), left - 7, yOf(ns), "right");
     }
-    const points = items.map((item) => ({ x: xOf(measure.of(item)), y: yOf(item.total_ns), item }));
-    paintPoints(context, points, group.color);
-    return (x, y) => {
-      const distance = (point) => Math.abs(point.x - x) + Math.abs(point.y - y);
-      const nearest = points.reduce((best, point) => (distance(point) < distance(best) ? point : best));
-      return distance(nearest) < 12 ? nearest.item : null;
-    };
+    const shown = items.filter((item) => item.shown);
+    const pointOf = (item) => ({ x: xOf(measure.of(item)), y: yOf(item.total_ns), item });
+    paintPoints(context, shown.map(pointOf), group.color);
+    return (x, y) => caseNear(shown, (item) => {
+      const point = pointOf(item);
+      return Math.hypot(point.x - x, point.y - y);
+    }, 8, 10);
   });
 }
 

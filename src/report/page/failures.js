@@ -1,12 +1,13 @@
 // Each failure with its cause and, for a mismatch, the window of the grid around it.
 
 const CELL = 15;
+const DIGIT = 6;
 const RULER_HEIGHT = 15;
 const CELL_COLORS = { " ": "none", "#": "dark", B: "dark", O: "cool", 2: "cool", X: "warm", 3: "warm" };
 
 // The wrong column is always numbered, and every fifth where that leaves room.
 function columnRuler(diff, width) {
-  const room = Math.ceil(String(diff.left + width).length / 2);
+  const room = Math.ceil(((String(diff.left + width).length + 1) * DIGIT) / CELL);
   const labels = [];
   for (let col = diff.left; col < diff.left + width; col++) {
     const first = col === diff.col;
@@ -45,8 +46,10 @@ function wrongCellMarks(diff, side) {
 
 function drawWindow(diff, side) {
   const rows = diff[side];
-  const gutter = String(diff.top + rows.length).length * 6 + 8;
-  const width = gutter + rows[0].length * CELL + 8;
+  // A column's number is centred, so it hangs over at both ends.
+  const overhang = Math.max(8, (String(diff.left + rows[0].length).length * DIGIT - CELL) / 2 + 2);
+  const gutter = Math.max(String(diff.top + rows.length).length * DIGIT + 8, overhang);
+  const width = gutter + rows[0].length * CELL + overhang;
   const box = [-gutter, -RULER_HEIGHT, width, RULER_HEIGHT + rows.length * CELL + 2];
   return element("figure", { style: `--widest: ${Math.max(width * 1.3, 64)}px; flex-basis: ${Math.min(width, 240)}px` },
     muted(side, "figcaption"),
@@ -62,11 +65,22 @@ function drawDiff(diff) {
   ];
 }
 
-function failureCard({ status, name, detail, message, diff }) {
-  return element("article", { class: "card failure" },
-    element("div", { class: "heading" }, badge(status), element("h3", {}, printable(name)), muted(printable(detail))),
-    element("pre", {}, printableLines(message)), diff && drawDiff(diff));
+// All cases of a solution that does not compile share one card.
+const subjectOf = (item) => (item.status === "compile-error" && solutions[item.solution]?.message ? solutions[item.solution] : item);
+
+function card({ tone, verdict, name, detail, message, diff }) {
+  return element("article", { class: `card failure ${tone}` },
+    element("div", { class: "heading" }, badge({ tone, verdict }), element("h3", {}, printable(name)), muted(printable(detail))),
+    message && element("pre", {}, printableLines(message)), diff && drawDiff(diff));
 }
+
+function caseCard(item) {
+  const { tone, verdict, name, diff } = item;
+  return card({ tone, verdict, name, diff, message: subjectOf(item).message,
+    detail: joined(solutions.length > 1 && item.path, item.test_group, item.problem, shape(item)) });
+}
+
+const unbuiltCard = ({ solution, message }) => card({ tone: "bad", verdict: "compile-error", name: solution, detail: "", message });
 
 // One from each solution in turn, so that a hopeless solution does not bury the others.
 function inTurns(failures) {
@@ -76,43 +90,24 @@ function inTurns(failures) {
     .map(({ item }) => item);
 }
 
-const unbuilt = solutions.filter((solution) => solution.message);
-// All cases of a solution that does not compile share one card.
-const cardOf = (item) => (item.status === "compile-error" && solutions[item.solution]?.message ? solutions[item.solution] : item);
-const failures = [...unbuilt, ...inTurns(cases.filter((item) => item.failed && cardOf(item) === item))];
-
-function listFailures(shown) {
-  byId("failure-list").replaceChildren();
-  byId("failure-count").textContent = shown.length < failures.length ? `${whole(shown.length)} of ${whole(failures.length)}` : whole(failures.length);
-  byId("all-failures").hidden = shown.length === failures.length;
-  showInBatches(byId("failure-list"), shown, 8, (item) => failureCard(item instanceof Case
-    ? { status: item.status, name: item.name, message: item.message, diff: item.diff,
-        detail: joined(solutions.length > 1 && item.path, item.problem, shape(item)) }
-    : { status: "compile-error", name: item.solution, message: item.message, detail: "" }));
-}
-
-function filterFailures() {
-  const search = byId("failure-search").value.trim().toLowerCase();
-  listFailures(failures.filter((item) => (item instanceof Case ? item.status.includes(search) || hasText(item, search)
-    : `compile-error ${item.solution} ${item.message}`.toLowerCase().includes(search))));
-}
-
-function failureLink(item, label) {
-  return button(label, () => {
-    byId("failure-search").value = "";
-    listFailures([cardOf(item)]);
-    byId("failures").scrollIntoView();
-    fill(byId("failure-list").firstChild, { tabindex: -1 }, []).focus({ preventScroll: true });
-  }, { class: "link", title: "Show this failure" });
+// Those that were foreseen come last.
+function failuresAmong(items) {
+  const unbuilt = solutions.filter((solution, index) =>
+    solution.message && (items.length === cases.length || items.some((item) => item.solution === index)));
+  const withTone = (tone) => inTurns(items.filter((item) => item.tone === tone && subjectOf(item) === item));
+  return [...unbuilt, ...withTone("bad"), ...withTone("foreseen")];
 }
 
 function drawFailures() {
-  byId("failures").hidden = !failures.length;
-  byId("failure-search").oninput = filterFailures;
-  byId("all-failures").onclick = () => {
-    byId("failure-search").value = "";
-    filterFailures();
-  };
-  addEventListener("pageshow", () => setTimeout(() => byId("failure-search").value && filterFailures()));
-  filterFailures();
+  const total = failuresAmong(cases).length;
+  if (!total) return;
+  byId("failures").hidden = false;
+  followFilter(() => {
+    const shown = failuresAmong(shownCases);
+    const foreseen = shown.filter((item) => item.foreseen).length;
+    byId("failure-count").textContent = (isFiltered() ? `${whole(shown.length)} of ${whole(total)}` : whole(total)) +
+      (foreseen ? `, ${whole(foreseen)} of them as ${FORESEEN}` : "");
+    byId("failure-list").replaceChildren();
+    showInBatches(byId("failure-list"), shown, 8, (item) => (item instanceof Case ? caseCard(item) : unbuiltCard(item)));
+  });
 }

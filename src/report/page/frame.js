@@ -1,17 +1,28 @@
 // What lies around the sections of every page.
 
-// The theme follows the system's until the reader picks one.
+function repaintPlots() {
+  for (const canvas of document.querySelectorAll("canvas")) canvas.repaint();
+}
+
+// The theme follows the system's until the reader picks one. Paper is always light.
 function setUpTheme() {
   const systemIsDark = matchMedia("(prefers-color-scheme: dark)");
-  const root = document.documentElement;
-  function setTheme(dark) {
-    root.dataset.theme = dark ? "dark" : "light";
-    byId("theme").textContent = dark ? "Light theme" : "Dark theme";
-    for (const canvas of document.querySelectorAll("canvas")) canvas.repaint();
+  const onPaper = matchMedia("print");
+  let chosen = null;
+  const isDark = () => chosen ?? systemIsDark.matches;
+  function setTheme(printing = onPaper.matches) {
+    document.documentElement.dataset.theme = isDark() && !printing ? "dark" : "light";
+    byId("theme").textContent = isDark() ? "Light theme" : "Dark theme";
+    repaintPlots();
   }
-  systemIsDark.onchange = () => setTheme(systemIsDark.matches);
-  byId("theme").onclick = () => setTheme(root.dataset.theme !== "dark");
-  setTheme(systemIsDark.matches);
+  systemIsDark.onchange = onPaper.onchange = () => setTheme();
+  addEventListener("beforeprint", () => setTheme(true));
+  addEventListener("afterprint", () => setTheme(false));
+  byId("theme").onclick = () => {
+    chosen = !isDark();
+    setTheme();
+  };
+  setTheme();
 }
 
 function drawContents() {
@@ -28,13 +39,25 @@ function drawHeadline(tone) {
   byId("command").textContent = printable(run.command);
 }
 
-// A phone shows no scroll bar, so a table that is too wide says so.
+function labelCells(scroller) {
+  const labels = [...scroller.querySelectorAll("thead th")].map((heading) => heading.textContent);
+  for (const cell of scroller.querySelectorAll("tbody tr > *")) cell.dataset.label = labels[cell.cellIndex];
+}
+
+// On a phone, each row of a table that is too wide folds into labelled cells, so that no column is
+// off the screen. Elsewhere such a table scrolls, and says so.
 function pointOutWideTables() {
+  const isPhone = matchMedia("screen and (max-width: 600px)");
   for (const scroller of document.querySelectorAll(".scroller")) {
     const hint = element("p", { class: "muted sideways", hidden: "" }, "Scroll sideways for more columns →");
     scroller.before(hint);
-    const update = () => { hint.hidden = scroller.scrollWidth <= scroller.clientWidth + 1; };
-    new ResizeObserver(() => requestAnimationFrame(update)).observe(scroller);
+    const overflows = () => scroller.scrollWidth > scroller.clientWidth + 1;
+    const update = () => {
+      scroller.classList.remove("folded");
+      if (scroller.classList.toggle("folded", isPhone.matches && overflows())) labelCells(scroller);
+      hint.hidden = !overflows();
+    };
+    addEventListener("resize", update);
     new MutationObserver(update).observe(scroller, { childList: true, subtree: true });
     update();
   }

@@ -3,7 +3,7 @@
 const caseNoun = solutions.length > 1 ? "verdict" : "case";
 
 function describeChecks() {
-  const { answers, comparison, tolerance, checker, protocol, problem, outputs, expect } = run.checked ?? {};
+  const { answers, comparison, tolerance, checker, protocol, problem, outputs } = run.checked ?? {};
   if (!answers) return "";
   return run.checked.package ?? joined(
     checker ? `checked by ${checker} (${protocol})`
@@ -11,7 +11,7 @@ function describeChecks() {
       : `compared by ${comparison}`,
     tolerance !== undefined && `tolerance ${tolerance}`,
     outputs && "stored outputs too",
-    expect && `expecting ${expect.join(" or ")}`);
+    expect.length && `expecting ${expect.join(" or ")}`);
 }
 
 function describeRun() {
@@ -26,20 +26,37 @@ function describeRun() {
     run.machine.host, cpu, counted(threads, "thread"), `${kernel} kernel`, gzip, `gridbatch ${run.version}`));
 }
 
+// What the bar must show beside the cases: the shards that are not here, and that a run failed.
+function otherSegments() {
+  const shards = (run.parts?.[0] ?? run).shard?.count ?? 1;
+  const present = run.parts?.length ?? 1;
+  const absent = Math.max(shards - present, 0);
+  const weight = (Math.max(cases.length, 1) * absent) / present;
+  if (absent && run.reasons.some(({ kind }) => kind === "missing-shard"))
+    return [{ tone: "bad absent", verdict: `${counted(absent, "shard")} missing`, weight }];
+  return [
+    !run.passed && !cases.some((item) => item.tone === "bad") &&
+      { tone: "bad", verdict: `${counted(run.reasons.length, "reason")} to fail`, weight: Math.max(cases.length, 1) / 4 },
+    absent && { tone: "idle absent", verdict: `${counted(absent, "other shard")}, not in this report`, weight },
+  ].filter(Boolean);
+}
+
 function drawStatuses() {
-  const byStatus = [...groupBy(cases, (item) => item.status)]
-    .sort(([one], [other]) => (other === "ok") - (one === "ok") || (one === "skipped") - (other === "skipped"));
+  const counts = [...groupBy(cases, (item) => item.verdict)]
+    .map(([verdict, items]) => ({ verdict, tone: items[0].tone, weight: items.length }));
+  const byVerdict = ["good", "foreseen", "bad", "idle"].flatMap((tone) => counts.filter((count) => count.tone === tone));
+  const others = otherSegments();
   const having = (flag) => cases.filter((item) => item[flag]).length;
   const extras = joined(
     having("reused") && `${whole(having("reused"))} reused`,
     having("updated") && `${counted(having("updated"), "expected file")} updated`,
     run.summary.left_out && `${counted(run.summary.left_out, "other file")} left out`);
   byId("statuses").append(
-    element("div", { class: "bar" }, byStatus.map(([status, items]) =>
-      element("span", { class: toneOf(status), style: `flex-grow: ${items.length}` }))),
-    element("div", { class: "key" }, byStatus.map(([status, items]) =>
-      button(`${whole(items.length)} ${status}`, () => showCases({ status }),
-        { class: `badge ${toneOf(status)}`, title: "Show these in the table" })), muted(extras)));
+    element("div", { class: "bar" }, [...byVerdict, ...others].map(({ tone, weight }) =>
+      element("span", { class: tone, style: `flex-grow: ${weight * 1000}` }))),
+    element("div", { class: "key" }, byVerdict.map(({ verdict, tone, weight }) =>
+      button(`${whole(weight)} ${verdict}`, () => showVerdict(verdict), { class: `badge ${tone}`, title: "Show only these" })),
+    others.map(badge), muted(extras)));
 }
 
 function drawFigures() {
@@ -51,13 +68,13 @@ function drawFigures() {
     run.cells_per_second ? ["Cells per second", amount(run.cells_per_second), caseRate]
       : ["Cases per second", amount(run.cases_per_second), `${whole(timedCases.length)} timed`],
     slowest && ["Median case", duration(summary.p50_ns), `p95 ${duration(summary.p95_ns)}`, `p99 ${duration(summary.p99_ns)}`],
-    slowest && ["Slowest case", duration(slowest.total_ns), printable(slowest.name)],
+    slowest && ["Slowest case", duration(slowest.total_ns), caseLink(slowest)],
     ["Threads busy", percent(run.busy_share), counted(run.machine.threads, "thread")],
     ["Peak memory", size(summary.peak_memory_bytes), run.parts ? "of one process" : "of gridbatch"],
   ];
   byId("figures").append(...figures.filter(Boolean).map(([label, value, ...details]) =>
     element("div", { class: "card" }, muted(label, "dt"), element("dd", { class: "value" }, value),
-      details.map((detail) => element("dd", { class: "muted", title: detail }, detail)))));
+      details.map((detail) => element("dd", { class: "muted", title: detail.textContent ?? detail }, detail)))));
 }
 
 function drawOverview() {

@@ -7,7 +7,7 @@ function showTip(event, item) {
   tip.hidden = !item;
   event.target.style.cursor = item ? "pointer" : "";
   if (!item) return;
-  tip.textContent = `${printable(item.name)}\n${printable(joined(item.status, item.group, shape(item), duration(item.total_ns)))}`;
+  tip.textContent = `${printable(item.name)}\n${printable(joined(item.verdict, item.group, shape(item), duration(item.total_ns)))}`;
   tip.style.left = `${Math.max(4, Math.min(event.clientX + 12, document.documentElement.clientWidth - tip.offsetWidth - 4))}px`;
   tip.style.top = `${Math.max(4, event.clientY - tip.offsetHeight - 10)}px`;
 }
@@ -31,10 +31,21 @@ function makePlot(height, label, paint) {
   canvas.onclick = (event) => {
     const item = caseAt(event.offsetX, event.offsetY);
     showTip(event, null);
-    if (item) showCases({ item });
+    if (item) location.hash = caseAddress(item);
   };
   new ResizeObserver(canvas.repaint).observe(canvas);
   return canvas;
+}
+
+// Failures are marked over the other cases, the red ones on top.
+const MARK_TONES = ["foreseen", "bad"];
+
+// What a click means is what the eye sees: a mark within `markReach`, the topmost kind first, and
+// only then the nearest of the cases beneath. `distance` is in pixels.
+function caseNear(items, distance, markReach, reach) {
+  const near = items.filter((item) => distance(item) <= reach).sort((one, other) => distance(one) - distance(other));
+  const marked = (tone) => near.find((item) => item.tone === tone && distance(item) <= markReach);
+  return marked("bad") ?? marked("foreseen") ?? near[0];
 }
 
 function paintLabel(context, text, x, y, align) {

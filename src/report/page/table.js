@@ -1,11 +1,10 @@
-// Every case, to sort and filter. Only one page of rows exists at a time.
+// Every case, to sort. Only one page of rows exists at a time.
 
-const caseView = { sorted: cases, sortBy: null, descending: false, choices: new Map(), show: null, only: null };
+const caseView = { sorted: cases, sortBy: null, descending: false, show: null };
 
 function nameCell(item) {
   const note = joined(item.reused && "reused", item.updated && "expected file updated", printableLines(item.message));
-  const name = element("span", {}, printable(item.name));
-  return [item.failed ? failureLink(item, name) : name, note && longText(note)];
+  return [caseLink(item), note && longText(note)];
 }
 
 function timeColumn(label, field) {
@@ -18,8 +17,8 @@ function caseColumns() {
   const shardOf = (item) => run.parts[item.part].shard?.index ?? item.part + 1;
   return [
     { ...text("Case", (item) => item.name), cell: nameCell, kind: "name" },
-    solutions.length > 1 && { ...text("Solution", (item) => item.path), kind: "name" },
-    { ...text("Status", (item) => (item.failed ? "0" : "1") + item.status), cell: (item) => badge(item.status) },
+    solutions.length > 1 && { ...text("Solution", (item) => item.path), cell: (item) => pathText(item.path), kind: "name" },
+    { ...text("Status", (item) => `${gravity(item)} ${item.status}`), cell: badge },
     used("problem") && text("Problem", (item) => item.problem),
     used("rows") && { label: "Size", key: (item) => item.cells, cell: shape },
     timeColumn("Total", "total_ns"),
@@ -39,21 +38,7 @@ function sortedCases({ key, text }, descending) {
   return [...cases].sort((one, other) => sign * order(keys[one.index], keys[other.index]));
 }
 
-function matchesFilters() {
-  if (caseView.only) return (item) => item === caseView.only;
-  const search = byId("search").value.trim().toLowerCase();
-  const chosen = [...caseView.choices].filter(([, select]) => select.value).map(([field, select]) => [field, select.value]);
-  return (item) =>
-    chosen.every(([field, value]) => item[field] === value || (value === "failed" && field === "status" && item.failed)) &&
-    (!search || hasText(item, search));
-}
-
-const refreshCases = () => caseView.show(caseView.sorted.filter(matchesFilters()));
-
-function changeFilters() {
-  caseView.only = null;
-  refreshCases();
-}
+const refreshCases = () => caseView.show(caseView.sorted.filter((item) => item.shown));
 
 // Figures start with the greatest, texts with the least, and a second press turns the order round.
 function sortCases(column, header) {
@@ -65,24 +50,11 @@ function sortCases(column, header) {
   refreshCases();
 }
 
-function addChoice(field, label, extra = []) {
-  const values = [...new Set(cases.map((item) => item[field]))].filter(Boolean).sort(naturally);
-  if (values.length < 2) return;
-  const select = element("select", { id: `choose-${field}`, "aria-label": label, onchange: changeFilters },
-    element("option", { value: "" }, `Any ${label.toLowerCase()}`),
-    [...extra, ...values].map((value) => element("option", { value }, printable(value))));
-  caseView.choices.set(field, select);
-  byId("filters").append(select);
-}
-
-// For other sections: sets the filters, or picks one `item`, and brings the table into view.
-function showCases(filters) {
-  caseView.only = filters.item ?? null;
-  byId("search").value = filters.item ? printable(filters.item.name) : "";
-  for (const [field, select] of caseView.choices) select.value = filters[field] ?? "";
-  refreshCases();
-  byId("cases").scrollIntoView();
-  byId("case-table").parentNode.focus({ preventScroll: true });
+// The table's figures, for the case that is open.
+function caseFigures(item) {
+  const figures = caseColumns().filter(({ text, label }) => !text && label !== "Size").map(({ label, cell }) => [label, cell(item)]);
+  return element("dl", {}, [...figures, ["Thread", item.timed && `${item.thread}`]].map(([label, value]) =>
+    value && element("div", {}, muted(label, "dt"), element("dd", {}, value))));
 }
 
 function drawCases() {
@@ -95,11 +67,5 @@ function drawCases() {
   caseView.show = makePager(byId("case-pager"), 50, caseNoun, (page) =>
     table.tBodies[0].replaceChildren(...page.map((item) =>
       element("tr", {}, columns.map((column) => element("td", { class: column.kind }, column.cell(item)))))));
-  addChoice("status", "Status", run.summary.failed ? ["failed"] : []);
-  addChoice("problem", "Problem");
-  if (solutions.length > 1) addChoice("path", "Solution");
-  byId("search").oninput = changeFilters;
-  // After Back, a browser puts the controls' values back, and tells nobody.
-  addEventListener("pageshow", () => setTimeout(refreshCases));
-  refreshCases();
+  followFilter(refreshCases);
 }

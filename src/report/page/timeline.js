@@ -15,10 +15,17 @@ function paintTimeAxis(context, left, right, bottom) {
   }
 }
 
+// A failure's mark is wide enough to be seen, however short its case.
+function extentOf(item, xOf) {
+  const start = xOf(item.start_ns);
+  const end = xOf(item.start_ns + item.heldNs);
+  return item.failed ? [start, Math.max(end - 1, start + 3)] : [start, end];
+}
+
 // Cases that share a pixel are painted once, but a failure always gets its mark.
 function paintLane(context, items, xOf, box, colors) {
   let painted = -1;
-  const inView = (item) => xOf(item.start_ns + item.heldNs) >= box.left && xOf(item.start_ns) <= box.right;
+  const inView = (item) => item.shown && xOf(item.start_ns + item.heldNs) >= box.left && xOf(item.start_ns) <= box.right;
   const visible = items.filter(inView);
   for (const item of visible) {
     const start = Math.max(xOf(item.start_ns), box.left);
@@ -29,17 +36,13 @@ function paintLane(context, items, xOf, box, colors) {
     context.fillRect(start, box.top + box.height * 0.25, width, box.height * 0.7);
     painted = start + width;
   }
-  context.fillStyle = cssColor("--bad");
-  for (const item of visible.filter((candidate) => candidate.failed)) {
-    const start = Math.max(xOf(item.start_ns), box.left);
-    context.fillRect(start, box.top + 1, Math.max(xOf(item.start_ns + item.heldNs) - start - 1, 3), box.height * 0.95 - 1);
+  for (const tone of MARK_TONES) {
+    context.fillStyle = cssColor(`--${tone}`);
+    for (const item of visible.filter((candidate) => candidate.tone === tone)) {
+      const [start, end] = extentOf(item, xOf).map((x) => Math.max(x, box.left));
+      context.fillRect(start, box.top + 1, end - start, box.height * 0.95 - 1);
+    }
   }
-}
-
-function caseNear(items, time, reach) {
-  const distance = (item) => Math.max(item.start_ns - time, time - item.start_ns - item.heldNs, 0);
-  const nearest = items.reduce((best, item) => (distance(item) < distance(best) ? item : best));
-  return distance(nearest) <= reach ? nearest : null;
 }
 
 function lanesPlot(items) {
@@ -62,7 +65,11 @@ function lanesPlot(items) {
     });
     return (x, y) => {
       const lane = lanes[Math.floor(y / laneHeight)];
-      return lane && x >= left && caseNear(lane[1], timeShown.from + (x - left) * nsPerPixel, 3 * nsPerPixel);
+      const distance = (item) => {
+        const [start, end] = extentOf(item, xOf);
+        return Math.max(start - x, x - end, 0);
+      };
+      return lane && x >= left - 1 && caseNear(lane[1].filter((item) => item.shown), distance, 2, 3);
     };
   });
 }
@@ -100,5 +107,6 @@ function drawTimeline() {
     groups.size <= 4 && [...groups.values()].map((group) => keyEntry(group.color, printable(group.name))),
     groups.size > 4 && muted("The colour changes with the solution; point at a case for its name."),
     run.repeat && muted(`A bar covers all ${run.repeat + 1} passes of its case, the warm-up too.`),
-    run.summary.failed && keyEntry("--bad", "failed (taller)")]);
+    timedCases.some((item) => item.tone === "bad") && keyEntry("--bad", "failed (taller)"),
+    timedCases.some((item) => item.foreseen) && keyEntry("--foreseen", `failed as ${FORESEEN} (taller)`)]);
 }
