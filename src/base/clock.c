@@ -3,6 +3,7 @@
 #include "base/system_file.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <sys/resource.h>
 #include <time.h>
 
@@ -34,4 +35,14 @@ uint64_t gb_process_peak_memory_bytes(void) {
     struct rusage usage;
     getrusage(RUSAGE_SELF, &usage);
     return (uint64_t)usage.ru_maxrss * 1024;
+}
+
+uint64_t gb_cpu_wait_lap_ns(void) {
+    static _Thread_local uint64_t mark;
+    char line[96]; /* the time on a CPU, the time waiting for one, and the number of turns */
+    if (!gb_system_field("/proc/thread-self/schedstat", NULL, line, sizeof line))
+        return 0;
+    uint64_t before = mark;
+    mark = strtoull(line + strcspn(line, " "), NULL, 10);
+    return mark > before ? mark - before : 0;
 }

@@ -14,6 +14,13 @@ static const char *compiler_message(const gb_run *run, const gb_record *record) 
     return record == run->records && run->solution_count ? run->solutions[0].message : NULL;
 }
 
+/* Every row says which run it is of, so that the rows of many runs can be joined. */
+static void end_row(gb_csv_writer *csv, const gb_run *run) {
+    gb_csv_add_text(csv, run->label);
+    gb_csv_add_text(csv, run->started);
+    gb_sink_puts(csv->sink, "\n");
+}
+
 static void write_case(gb_csv_writer *csv, const gb_run *run, const gb_record *record) {
     const char *compiler = compiler_message(run, record);
     gb_csv_write_field(csv, "", "", record->name);
@@ -44,7 +51,7 @@ static void write_case(gb_csv_writer *csv, const gb_run *run, const gb_record *r
     }
     if (run->part_count)
         gb_csv_add_number(csv, record->part);
-    gb_sink_puts(csv->sink, "\n");
+    end_row(csv, run);
 }
 
 /* A reason that belongs to no case is an `error` without a name. */
@@ -54,18 +61,18 @@ static void write_reasons(gb_csv_writer *csv, const gb_run *run, const char *bef
         gb_csv_write_field(csv, before_message, "", reason->message);
         for (size_t i = 0; i < columns_after; i++)
             gb_csv_add_text(csv, "");
-        gb_sink_puts(csv->sink, "\n");
+        end_row(csv, run);
     }
 }
 
 static void write_cases(gb_csv_writer *csv, const gb_run *run) {
-    gb_sink_printf(
-        csv->sink,
-        "name,problem,rows,cols,status,message,reused,updated,input_bytes,input_id,"
-        "output_bytes,thread,start_ns,read_ns,solve_ns,write_ns,check_ns,total_ns%s%s%s\n",
-        run->repeat ? ",min_ns,spread_ns,elapsed_ns" : "",
-        run->solution_count ? ",solution,cpu_ns,peak_memory_bytes" : "",
-        run->part_count ? ",part" : "");
+    gb_sink_printf(csv->sink,
+                   "name,problem,rows,cols,status,message,reused,updated,input_bytes,input_id,"
+                   "output_bytes,thread,start_ns,read_ns,solve_ns,write_ns,check_ns,total_ns%s%s%s,"
+                   "label,started\n",
+                   run->repeat ? ",min_ns,spread_ns,elapsed_ns" : "",
+                   run->solution_count ? ",solution,cpu_ns,peak_memory_bytes" : "",
+                   run->part_count ? ",part" : "");
     for (size_t i = 0; i < run->record_count; i++)
         write_case(csv, run, &run->records[i]);
     write_reasons(csv, run, ",,,,error,",
@@ -102,14 +109,14 @@ static bool write_solutions(gb_csv_writer *csv, const gb_run *run, gb_error *err
                             "margin_percent,peak_memory_bytes,message");
     for (size_t item = 0; item < table.case_count; item++)
         gb_csv_write_field(csv, ",", "case:", table.names[item]);
-    gb_sink_puts(csv->sink, "\n");
+    gb_sink_puts(csv->sink, ",label,started\n");
     for (size_t solution = 0; solution < run->solution_count; solution++) {
         write_standing(csv, &run->solutions[solution], &standings[solution], &run->limits);
         for (size_t item = 0; item < table.case_count; item++) {
             const gb_record *record = gb_verdict_at(&table, item, solution);
             gb_csv_add_text(csv, record ? gb_status_name(record->status) : "");
         }
-        gb_sink_puts(csv->sink, "\n");
+        end_row(csv, run);
     }
     write_reasons(csv, run, ",error,,,,,,,,,", table.case_count);
     gb_verdict_table_free(&table);

@@ -7,7 +7,14 @@
 #include <stdarg.h>
 #include <string.h>
 
-static const char *keep(gb_document *document, const char *text) {
+const gb_toned_word gb_toned_words[] = {
+    {"newly failing", GB_TONE_BAD},   {"gone", GB_TONE_BAD},        {"too slow", GB_TONE_BAD},
+    {"too much", GB_TONE_BAD},        {"slower", GB_TONE_NOTABLE},  {"more", GB_TONE_NOTABLE},
+    {"maybe noise", GB_TONE_NOTABLE}, {"changed", GB_TONE_NOTABLE}, {"flaky", GB_TONE_NOTABLE},
+    {"vanished", GB_TONE_NOTABLE},    {"fixed", GB_TONE_GOOD},      {"faster", GB_TONE_GOOD},
+    {"less", GB_TONE_GOOD},           {"use this", GB_TONE_GOOD},   {NULL, GB_TONE_PLAIN}};
+
+const char *gb_document_keep(gb_document *document, const char *text) {
     gb_buffer printable = {0};
     const char *kept =
         text && gb_append_printable(&printable, text, strlen(text))
@@ -21,7 +28,7 @@ static const char *keep(gb_document *document, const char *text) {
 GB_PRINTF(2, 0)
 static const char *keep_formatted(gb_document *document, const char *format, va_list arguments) {
     gb_buffer text = {0};
-    const char *kept = keep(
+    const char *kept = gb_document_keep(
         document, gb_buffer_vprintf(&text, format, arguments) ? text.size ? text.data : "" : NULL);
     gb_buffer_free(&text);
     return kept;
@@ -68,12 +75,17 @@ void gb_document_cell(gb_document *document, const char *format, ...) {
     add_item(document, &text, sizeof text);
 }
 
-void gb_document_chart(gb_document *document, const char *title, const char *unit) {
-    add_block(document, (gb_block){.kind = GB_BLOCK_CHART, .text = title, .unit = unit});
+void gb_document_chart(gb_document *document, const char *title, const char *unit, double baseline,
+                       double limit) {
+    add_block(document, (gb_block){.kind = GB_BLOCK_CHART,
+                                   .text = title,
+                                   .unit = unit,
+                                   .baseline = baseline,
+                                   .limit = limit});
 }
 
 void gb_document_point(gb_document *document, gb_point point) {
-    point.label = keep(document, point.label);
+    point.label = gb_document_keep(document, point.label);
     add_item(document, &point, sizeof point);
 }
 

@@ -51,6 +51,7 @@ static void read_times(gb_fields *fields, const json_t *object, gb_record *recor
     record->phase_ns[GB_PHASE_WRITE] = gb_field_u64(fields, object, "write_ns");
     record->phase_ns[GB_PHASE_CHECK] = gb_field_u64(fields, object, "check_ns");
     record->total_ns = gb_field_u64(fields, object, "total_ns");
+    record->cpu_wait_ns = gb_field_u64(fields, object, "cpu_wait_ns");
     record->min_ns = gb_field_u64(fields, object, "min_ns");
     record->spread_ns = gb_field_u64(fields, object, "spread_ns");
     record->elapsed_ns = gb_field_u64(fields, object, "elapsed_ns");

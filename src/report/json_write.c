@@ -210,6 +210,8 @@ static void write_times(gb_sink *sink, const gb_run *run, const gb_record *recor
     gb_json_number(sink, ", \"write_ns\": ", record->phase_ns[GB_PHASE_WRITE]);
     gb_json_number(sink, ", \"check_ns\": ", record->phase_ns[GB_PHASE_CHECK]);
     gb_json_number(sink, ", \"total_ns\": ", record->total_ns);
+    if (record->cpu_wait_ns)
+        gb_json_number(sink, ", \"cpu_wait_ns\": ", record->cpu_wait_ns);
     if (run->repeat) {
         gb_json_number(sink, ", \"min_ns\": ", record->min_ns);
         gb_json_number(sink, ", \"spread_ns\": ", record->spread_ns);

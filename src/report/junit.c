@@ -64,19 +64,31 @@ static void write_failure(xml_writer *xml, const gb_record *record, const char *
     gb_sink_printf(xml->sink, "</%s>", element);
 }
 
-static void write_case(xml_writer *xml, const gb_record *record, bool first) {
+/* Merged runs may hold a name several times. No name of a case has two slashes in a row. */
+static void write_name(xml_writer *xml, const char *name, size_t copy) {
+    gb_sink_puts(xml->sink, " name=\"");
+    write_text(xml, name, strlen(name));
+    if (copy > 1)
+        gb_sink_printf(xml->sink, " // %zu", copy);
+    gb_sink_puts(xml->sink, "\"");
+}
+
+static void write_case(xml_writer *xml, const gb_record *record, bool first, size_t copy) {
     const gb_run *run = xml->run;
     const gb_solution *solution = run->solution_count ? &run->solutions[record->solution] : NULL;
     /* A case's history hangs on its class, so that must not change when its input turns invalid. */
     gb_sink_puts(xml->sink, "    <testcase");
-    write_attribute(xml, "name", record->name);
+    write_name(xml, record->name, copy);
     write_attribute(xml, "classname", solution ? solution->path : run->command);
     write_time(xml, record->total_ns);
     gb_sink_puts(xml->sink, ">");
     if (gb_record_fails_run(run, record)) {
         write_failure(xml, record, solution && first ? solution->message : NULL);
     } else if (record->status == GB_STATUS_SKIPPED) {
-        gb_sink_puts(xml->sink, "<skipped/>");
+        gb_sink_puts(xml->sink, "<skipped");
+        if (record->message)
+            write_attribute(xml, "message", record->message);
+        gb_sink_puts(xml->sink, "/>");
     } else if (record->message) {
         gb_sink_puts(xml->sink, "<system-out>");
         if (gb_status_failed(record->status))
@@ -119,8 +131,11 @@ static void write_suite(xml_writer *xml, const gb_record *first, const gb_record
     write_counts(xml, first, end, NULL, 0);
     write_attribute(xml, "timestamp", run->started);
     gb_sink_puts(xml->sink, ">\n");
-    for (const gb_record *record = first; record < end; record++)
-        write_case(xml, record, record == first);
+    size_t copy = 0;
+    for (const gb_record *record = first; record < end; record++) {
+        copy = record > first && strcmp(record[-1].name, record->name) == 0 ? copy + 1 : 1;
+        write_case(xml, record, record == first, copy);
+    }
     /* A green suite alone would claim more, or other things, than was found. */
     if (run->checks.expected || gb_run_is_unverified(run)) {
         gb_sink_puts(xml->sink, "    <system-out>");

@@ -7,6 +7,7 @@ typedef struct gb_stored_run {
     const char *path;
     gb_run run;
     bool rejected;
+    const char *damage; /* why it could not be read whole, or NULL */
 } gb_stored_run;
 
 /* Moves the records into `merged`, which borrows their strings, and settles its outcome. The caller

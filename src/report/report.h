@@ -20,8 +20,9 @@ typedef enum gb_report_format {
     GB_REPORT_MARKDOWN
 } gb_report_format;
 
-/* The one that the path's extension names; "-" is JSON. An unknown extension is a usage error. */
-bool gb_report_format_of(const char *path, gb_report_format *format, gb_error *error);
+/* A report's name is FORMAT:PATH, or a path whose ending tells the format; "-" is JSON. */
+bool gb_report_format_of(const char *name, gb_report_format *format, gb_error *error);
+const char *gb_report_path(const char *name);
 gb_content gb_run_report(const gb_run *run, gb_report_format format);
 
 /* Reads a JSON report from a source that is open as text. Errors do not name the file. The caller

@@ -48,7 +48,8 @@ typedef struct gb_record {
     uint64_t input_id;                  /* 0 if the input was not read */
     uint64_t start_ns;                  /* since the run began */
     uint64_t phase_ns[GB_PHASE_COUNT], total_ns;
-    uint64_t idle_ns; /* before the attempt that counted; the loop takes it off the total */
+    uint64_t idle_ns;     /* before the attempt that counted; the loop takes it off the total */
+    uint64_t cpu_wait_ns; /* of the time that it held its thread, for a CPU */
     uint64_t min_ns, spread_ns;         /* under --repeat */
     uint64_t elapsed_ns;                /* under --repeat: of all passes, the warm-up too */
     uint64_t cpu_ns, peak_memory_bytes; /* of a judged program */

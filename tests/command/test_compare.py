@@ -32,31 +32,29 @@ class Compare(Scenario):
                 for problem in ("islands", "bomberman", "whiten"):
                     doubled = slowed(stored(new), 2, problem)
                     result = self.compare(stored(old), doubled, "--fail-slower=25", "-q", status=1)
-                    self.assertRegex(result.out, rf"\A.*x  too slow +{problem}, 4 cases\n\Z")
+                    self.assertRegex(result.out, rf"\ATime by problem.*\n.*\n  {problem} +too slow .*\n1 problem is too slow.*\n\Z")
 
     def test_speed_fails_only_past_the_limit(self):
         old, new = stored("steady-1"), slowed(stored("steady-1"), 1.5)
-        self.assertRegex(self.compare(old, new).out, r"1\.50x  slower +islands")
+        self.assertRegex(self.compare(old, new).out, r"islands +slower +1\.50x")
         self.compare(old, new, "--fail-slower", 51)
         self.compare(old, new, "--fail-slower", 49, status=1)
-        self.assertRegex(self.compare(new, old, "--fail-slower", 0).out, r"0\.67x  faster +whiten")
+        self.assertRegex(self.compare(new, old, "--fail-slower", 0).out, r"whiten +faster +0\.67x")
 
     def test_a_stall_is_noise_but_one_case_that_got_far_slower_is_not(self):
         result = self.times([MS] * 10, [MS] * 9 + [12 * MS], status=0)
-        self.assertRegex(result.out, r"2\.10x  within noise  bomberman")
+        self.assertRegex(result.out, r"bomberman +maybe noise +2\.10x")
         self.assertIn("may be noise", result.err)
         result = self.times([10 * MS] * 10, [10 * MS] * 9 + [110 * MS], status=1)
-        self.assertRegex(result.out, r"11\.00x  slower +case-9\n")
+        self.assertRegex(result.out, r"case-9 +slower +11\.00x")
         self.assertNotIn("case-8", result.out)
         self.times([MS] * 10, [MS] * 5 + [2 * MS] * 5, status=1)
 
-    def test_repeating_resolves_what_one_timing_cannot(self):
-        self.times([0.2 * MS] * 3, [0.3 * MS] * 3, status=0)
-        self.times([0.2 * MS] * 3, [0.3 * MS] * 3, status=1, repeat=5)
+    def test_a_repeated_case_has_no_stall_for_an_excuse(self):
+        self.times([MS] * 10, [MS] * 9 + [12 * MS], status=1, repeat=5)
 
-    def test_tiny_cases_count_only_if_they_all_agree(self):
-        self.times([9000] * 3, [18000] * 3, status=1)
-        self.times([9000] * 3, [27000, 27000, 9000], status=0)
+    def test_tiny_cases_count_too(self):
+        self.times([9000] * 3, [12000] * 3, status=1)
 
     def test_repeated_runs_are_compared_by_their_best_timings(self):
         disturbed = stored("repeated-1")
@@ -69,8 +67,8 @@ class Compare(Scenario):
             new = slowed(stored("steady-1"), 9)
             for case in new["cases"]:
                 case |= change
-            result = self.compare(stored("steady-1"), new, "--fail-slower", 25)
-            self.assertIn("no time was compared", result.err)
+            result = self.compare(stored("steady-1"), new, "--fail-slower", 25, status=1)
+            self.assertIn("nothing to compare", result.out)
 
     def test_verdicts(self):
         def report(status):
@@ -79,23 +77,23 @@ class Compare(Scenario):
             return made
 
         for old, new, status, line in [
-            ("ok", "wrong", 1, "newly failing case-1: ok -> wrong\n    why"),
-            ("skipped", "error", 1, "newly failing case-1: skipped -> error"),
-            (None, "wrong", 1, "newly failing case-1: absent -> wrong"),
-            ("ok", None, 1, "gone          case-1: ok -> removed"),
-            ("ok", "skipped", 1, "gone          case-1: ok -> skipped"),
-            ("wrong", "ok", 0, "fixed         case-1: wrong -> ok"),
-            ("wrong", "invalid", 0, "changed       case-1: wrong -> invalid"),
-            (None, "ok", 0, "added         case-1: absent -> ok"),
-            ("wrong", "wrong", 0, "Verdicts: 2 unchanged\n"),
+            ("ok", "wrong", 1, "case-1 newly failing ok wrong why"),
+            ("skipped", "error", 1, "case-1 newly failing skipped error"),
+            (None, "wrong", 1, "case-1 newly failing absent wrong"),
+            ("ok", None, 1, "case-1 gone ok removed"),
+            ("ok", "skipped", 1, "case-1 gone ok skipped"),
+            ("wrong", "ok", 0, "case-1 fixed wrong ok"),
+            ("wrong", "invalid", 0, "case-1 changed wrong invalid"),
+            (None, "ok", 0, "case-1 added absent ok"),
+            ("wrong", "wrong", 0, "No case newly fails; 1 case still fails"),
         ]:
-            self.assertIn(line, self.compare(report(old), report(new), status=status).out)
+            self.assertIn(line, " ".join(self.compare(report(old), report(new), status=status).out.split()))
 
     def test_solutions_are_matched_by_path_unless_each_run_has_one(self):
         new = stored("judge")
         new["cases"][5]["status"] = "crash"
         result = self.compare(stored("judge"), new, status=1)
-        self.assertIn("lonely (sol/right.py): ok -> crash", result.out)
+        self.assertRegex(result.out, r"lonely \(sol/right.py\) +newly failing +ok +crash")
 
         def alone(path, cpu_ns):
             report = report_of_times([MS] * 4)
@@ -104,7 +102,7 @@ class Compare(Scenario):
             return report
 
         result = self.compare(alone("a.c", 50 * MS), alone("b.c", 25 * MS))
-        self.assertRegex(result.out, r"200 ms -> +100 ms +0\.50x  faster")
+        self.assertRegex(result.out, r"faster +0\.50x +200 ms +100 ms")
 
     def test_it_warns_when_the_machines_or_their_load_differ(self):
         old, new = stored("steady-1"), stored("steady-1")

@@ -27,7 +27,7 @@ class Reading(Scenario):
         for path in paths:
             with self.subTest(path.name):
                 self.assertHolds(self.report("report", path, status=None), stored(path.stem))
-                self.gridbatch("compare", path, path, "--fail-slower", 0)
+                self.gridbatch("compare", path, path, "--fail-wall", 0, status=int(bool(stored(path.stem).get("reasons"))))
 
     def test_layout_order_and_unknown_fields_do_not_matter(self):
         for name in ("verify", "judge", "merged"):

@@ -1,41 +1,17 @@
 """compare over whole runs and over many of them; labels; Markdown."""
 
-import csv
 import json
 import socket
 
-from harness import Scenario, main
-from reporting import report_of_times, write_hostile_set
-
-MS = 1e6
-
-
-def night(wall=1000, memory=50, times=(10, 10, 10), failing=(), threads=2, **top):
-    report = report_of_times([time * MS for time in times], **top)
-    report["summary"] |= {"wall_ns": round(wall * MS), "peak_memory_bytes": memory << 20}
-    report["machine"]["threads"] = threads
-    for at, case in enumerate(report["cases"]):
-        case |= {"input_id": f"{at + 1:016x}", "status": "wrong" if at in failing else "ok"}
-    return report
+from harness import main
+from nights import MS, Nights, night
+from reporting import write_hostile_set
 
 
-class Trend(Scenario):
-    def compare(self, nights, *options, status=0):
-        for at, report in enumerate(nights):
-            self.write(f"{at}.json", json.dumps(report))
-        names = [f"{at}.json" for at in range(len(nights))]
-        result = self.gridbatch("compare", *names, "--report=r.json", "--report=r.md", "--report=r.csv", *options,
-                                status=status)
-        self.result = json.loads(self.read("r.json"))
-        self.assertEqual(self.result["passed"], status == 0)
-        self.assertIn("failed" if status else "passed", self.read("r.md").splitlines()[0])
-        rows = list(csv.DictReader(self.read("r.csv").splitlines()))
-        self.assertEqual((len(rows) > len(nights), bool(rows[-1]["message"])), (status != 0, status != 0))
-        return result.out
-
+class Trend(Nights):
     def test_it_leads_with_the_whole_run_and_gates_only_when_asked(self):
         nights = [night(), night(wall=10000, memory=2500)]
-        self.assertRegex(self.compare(nights), r"(?s)wall time .*10\.00x +slower.*peak memory .*50\.00x +more.*by problem")
+        self.assertRegex(self.compare(nights), r"(?s)wall time .*slower +10\.00x.*peak memory +more +50\.00x.*by problem")
         self.assertIn("wall time grew by 900%", self.compare(nights, "--fail-wall=899", "-q", status=1))
         self.compare(nights, "--fail-memory=100", status=1)
         self.compare(nights, "--fail-wall=901", "--fail-memory=5000")
@@ -46,13 +22,13 @@ class Trend(Scenario):
         self.assertRegex(text, r"speed-up is 1\.76x.*not comparable")
         self.assertNotIn("slower", text)
 
-    def test_the_spread_of_the_earlier_runs_is_the_noise(self):
+    def test_the_range_of_the_baselines_runs_is_the_noise(self):
         def history(factors):
             return [night(1000 * each, times=[10 * each] * 3) for each in factors]
 
         for gate in "--fail-wall=10", "--fail-slower=10":
             self.compare(history([1, 1.01, 9, 0.99, 1, 1.15]), gate, status=1)
-            self.compare(history([0.8, 1.2, 1, 0.9, 1.1, 1.15]), gate)
+            self.compare(history([0.8, 1.2, 1, 1.1, 1.1, 1.15]), gate)
         self.assertEqual(self.result["figures"]["wall_ns"]["old"], 1000 * MS)
 
     def test_a_short_or_wild_history_excuses_nothing_large(self):
@@ -67,7 +43,7 @@ class Trend(Scenario):
                 case |= {"name": f"{folder}/case-0", "input_id": f"{1:016x}"}
             self.compare([night(times=[10], failing=[0], sets=sets), new], status=status)
 
-    def test_runs_with_other_threads_stay_out_of_the_median(self):
+    def test_runs_with_other_threads_stay_out_of_the_baseline(self):
         self.compare([night(4000, threads=1)] * 3 + [night(), night(1500)], "--fail-wall=25", status=1)
 
     def test_so_do_runs_that_did_other_work(self):
@@ -83,9 +59,9 @@ class Trend(Scenario):
         self.compare([report, grown], "--fail-memory=100", status=1)
 
     def test_a_run_that_verified_nothing_fixes_nothing(self):
-        self.compare([night(failing=[0], checked={"answers": True}), night(checked={"answers": False})])
+        self.compare([night(failing=[0], checked={"answers": True}), night(checked={"answers": False})], status=1)
         self.assertEqual(self.result["cases"][0]["change"], "changed")
-        self.assertIn("none was verified", self.result["headline"])
+        self.assertIn("checked no answer", self.result["headline"])
         self.assertIn("whether answers were verified", self.result["warnings"][0])
 
     def test_when_each_case_began_to_fail_and_which_moved_most(self):
@@ -95,7 +71,7 @@ class Trend(Scenario):
         text = self.compare(nights, status=1)
         self.assertEqual([case.get("failing_since") for case in self.result["cases"]], [2, 4, None, None])
         self.assertEqual([case.get("moved") for case in self.result["cases"]], [None, None, False, True])
-        self.assertRegex(text, r"(?s)case-0 +wrong +day 2.*3\.00x +slower +case-3")
+        self.assertRegex(text, r"(?s)case-0 +wrong +day 2.*case-3 +slower +3\.00x")
         self.compare(nights[:4])
 
     def test_renamed_cases_are_matched_by_their_input(self):

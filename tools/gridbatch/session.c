@@ -17,9 +17,9 @@ static bool makes_study(const cli_arguments *arguments) {
 bool cli_add_reports(const cli_arguments *arguments, const gb_run *run, const gb_study *study,
                      gb_reports *reports, gb_error *error) {
     for (size_t i = 0; i < arguments->reports.count; i++) {
-        const char *path = arguments->reports.items[i];
+        const char *name = arguments->reports.items[i], *path = gb_report_path(name);
         gb_report_format format;
-        if (!gb_report_format_of(path, &format, error))
+        if (!gb_report_format_of(name, &format, error))
             return false;
         gb_content content = study ? gb_study_report(study, format) : gb_run_report(run, format);
         if (!content.write)

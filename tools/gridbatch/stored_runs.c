@@ -8,12 +8,18 @@
 #include <string.h>
 #include <sys/stat.h>
 
-static bool load(const char *path, gb_run *run, gb_error *error) {
+/* `compare` goes on without an older report that is damaged. */
+static bool load(gb_stored_run *stored, bool keeps_damaged, gb_error *error) {
     gb_source source = {0};
-    bool loaded = gb_source_open_any(&source, path, GB_SOURCE_TEXT, error) &&
-                  gb_read_report(&source, run, error);
+    bool loaded = gb_source_open_any(&source, stored->path, GB_SOURCE_TEXT, error) &&
+                  gb_read_report(&source, &stored->run, error);
     gb_source_free(&source);
-    return loaded || gb_fail_in(error, cli_operand_label(path));
+    if (loaded)
+        return true;
+    gb_error_locate(error, cli_operand_label(stored->path));
+    if (keeps_damaged && error->kind == GB_ERROR_CONTENT)
+        stored->damage = gb_arena_copy(&stored->run.arena, error->message, strlen(error->message));
+    return stored->damage;
 }
 
 static bool has_pipe(gb_strings paths) {
@@ -28,9 +34,10 @@ static bool has_pipe(gb_strings paths) {
 /* "compare --report nightly/?.json" names the oldest run as the report. */
 static bool spares_runs(gb_strings reports, gb_error *error) {
     for (size_t i = 0; i < reports.count; i++) {
-        if (gb_report_kind_of(reports.items[i]) == GB_STORED_RUN)
+        const char *path = gb_report_path(reports.items[i]);
+        if (gb_report_kind_of(path) == GB_STORED_RUN)
             return gb_fail(error, GB_ERROR_USAGE, "%s: not replaced, for it is the report of a run",
-                           reports.items[i]);
+                           path);
     }
     return true;
 }
@@ -51,9 +58,11 @@ gb_stored_run *cli_read_runs(const cli_arguments *arguments, const gb_run *run,
         return NULL;
     }
     size_t failures = 0;
-    for (size_t i = 0; i < paths.count; i++)
+    for (size_t i = 0; i < paths.count; i++) {
+        runs[i].path = paths.items[i];
         failures +=
-            !load(runs[i].path = paths.items[i], &runs[i].run, &error) && cli_trouble(&error);
+            !load(&runs[i], arguments->command == CLI_COMPARE, &error) && cli_trouble(&error);
+    }
     failures += waits && !gb_reports_set_aside(reports, &gate, &error) && cli_trouble(&error);
     if (failures)
         cli_free_runs(runs, paths.count);

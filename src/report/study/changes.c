@@ -4,7 +4,6 @@
 #include "base/order.h"
 #include "base/text.h"
 #include "result/outcome.h"
-#include "result/statistics.h"
 
 #include <libgen.h>
 #include <limits.h>
@@ -43,46 +42,45 @@ static entry *sorted_entries(const gb_run *run, bool by_solution) {
     return entries;
 }
 
-static gb_change classify(const gb_record *before, const gb_record *after, bool verified) {
+size_t gb_run_failures(const gb_run *run) {
+    size_t count = 0;
+    for (size_t i = 0; i < run->record_count; i++)
+        count += gb_record_fails_run(run, &run->records[i]);
+    return count;
+}
+
+static gb_change classify(const gb_match *pair, const gb_run *old_run, const gb_run *new_run,
+                          bool verified) {
+    const gb_record *before = pair->before, *after = pair->after;
+    bool failed = before && gb_record_fails_run(old_run, before);
     if (!after)
         return GB_GONE;
-    if (before && before->status == after->status)
-        return GB_UNCHANGED;
-    if (gb_status_failed(after->status) && !(before && gb_status_failed(before->status)))
+    if (pair->fails && !failed)
         return GB_NEWLY_FAILS;
     if (!before)
         return GB_ADDED;
+    /* Where solutions are meant to fail, the run itself says whether they did so rightly. */
+    bool as_meant = !failed && (new_run->checks.promises || new_run->checks.expected);
+    if (before->status == after->status || as_meant)
+        return GB_UNCHANGED;
     if (after->status == GB_STATUS_SKIPPED)
         return GB_GONE;
     bool needs_check = before->status == GB_STATUS_WRONG || before->status == GB_STATUS_MISSING;
-    return after->status == GB_STATUS_OK && gb_status_failed(before->status) &&
-                   (verified || !needs_check)
-               ? GB_FIXED
-               : GB_OTHER_VERDICT;
+    return after->status == GB_STATUS_OK && failed && (verified || !needs_check) ? GB_FIXED
+                                                                                 : GB_OTHER_VERDICT;
 }
 
-static bool is_clean_timing(const gb_record *record) {
-    return record->status == GB_STATUS_OK && gb_record_timed(record);
-}
-
-/* Other work on the machine only ever adds time, so the least of several timings is the surest. */
-static uint64_t time_of(const gb_record *record, bool judged, bool repeated) {
-    return judged ? record->cpu_ns : repeated && record->min_ns ? record->min_ns : record->total_ns;
-}
-
-static void weigh_pair(gb_changes *changes, gb_match *pair, bool judged, bool verified) {
-    const gb_record *before = pair->before, *after = pair->after;
-    pair->change = classify(before, after, verified);
-    changes->counts[pair->change]++;
-    if (!before || !after)
-        return;
-    pair->input_changed =
-        before->input_id && after->input_id && before->input_id != after->input_id;
-    changes->changed_inputs += pair->input_changed;
-    pair->old_ns = time_of(before, judged, changes->repeated);
-    pair->new_ns = time_of(after, judged, changes->repeated);
-    pair->timed = is_clean_timing(before) && is_clean_timing(after) &&
-                  before->input_id == after->input_id && pair->old_ns && pair->new_ns;
+static void weigh_pairs(gb_changes *changes, const gb_run *before, const gb_run *after) {
+    bool verified = !gb_run_is_unverified(after);
+    for (gb_match *pair = changes->pairs; pair < changes->pairs + changes->pair_count; pair++) {
+        pair->fails = pair->after && gb_record_fails_run(after, pair->after);
+        pair->change = classify(pair, before, after, verified);
+        pair->input_changed = pair->before && pair->after && pair->before->input_id &&
+                              pair->after->input_id &&
+                              pair->before->input_id != pair->after->input_id;
+        changes->counts[pair->change]++;
+        changes->changed_inputs += pair->input_changed;
+    }
 }
 
 /* Both lists end in an entry without a record. */
@@ -161,16 +159,13 @@ bool gb_match_runs(const gb_run *before, const gb_run *after, gb_changes *change
     entry *old_entries = sorted_entries(before, by_solution);
     entry *new_entries = sorted_entries(after, by_solution);
     *changes = (gb_changes){
-        .pairs = calloc(before->record_count + after->record_count + 1, sizeof(gb_match)),
-        .repeated = before->repeat > 1 && after->repeat > 1};
+        .pairs = calloc(before->record_count + after->record_count + 1, sizeof(gb_match))};
     bool ready = old_entries && new_entries && changes->pairs;
     if (ready)
         match(changes, old_entries, new_entries);
     ready = ready && join_renamed(changes, before->sets);
-    bool verified = !gb_run_is_unverified(after);
-    for (size_t i = 0; ready && i < changes->pair_count; i++)
-        weigh_pair(changes, &changes->pairs[i], before->solution_count && after->solution_count,
-                   verified);
+    if (ready)
+        weigh_pairs(changes, before, after);
     free(old_entries);
     free(new_entries);
     return ready || gb_fail_memory(error);
@@ -184,6 +179,5 @@ const char *gb_change_name(gb_change change) {
 
 void gb_changes_free(gb_changes *changes) {
     free(changes->pairs);
-    free(changes->groups);
     *changes = (gb_changes){0};
 }

@@ -1,260 +1,232 @@
+/* Which runs count, and whether the last of them passes. */
 #include "report/study/history.h"
 
 #include "base/numbers.h"
+#include "base/order.h"
+#include "report/figures.h"
 #include "result/outcome.h"
 
-#include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* Times this close are never told apart, however steady the history. */
-static const double least_case_ns = 50e3, least_group_ns = 100e3;
-
-typedef struct usual {
-    double median, noise;
-} usual;
-
-/* Three standard deviations, told from the median deviation so that one bad night does not count.
- * However wild the history, half the median is no noise. Overwrites the values. */
-static usual usual_of(double *values, size_t count) {
-    double median = gb_quantile(values, count, 0.5);
-    for (size_t i = 0; i < count; i++)
-        values[i] = fabs(values[i] - median);
-    return (usual){median, count < GB_LEAST_FOR_SPREAD
-                               ? 0
-                               : fmin(3 * 1.4826 * gb_quantile(values, count, 0.5), median / 2)};
+const char *gb_measure_name(gb_measure measure) {
+    static const char *const names[GB_MEASURE_COUNT] = {[GB_WALL] = "wall time",
+                                                        [GB_CPU] = "CPU time",
+                                                        [GB_MEMORY] = "peak memory",
+                                                        [GB_PROBLEM_TIME] = "time by problem"};
+    return names[measure];
 }
 
-static const gb_run *last_run(const gb_history *history) {
-    return &history->runs[history->count - 1].run;
-}
-
-enum {
-    SAME_THREADS = 1,
-    SAME_WORK = 2
-};
-
-static int likeness_of(const gb_history *history, size_t run) {
-    const gb_run *its = &history->runs[run].run, *last = last_run(history);
-    return SAME_THREADS * (its->machine.threads == last->machine.threads) +
-           SAME_WORK * (its->repeat == last->repeat && gb_run_reuses(its) == gb_run_reuses(last));
-}
-
-/* Of a run that judged programs, theirs counts too. */
-static double peak_memory(const gb_run *run) {
-    uint64_t peak = run->peak_memory_bytes;
-    for (size_t i = 0; run->solution_count && i < run->record_count; i++)
-        peak = GB_MAX(peak, run->records[i].peak_memory_bytes);
-    return (double)peak;
-}
-
-double gb_history_measure(const gb_history *history, size_t run, gb_measure measure) {
-    const gb_run *its = &history->runs[run].run;
-    const double values[] = {(double)its->wall_ns, history->statistics[run].cases_per_second,
-                             history->statistics[run].cells_per_second};
-    return measure == GB_MEMORY ? peak_memory(its) : values[measure];
-}
-
-/* Runs that are less like the last stand in only if there is nothing better. */
-static bool is_peer(const gb_history *history, size_t run) {
-    return likeness_of(history, run) == history->likeness;
-}
-
-static void weigh_summaries(gb_history *history, double *values) {
-    for (size_t run = 0; run + 1 < history->count; run++)
-        history->likeness = GB_MAX(history->likeness, likeness_of(history, run));
-    history->same_threads = history->likeness & SAME_THREADS;
-    history->cases_comparable = history->same_threads || last_run(history)->solution_count;
-    for (gb_measure measure = 0; measure < GB_MEASURE_COUNT; measure++) {
-        history->peers = 0;
-        for (size_t run = 0; run + 1 < history->count; run++)
-            if (is_peer(history, run)) {
-                values[history->peers++] = gb_history_measure(history, run, measure);
-                history->last_peer = run;
-            }
-        usual found = usual_of(values, history->peers);
-        gb_shift *shift = &history->shifts[measure];
-        *shift = (gb_shift){found.median, gb_history_measure(history, history->count - 1, measure),
-                            found.noise, shift->limit};
+/* A report that lost even its start time is older only if both its place and its name say so. */
+static bool may_be_last(const gb_history *history, size_t index, bool by_time) {
+    const gb_stored_run *damaged = &history->runs[index];
+    bool dated = by_time && *damaged->run.started;
+    if (!dated && index + 1 == history->count)
+        return true;
+    for (const gb_stored_run *other = history->runs;
+         by_time && other < history->runs + history->count; other++) {
+        int order = dated ? strcmp(other->run.started, damaged->run.started)
+                          : gb_natural_order(other->path, damaged->path);
+        if (order > 0 || (order == 0 && other > damaged))
+            return false;
     }
+    return by_time;
 }
 
-/* What each earlier run says of each of the last run's cases. */
-typedef struct past {
-    double
-        *times; /* case by case, run by run: as a share of the last run's, or 0 if there is none */
-    size_t *failing_since;
-    bool *streak_ended;
-} past;
+/* The damaged go first. */
+static bool belongs_after(const gb_stored_run *one, const gb_stored_run *other, bool by_time) {
+    if (one->damage || other->damage)
+        return !one->damage;
+    return by_time && strcmp(one->run.started, other->run.started) > 0;
+}
 
-static bool recall(const gb_history *history, size_t run, past *known, gb_error *error) {
-    const gb_run *last = last_run(history);
-    gb_changes changes;
-    bool counts = is_peer(history, run);
-    bool matched = gb_match_runs(&history->runs[run].run, last, &changes, error);
-    for (const gb_match *pair = changes.pairs; matched && pair < changes.pairs + changes.pair_count;
-         pair++) {
-        if (!pair->after)
-            continue;
-        size_t item = (size_t)(pair->after - last->records);
-        if (pair->timed && counts)
-            known->times[item * history->count + run] = (double)pair->old_ns / (double)pair->new_ns;
-        if (pair->before && pair->before->status == GB_STATUS_SKIPPED)
-            continue;
-        known->streak_ended[item] |= !pair->before || !gb_status_failed(pair->before->status);
-        if (!known->streak_ended[item])
-            known->failing_since[item] = run + 1;
+static bool arrange_runs(gb_history *history, gb_error *error) {
+    gb_stored_run *runs = history->runs;
+    bool by_time = history->count > 2 && !history->keep_order;
+    for (size_t i = 0; i < history->count; i++) {
+        if (runs[i].damage && may_be_last(history, i, by_time))
+            return gb_fail(error, GB_ERROR_CONTENT, "%s", runs[i].damage);
+        if (by_time && !runs[i].damage && !*runs[i].run.started)
+            return gb_fail(error, GB_ERROR_CONTENT,
+                           "%s: it has no start time; give the reports oldest first, with "
+                           "--keep-order",
+                           runs[i].path);
     }
-    gb_changes_free(&changes);
-    return matched;
-}
-
-static const double *times_of(const gb_history *history, const past *known, const gb_match *pair) {
-    return known->times + (size_t)(pair->after - last_run(history)->records) * history->count;
-}
-
-static usual usual_time(const gb_history *history, const past *known, const gb_match *pair,
-                        double *values) {
-    size_t count = 0;
-    for (size_t run = 0; run + 1 < history->count; run++)
-        if (times_of(history, known, pair)[run] > 0)
-            values[count++] = times_of(history, known, pair)[run] * (double)pair->new_ns;
-    return usual_of(values, count);
-}
-
-/* A group's noise is that of its totals, since a slow night slows all its cases. */
-static void weigh_group(gb_history *history, const past *known, size_t index, double *values) {
-    gb_changes *changes = &history->changes;
-    size_t count = 0;
-    for (size_t run = 0; run + 1 < history->count; run++) {
-        double then = 0, usually = 0;
-        for (const gb_match *pair = changes->pairs; pair < changes->pairs + changes->pair_count;
-             pair++)
-            if (pair->timed && pair->group == index && times_of(history, known, pair)[run] > 0) {
-                then += times_of(history, known, pair)[run] * (double)pair->new_ns;
-                usually += (double)pair->old_ns;
-            }
-        if (usually > 0)
-            values[count++] = then / usually;
+    /* By insertion, so that runs of the same second stay as they were given. */
+    for (size_t i = 1; i < history->count; i++) {
+        gb_stored_run taken = runs[i];
+        size_t place = i;
+        for (; place && belongs_after(&runs[place - 1], &taken, by_time); place--)
+            runs[place] = runs[place - 1];
+        runs[place] = taken;
     }
-    gb_speed_group *group = &changes->groups[index];
-    usual share = usual_of(values, count);
-    group->old_ns *= share.median;
-    if (count >= GB_LEAST_FOR_SPREAD)
-        group->real = fabs(group->new_ns - group->old_ns) >
-                      fmax(share.noise / share.median * group->old_ns, least_group_ns);
+    for (; history->runs->damage; history->runs++, history->count--) {
+        if (history->count == 1)
+            return gb_fail(error, GB_ERROR_CONTENT, "%s", history->runs->damage);
+        gb_document_say(&history->study.document, GB_BLOCK_WARNING, "left out: %s",
+                        history->runs->damage);
+    }
+    history->lost = history->count == 1 && history->runs != runs;
+    return true;
 }
 
-static bool weigh_trend(gb_history *history, const past *known, double *values, gb_error *error) {
-    gb_changes *changes = &history->changes;
-    gb_match *end = changes->pairs + changes->pair_count;
-    for (gb_match *pair = changes->pairs; pair < end; pair++) {
-        if (!pair->after)
-            continue;
-        size_t since = known->failing_since[pair->after - last_run(history)->records];
-        pair->failing_since = (since ? since : history->count) - 1;
-        if (!pair->new_ns)
-            pair->new_ns =
-                last_run(history)->solution_count ? pair->after->cpu_ns : pair->after->total_ns;
-        pair->old_ns = (uint64_t)llround(usual_time(history, known, pair, values).median);
-        pair->timed = pair->old_ns != 0;
-    }
-    if (!gb_weigh_speeds(changes, error))
-        return false;
-    for (gb_match *pair = changes->pairs; history->peers >= GB_LEAST_FOR_SPREAD && pair < end;
-         pair++)
-        if (pair->timed) {
-            double change = (double)pair->new_ns - (double)pair->old_ns;
-            double noise = fmax(usual_time(history, known, pair, values).noise,
-                                fmax(GB_DRIFT * (double)pair->old_ns, least_case_ns));
-            pair->beyond_noise_ns = fabs(change) > noise ? change - copysign(noise, change) : 0;
+static bool skip_to_since(gb_history *history, gb_error *error) {
+    for (size_t i = 0; i < history->count; i++)
+        if (strcmp(history->since, gb_run_title(&history->runs[i])) == 0 ||
+            strcmp(history->since, history->runs[i].path) == 0) {
+            history->runs += i;
+            history->count -= i;
+            return true;
         }
-    for (size_t i = 0; i < changes->group_count; i++)
-        weigh_group(history, known, i, values);
-    return true;
+    return gb_fail(error, GB_ERROR_USAGE, "--since: no report has the label or the name '%s'",
+                   history->since);
 }
 
-static bool weigh_cases(gb_history *history, double *values, gb_error *error) {
-    const gb_run *last = last_run(history);
-    if (!gb_match_runs(&history->runs[history->count - 2].run, last, &history->changes, error))
-        return false;
-    if (history->count == 2)
-        return gb_weigh_speeds(&history->changes, error);
-    size_t cases = last->record_count + 1;
-    past known = {calloc(cases, history->count * sizeof(double)), calloc(cases, sizeof(size_t)),
-                  calloc(cases, sizeof(bool))};
-    bool fine = (known.times && known.failing_since && known.streak_ended) || gb_fail_memory(error);
-    for (size_t run = history->count - 1; fine && run-- > 0;)
-        fine = recall(history, run, &known, error);
-    fine = fine && weigh_trend(history, &known, values, error);
-    free(known.times);
-    free(known.failing_since);
-    free(known.streak_ended);
-    return fine;
+static void fail_for_cases(gb_study *study, size_t count, const char *of_one, const char *of_many) {
+    if (count)
+        gb_study_fail(study, "%zu %s", count, count == 1 ? of_one : of_many);
 }
 
-static bool check_gate(gb_history *history, gb_measure measure, const char *name, gb_error *error) {
-    const gb_shift *shift = &history->shifts[measure];
-    if (shift->limit >= 0 && (shift->before <= 0 || shift->after <= 0))
-        return gb_fail(error, GB_ERROR_CONTENT, "the reports give no %s to compare", name);
-    if (gb_shift_fails(shift))
-        gb_run_add_reason(&history->study.run, GB_REASON_FINDING,
-                          "The %s grew by %.0f%%, and the limit is %g%%", name,
-                          100 * (shift->after / shift->before - 1), shift->limit);
-    return true;
+/* Promises, --expect and shards concern a run as a whole, and it has its own word on them. */
+static void carry_reasons(gb_history *history) {
+    const gb_run *last = gb_last_run(history);
+    if (!gb_run_reason_count(last))
+        return;
+    gb_study_say(&history->study, "%s",
+                 last->checks.promises && gb_run_find_reason(last, GB_REASON_FINDING)
+                     ? "a promise is broken"
+                     : "the last run did not pass");
+    for (const gb_reason *reason = last->outcome.reasons; reason; reason = reason->next)
+        gb_run_add_reason(&history->study.run, GB_REASON_FINDING, "%s", reason->message);
+    history->study.run.outcome.lost_reason |= last->outcome.lost_reason;
 }
 
-static bool conclude(gb_history *history, gb_error *error) {
+/* 0 for nothing, 1 for its inputs, 2 for its answers. */
+static int depth_of_checks(const gb_run *run) {
+    return strcmp(run->command, "validate") == 0                            ? 1
+           : strcmp(run->command, "list") == 0 || gb_run_is_unverified(run) ? 0
+                                                                            : 2;
+}
+
+static void gate_checks(gb_history *history) {
+    int deepest = history->previous ? depth_of_checks(history->previous) : 0;
+    for (size_t run = 0; run < history->count; run++)
+        deepest = GB_MAX(deepest, depth_of_checks(&history->runs[run].run));
+    if (depth_of_checks(gb_last_run(history)) < deepest)
+        gb_study_fail(&history->study, "the last run checked no %s, but an earlier one did",
+                      deepest == 1 ? "input" : "answer");
+}
+
+static size_t count_figures(const gb_history *history, gb_measure measure, gb_judgement least,
+                            gb_judgement most) {
+    size_t count = 0;
+    for (const gb_tracked *each = history->figures; each < history->figures + history->figure_count;
+         each++)
+        count += each->measure == measure && each->gauge.judgement >= least &&
+                 each->gauge.judgement <= most;
+    return count;
+}
+
+const char *gb_history_idle_gate(const gb_history *history, gb_measure measure) {
+    if (history->limits[measure] < 0 || (history->count == 1 && !history->lost))
+        return NULL;
+    if (gb_history_obstacle(history, measure))
+        return gb_history_obstacle(history, measure);
+    if (count_figures(history, measure, GB_BETTER, GB_OVER_LIMIT))
+        return NULL;
+    return measure == GB_PROBLEM_TIME ? "no case is ok and timed on the same input as before"
+           : gb_run_measure(gb_last_run(history), measure) > 0
+               ? "no earlier run has this figure and any of the cases"
+               : "the last report does not give it";
+}
+
+static void gate_measure(gb_history *history, gb_measure measure) {
     gb_study *study = &history->study;
-    const gb_changes *changes = &history->changes;
-    size_t failing = changes->counts[GB_NEWLY_FAILS], gone = changes->counts[GB_GONE], slow = 0;
-    for (size_t i = 0; i < changes->group_count; i++)
-        slow += gb_too_slow(&changes->groups[i], history->fail_slower);
+    const char *idle = gb_history_idle_gate(history, measure);
+    size_t over = count_figures(history, measure, GB_OVER_LIMIT, GB_OVER_LIMIT);
+    if (idle) {
+        gb_study_say(study, "the %s has no baseline", gb_measure_name(measure));
+        gb_run_add_reason(&study->run, GB_REASON_FINDING,
+                          "The gate on %s has nothing to compare: %s", gb_measure_name(measure),
+                          idle);
+    } else if (measure == GB_PROBLEM_TIME) {
+        fail_for_cases(study, over, "problem is too slow", "problems are too slow");
+    } else if (over) {
+        const gb_gauge *gauge = &history->figures[measure].gauge;
+        gb_study_fail(study, "the %s grew by %.0f%%, and the limit is %g%%",
+                      gb_measure_name(measure), 100 * (gauge->now / gauge->level - 1),
+                      gauge->limit);
+    }
+}
+
+/* What fails no gate is still no good news. */
+static void tell_the_rest(gb_history *history) {
+    gb_study *study = &history->study;
+    const gb_run *last = gb_last_run(history);
+    bool passes = !gb_run_reason_count(&study->run);
+    if (passes)
+        gb_study_say(study, "%s",
+                     history->count > 1 ? "no case newly fails" : "there is no history yet");
+    size_t said = strlen(study->headline);
+    size_t failing = gb_run_failures(last) - history->changes.counts[GB_NEWLY_FAILS];
     if (failing)
-        gb_run_add_reason(&study->run, GB_REASON_FINDING, "%zu %s", failing,
-                          failing == 1 ? "case newly fails" : "cases newly fail");
-    if (gone)
-        gb_run_add_reason(&study->run, GB_REASON_FINDING, "%zu %s gone", gone,
-                          gone == 1 ? "case is" : "cases are");
-    if (slow)
-        gb_run_add_reason(&study->run, GB_REASON_FINDING, "%zu %s too slow", slow,
-                          slow == 1 ? "problem is" : "problems are");
-    if (!check_gate(history, GB_WALL, "wall time", error) ||
-        !check_gate(history, GB_MEMORY, "peak memory", error))
-        return false;
-    const gb_shift *wall = &history->shifts[GB_WALL];
-    size_t still = history->statistics[history->count - 1].tally.failed;
-    char *text = study->headline;
-    if (study->run.outcome.reasons)
-        snprintf(text, sizeof study->headline, "%s", study->run.outcome.reasons->message);
-    else
-        snprintf(text, sizeof study->headline, "No case newly fails%s",
-                 still                                     ? ", but some still do"
-                 : gb_run_is_unverified(last_run(history)) ? ", but none was verified"
-                                                           : "");
-    if (!study->run.outcome.reasons && wall->before > 0)
-        snprintf(text + strlen(text), sizeof study->headline - strlen(text),
-                 "; the wall time is %.2fx what it was", wall->after / wall->before);
-    return true;
+        gb_study_say(study, "%zu case%s %sfail%s", failing, gb_plural(failing),
+                     history->previous ? "still " : "", failing == 1 ? "s" : "");
+    if (passes && gb_run_is_unverified(last))
+        gb_study_say(study, "none was verified");
+    for (gb_measure measure = 0; measure < GB_PROBLEM_TIME; measure++) {
+        const gb_gauge *gauge = &history->figures[measure].gauge;
+        if (gauge->judgement == GB_WORSE || gauge->judgement == GB_EXCUSED)
+            gb_study_say(study, "the %s is %.2fx its baseline", gb_measure_name(measure),
+                         gauge->now / gauge->level);
+    }
+    size_t slower = count_figures(history, GB_PROBLEM_TIME, GB_WORSE, GB_EXCUSED);
+    if (slower)
+        gb_study_say(study, "%zu %s slower", slower, slower == 1 ? "problem is" : "problems are");
+    study->doubtful = history->count == 1 || strlen(study->headline) > said;
+    gb_judgement wall = history->figures[GB_WALL].gauge.judgement;
+    if (passes && (wall == GB_STEADY || wall == GB_BETTER))
+        gb_study_say(study, "the wall time is %s",
+                     wall == GB_STEADY ? "steady" : "below its baseline");
+}
+
+static void conclude(gb_history *history) {
+    const size_t *counts = history->changes.counts;
+    carry_reasons(history);
+    fail_for_cases(&history->study, counts[GB_NEWLY_FAILS], "case newly fails", "cases newly fail");
+    fail_for_cases(&history->study, counts[GB_GONE], "case is gone", "cases are gone");
+    gate_checks(history);
+    for (gb_measure measure = 0; measure < GB_MEASURE_COUNT; measure++)
+        gate_measure(history, measure);
+    tell_the_rest(history);
 }
 
 bool gb_history_weigh(gb_history *history, gb_error *error) {
-    double *values = gb_allocate(history->count, sizeof *values, error);
-    bool fine = values && (history->statistics =
-                               gb_allocate(history->count, sizeof *history->statistics, error));
-    for (size_t run = 0; fine && run < history->count; run++)
-        fine = gb_run_statistics(&history->runs[run].run, &history->statistics[run], error);
-    if (fine)
-        weigh_summaries(history, values);
-    fine = fine && weigh_cases(history, values, error) && conclude(history, error);
-    free(values);
-    return fine;
+    if (!arrange_runs(history, error))
+        return false;
+    history->previous = history->count > 1 ? &history->runs[history->count - 2].run : NULL;
+    const gb_run *last = gb_last_run(history), nothing = {0};
+    /* A first night has no news. Where the history is lost, no failure can be shown to be old. */
+    const gb_run *before = history->previous ? history->previous : history->lost ? &nothing : last;
+    if ((history->since && !skip_to_since(history, error)) ||
+        !gb_match_runs(before, last, &history->changes, error) ||
+        !(history->statistics = gb_allocate(history->count, sizeof(gb_statistics), error)))
+        return false;
+    for (size_t run = 0; run < history->count; run++)
+        if (!gb_run_statistics(&history->runs[run].run, &history->statistics[run], error))
+            return false;
+    if (!gb_history_track(history, error))
+        return false;
+    conclude(history);
+    gb_history_warn(history);
+    return gb_history_describe(history, error);
 }
 
 void gb_history_free(gb_history *history) {
     free(history->statistics);
-    gb_document_free(&history->doubts);
+    free(history->figures);
+    free(history->pasts);
+    gb_buffer_free(&history->vanished);
     gb_changes_free(&history->changes);
     gb_study_free(&history->study);
 }

@@ -77,6 +77,7 @@ static bool plan_bench(const cli_arguments *arguments, gb_bench *bench, gb_error
         return false;
     gb_arena *arena = &bench->study.run.arena;
     bench->rounds = arguments->rounds ? arguments->rounds : DEFAULT_ROUNDS;
+    bench->cpus = gb_usable_cpus();
     gb_buffer list = {0};
     for (size_t index = 0; kernels >> index; index++)
         for (unsigned threads = 1; kernels >> index & 1 && threads <= GB_MAX_THREADS; threads++) {
@@ -171,10 +172,8 @@ static bool passed(bencher *self, gb_driver *driver) {
     gb_driver_finish(driver);
     gb_driver_release(driver);
     gb_remove_tree(self->outputs);
-    if (gb_cancelled(cli_interrupts())) {
-        gb_run_add_reason(outcome, GB_REASON_INTERRUPTED, "the run was interrupted");
+    if (gb_cancelled(cli_interrupts()))
         return false;
-    }
     if (run->outcome.passed)
         return true;
     cli_print_run(run, self->arguments);
@@ -210,11 +209,18 @@ static bool measure(bencher *self, gb_configuration *setting, size_t round, gb_e
  * that a drifting machine favours no setting. */
 static bool take_turns(bencher *self, gb_error *error) {
     gb_bench *bench = &self->bench;
-    for (size_t turn = 0; turn <= bench->rounds; turn++)
-        for (size_t i = 0; i < bench->count && !gb_run_reason_count(&bench->study.run); i++)
-            if (!measure(self, &bench->configurations[turn % 2 ? bench->count - 1 - i : i],
-                         turn ? turn - 1 : 0, error))
-                return false;
+    gb_run *outcome = &bench->study.run;
+    for (size_t turn = 0; turn <= bench->rounds; turn++) {
+        for (size_t i = 0; i < bench->count; i++) {
+            gb_configuration *setting = &bench->configurations[turn % 2 ? bench->count - 1 - i : i];
+            bool measured = measure(self, setting, turn ? turn - 1 : 0, error);
+            if (gb_cancelled(cli_interrupts()))
+                gb_run_add_reason(outcome, GB_REASON_INTERRUPTED, "the run was interrupted");
+            if (!measured || gb_run_reason_count(outcome))
+                return gb_run_reason_count(outcome);
+        }
+        bench->finished = turn;
+    }
     return true;
 }
 
@@ -241,16 +247,15 @@ static bool prepare(bencher *self, gb_error *error) {
 int cli_bench(const cli_arguments *arguments) {
     bencher self = {.arguments = arguments};
     gb_study *study = &self.bench.study;
+    study->bench = &self.bench;
     gb_error error;
     bool done = prepare(&self, &error) && take_turns(&self, &error);
     remove_scratch(&self);
     if (done) {
         gb_bench_conclude(&self.bench);
         cli_view view = cli_view_of(arguments);
-        if (!view.quiet) {
-            cli_print_document(&view, &study->document);
-            fprintf(view.stream, "%s.\n", gb_study_headline(study));
-        }
+        cli_print_finding(&view, study);
+        cli_print_document(&view, &study->document);
     }
     int status = done ? cli_conclude(arguments, &self.reports, &self.scout.gate, &study->run)
                       : cli_trouble(&error);

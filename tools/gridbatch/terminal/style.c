@@ -1,6 +1,7 @@
 #include "terminal/style.h"
 
 #include "io/output_file.h"
+#include "report/report.h"
 #include "terminal/print.h"
 
 #include <stdarg.h>
@@ -10,7 +11,7 @@ FILE *cli_results_stream(const cli_arguments *arguments) {
     gb_place place;
     gb_error unused;
     for (size_t i = 0; i < arguments->reports.count; i++)
-        if (gb_find_place(arguments->reports.items[i], &place, &unused) &&
+        if (gb_find_place(gb_report_path(arguments->reports.items[i]), &place, &unused) &&
             place.fd == STDOUT_FILENO)
             return stderr;
     return stdout;

@@ -1,7 +1,7 @@
 /* A finished run, for people. */
 #pragma once
 
-#include "report/document.h"
+#include "report/study/study.h"
 #include "terminal/style.h"
 
 #include <stdio.h>
@@ -10,5 +10,6 @@
  * --quiet, --verbose and --color. */
 void cli_print_run(const gb_run *run, const cli_arguments *arguments);
 
-/* Prints the blocks that the document has so far. */
 void cli_print_document(const cli_view *view, const gb_document *document);
+/* The headline, and the reasons that it leaves out. */
+void cli_print_finding(const cli_view *view, const gb_study *study);

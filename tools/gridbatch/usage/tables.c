@@ -90,15 +90,18 @@ const cli_command cli_commands[CLI_COMMAND_COUNT] = {
                     "gridbatch report out/report.json --report report.html\n"
                     "gridbatch report out/report-*.json --report merged.json"},
     [CLI_COMPARE] =
-        {"compare", "OLD.json... NEW.json", 2, ANY, CLI_FILES, false,
-         "Show what changed from run to run",
-         "Give the reports oldest first; three or more make a trend. Exits with 1 if a case newly "
-         "fails or is gone, or if the last run is over a limit that a --fail option sets.",
+        {"compare", "REPORT.json...", 1, ANY, CLI_FILES, false,
+         "Hold the last run against the earlier ones",
+         "Two reports are the old and the new; more are put in the order of their start times. "
+         "Exits with 1 if a case newly fails or is gone, a promise is broken, or a figure is over "
+         "the limit that a --fail option sets. A figure's baseline is the median of its best three "
+         "runs in a row.",
          "gridbatch compare old.json new.json --fail-slower 25\n"
-         "gridbatch compare nightly/*.json --fail-wall 20 --report trend.html"},
+         "gridbatch compare nightly/*.json --fail-cpu 20 --report trend.html\n"
+         "gridbatch compare nightly/*.json --fail-cpu 20 --since v2.0"},
     [CLI_BENCH] =
         {"bench", "SET...", 1, ANY, CLI_FILES, false,
-         "Measure how a set's run scales, and what limits it",
+         "Find the best thread count for a set, and what limits its run",
          "Runs the set under each setting in turn, and holds each against the floor: the same "
          "reads and writes with no computing. It works in a scratch folder and leaves nothing.",
          "gridbatch bench tests\n"
@@ -277,11 +280,11 @@ const cli_option cli_options[] = {
     {FLAG("fail-fast", fail_fast), SETS, .help = "Stop at the first failure"},
     {NUMBER("repeat", "N", repeat), SETS, .help = "Time each case N times, after a warm-up",
      .min = 1, .max = 1e5},
-    {TEXTS("report", "FILE", reports), SETS | REPORT,
-     .help = "Write a .json, .csv, .xml (JUnit), .html or .md report, or with '-' JSON to standard "
-             "output; may be repeated",
+    {TEXTS("report", "FILE", reports), SETS | REPORT | COMPARE,
+     .help = "Write a .json, .csv, .xml (JUnit), .html or .md report. md:PATH and so on take any "
+             "name, and '-' is JSON to standard output. May be repeated",
      .completion = CLI_FILES},
-    {TEXTS("report", "FILE", reports), COMPARE | BENCH,
+    {TEXTS("report", "FILE", reports), BENCH,
      .help = "Write a .json, .csv, .html or .md report, or with '-' JSON to standard output; may "
              "be repeated",
      .completion = CLI_FILES},
