@@ -61,9 +61,12 @@ char *gb_reports_add_directory(gb_reports *reports, const gb_ledger *ledger, gb_
 
 static bool set_aside(const gb_gate *gate, const gb_target *target, const char *path,
                       const char *old_path, gb_error *error) {
+    if (gb_report_kind_of(path) == GB_NO_REPORT)
+        return true;
     gb_error refusal;
-    if (gb_report_kind_of(path) == GB_NO_REPORT || !gb_gate_allows(gate, target, &refusal) ||
-        rename(path, old_path) == 0 || errno == ENOENT)
+    if (!gb_gate_allows(gate, target, &refusal))
+        return refusal.kind != GB_ERROR_MEMORY || gb_fail_memory(error);
+    if (rename(path, old_path) == 0 || errno == ENOENT)
         return true;
     gb_error_set_errno(error, errno, "%s: cannot set this older report aside", path);
     /* The run ends here, and the old verdict must not stand for it. */
