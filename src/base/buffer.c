@@ -10,6 +10,12 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+static _Thread_local gb_allowance *thread_allowance;
+
+void gb_use_allowance(gb_allowance *allowance) {
+    thread_allowance = allowance;
+}
+
 /* A huge case spends a third of its time on first touching small pages. A block this large is a
  * mapping of its own, and the advice covers all of it, or realloc could no longer move it whole. */
 static void ask_for_huge_pages(char *data, size_t capacity) {
@@ -23,11 +29,16 @@ bool gb_buffer_reserve(gb_buffer *buffer, size_t capacity) {
     if (buffer->data && capacity <= buffer->capacity)
         return true;
     capacity = GB_MAX(capacity, buffer->capacity + buffer->capacity / 2 + 64);
-    char *data = realloc(buffer->data, capacity);
+    gb_allowance *allowance = thread_allowance;
+    int64_t growth = (int64_t)GB_MIN(capacity - buffer->capacity, INT64_MAX / 4);
+    bool allowed = !allowance || allowance->covers(allowance, allowance->held + growth);
+    char *data = allowed ? realloc(buffer->data, capacity) : NULL;
     if (!data) {
         buffer->failed = true;
         return false;
     }
+    if (allowance)
+        allowance->held += growth;
     ask_for_huge_pages(data, capacity);
     buffer->data = data;
     buffer->capacity = capacity;
@@ -81,6 +92,8 @@ void gb_buffer_clear(gb_buffer *buffer) {
 }
 
 void gb_buffer_free(gb_buffer *buffer) {
+    if (thread_allowance)
+        thread_allowance->held -= (int64_t)buffer->capacity;
     free(buffer->data);
     *buffer = (gb_buffer){0};
 }

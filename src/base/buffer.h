@@ -12,6 +12,16 @@ typedef struct gb_buffer {
     bool failed; /* stays set once memory ran out, so a series of appends needs one check */
 } gb_buffer;
 
+/* Lets a thread account for what its buffers hold, which is nearly all the memory of a case. */
+typedef struct gb_allowance {
+    int64_t held;
+    /* Asked before that grows to `bytes`. A refusal is as if memory had run out. */
+    bool (*covers)(struct gb_allowance *allowance, int64_t bytes);
+} gb_allowance;
+
+/* For the calling thread, from now on. NULL ends that. */
+void gb_use_allowance(gb_allowance *allowance);
+
 /* Makes room for `capacity` bytes in all, keeping the content. Growth is amortised. */
 bool gb_buffer_reserve(gb_buffer *buffer, size_t capacity);
 /* Also serves as a growable array: append whole elements, and cast `data`. */

@@ -1,20 +1,22 @@
 #include "batch/budget.h"
 
 #include "base/memory.h"
+#include "base/numbers.h"
 
 #include <malloc.h>
 
 enum {
-    PROCESS_BYTES = 16 << 20 /* code, libraries and records */
+    PROCESS_BYTES = 16 << 20 /* at least: code, libraries, cases and records */
 };
 
 void gb_budget_init(gb_budget *budget, uint64_t bytes) {
+    uint64_t taken = GB_MAX(PROCESS_BYTES, bytes ? gb_resident_memory() + PROCESS_BYTES / 2 : 0);
     if (!bytes)
         bytes = gb_free_memory() / 5 * 4;
     *budget = (gb_budget){PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER,
-                          .total = !bytes                  ? UINT64_MAX
-                                   : bytes > PROCESS_BYTES ? bytes - PROCESS_BYTES
-                                                           : 0};
+                          .total = !bytes          ? UINT64_MAX
+                                   : bytes > taken ? bytes - taken
+                                                   : 0};
 }
 
 void gb_budget_destroy(gb_budget *budget) {
@@ -25,8 +27,12 @@ void gb_budget_destroy(gb_budget *budget) {
 bool gb_budget_cover(gb_budget *budget, uint64_t *share, uint64_t need) {
     if (need <= *share)
         return need > *share / 2 || !__atomic_load_n(&budget->waiting, __ATOMIC_RELAXED);
+    return gb_budget_extend(budget, share, need);
+}
+
+bool gb_budget_extend(gb_budget *budget, uint64_t *share, uint64_t need) {
     pthread_mutex_lock(&budget->lock);
-    bool fits = budget->used - *share + need <= budget->total;
+    bool fits = budget->used == *share || budget->used - *share + need <= budget->total;
     if (fits) {
         budget->used += need - *share;
         *share = need;

@@ -101,11 +101,30 @@ void gb_loop_announce(gb_loop *self, size_t turn) {
     pthread_mutex_unlock(&self->progress_lock);
 }
 
-static void close_worker(gb_loop *self, void **worker, uint64_t *share, uint64_t next_need) {
-    if (*worker)
-        self->job->close_worker(*worker);
-    *worker = NULL;
-    gb_budget_exchange(&self->budget, share, next_need);
+/* What one thread holds. */
+typedef struct hands {
+    gb_allowance allowance; /* first, so that a pointer to it is one to all */
+    gb_loop *loop;
+    void *worker;
+    uint64_t share;   /* of the budget */
+    uint64_t refused; /* what the case at hand asked for in vain, or 0 */
+} hands;
+
+static bool covers(gb_allowance *allowance, int64_t bytes) {
+    hands *own = (hands *)allowance;
+    uint64_t need = WORKER_BYTES + (uint64_t)GB_MAX(bytes, 0);
+    if (need <= own->share || gb_budget_extend(&own->loop->budget, &own->share, need))
+        return true;
+    own->refused = need;
+    return false;
+}
+
+static void close_worker(hands *own, uint64_t next_need) {
+    if (own->worker)
+        own->loop->job->close_worker(own->worker);
+    own->worker = NULL;
+    own->allowance.held = 0;
+    gb_budget_exchange(&own->loop->budget, &own->share, next_need);
 }
 
 static bool may_go_on(const gb_loop *self, gb_error *error) {
@@ -113,24 +132,36 @@ static bool may_go_on(const gb_loop *self, gb_error *error) {
            (!self->job->set || gb_set_is_sound(self->job->set, error));
 }
 
+/* A case that outgrows its estimate, and finds no room, gives way and starts again. */
+static void take_within_budget(hands *own, size_t turn, gb_record *record) {
+    gb_loop *self = own->loop;
+    gb_error unused;
+    for (uint64_t need = gb_loop_need(self, turn); need; need = 2 * own->refused) {
+        if (own->refused || !gb_budget_cover(&self->budget, &own->share, need))
+            close_worker(own, need);
+        own->refused = 0;
+        gb_record_reset(record);
+        if (!may_go_on(self, &unused))
+            return;
+        gb_use_allowance(&own->allowance);
+        gb_loop_take_turn(self, turn, &own->worker, record);
+        gb_use_allowance(NULL);
+    }
+}
+
 static void work(void *context, unsigned thread) {
     gb_loop *self = context;
     const gb_loop_options *options = self->options;
-    void *worker = NULL;
-    uint64_t share = 0, disk_reads = 0;
+    hands own = {.allowance.covers = covers, .loop = self};
+    uint64_t disk_reads = 0;
     for (gb_error error; may_go_on(self, &error);) {
         size_t turn = __atomic_fetch_add(&self->next, 1, __ATOMIC_RELAXED);
         if (turn >= self->progress.total)
             break;
         gb_record *record = &self->run->records[self->queue[turn].item];
-        uint64_t need = gb_loop_need(self, turn);
-        if (!gb_budget_cover(&self->budget, &share, need)) {
-            close_worker(self, &worker, &share, need);
-            if (!may_go_on(self, &error))
-                break;
-        }
+
         gb_read_ahead_note(&self->ahead, turn, &disk_reads);
-        gb_loop_take_turn(self, turn, &worker, record);
+        take_within_budget(&own, turn, record);
         if (record->status == GB_STATUS_SKIPPED)
             continue;
         record->thread = thread;
@@ -138,7 +169,7 @@ static void work(void *context, unsigned thread) {
             gb_cancel_raise(&self->stop);
         gb_loop_announce(self, turn);
     }
-    close_worker(self, &worker, &share, 0);
+    close_worker(&own, 0);
 }
 
 static bool run_threads(gb_loop *self, unsigned wanted, gb_error *error) {
@@ -154,9 +185,18 @@ bool gb_loop_run(const gb_job *job, const gb_loop_options *options, gb_run *run,
     if (!fill_queue(&self))
         return gb_fail_memory(error);
     unsigned wanted = (unsigned)GB_MIN(options->threads, self.progress.total);
+    unsigned files = job->runs_programs ? GB_FILES_OF_A_RUNNER : GB_FILES_OF_A_WORKER;
+    unsigned allowed =
+        wanted ? gb_threads_within_limits(wanted, 2 * gb_loop_need(&self, 0), files) : 0;
+    if (allowed < wanted)
+        run->machine.threads = wanted = allowed;
     gb_budget_init(&self.budget, wanted > 1 ? options->memory_budget : UINT64_MAX);
-    self.ahead = (gb_read_ahead){job->set, self.queue, self.progress.total,
-                                 .with_expected = job->reads_expected};
+    self.ahead = (gb_read_ahead){job->set,
+                                 self.queue,
+                                 self.progress.total,
+                                 .with_expected = job->reads_expected,
+                                 .workers = wanted,
+                                 .worker_files = files};
     gb_read_ahead_begin(&self.ahead);
     bool ran = (options->crew.run ? options->crew.run : run_threads)(&self, wanted, error);
     gb_read_ahead_end(&self.ahead);

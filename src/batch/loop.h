@@ -18,6 +18,7 @@ typedef struct gb_job {
     const gb_set *set;
     double memory_per_weight; /* the most bytes that a worker holds, for each of a case's weight */
     bool reads_expected;
+    bool runs_programs;
 } gb_job;
 
 typedef struct gb_progress {

@@ -1,6 +1,7 @@
 #include "batch/read_ahead.h"
 
 #include "base/numbers.h"
+#include "batch/threads.h"
 
 #include <fcntl.h>
 #include <sys/resource.h>
@@ -8,9 +9,11 @@
 #include <unistd.h>
 
 enum {
-    /* Bounds, so that a set larger than memory does not evict what it has just fetched. */
+    /* Bounds for every four workers, so that a set larger than memory does not evict what it has
+     * just fetched. */
     AHEAD_CASES = 16,
     AHEAD_BYTES = 64 << 20,
+    FETCHERS = 12,
     STEP_BYTES = 4 << 20,
     STACK_BYTES = 512 * 1024
 };
@@ -28,12 +31,17 @@ static void fetch_file(const gb_read_ahead *self, const gb_file *file, int nowhe
     close(fd);
 }
 
+static size_t depth(const gb_read_ahead *self) {
+    return (self->workers + 3) / 4;
+}
+
 static bool has_room(gb_read_ahead *self) {
     self->fetched = GB_MAX(self->fetched, self->taken);
     uint64_t bytes = 0;
     for (size_t at = self->taken; at < self->fetched; at++)
         bytes += self->queue[at].weight;
-    return self->fetched < GB_MIN(self->taken + AHEAD_CASES, self->count) && bytes < AHEAD_BYTES;
+    return self->fetched < GB_MIN(self->taken + depth(self) * AHEAD_CASES, self->count) &&
+           bytes < depth(self) * AHEAD_BYTES;
 }
 
 static void *fetch(void *context) {
@@ -66,7 +74,11 @@ static void start(gb_read_ahead *self) {
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, STACK_BYTES);
-    while (self->thread_count < GB_MIN(GB_FETCHERS, self->count - self->taken) &&
+    /* Each opens two files, and takes none that a worker needs. */
+    unsigned reserved = self->workers * self->worker_files;
+    unsigned spare = gb_spare_descriptors(reserved + 2 * GB_MOST_FETCHERS);
+    size_t wanted = GB_MIN(depth(self) * FETCHERS, spare > reserved ? (spare - reserved) / 2 : 0);
+    while (self->thread_count < GB_MIN(wanted, self->count - self->taken) &&
            pthread_create(&self->threads[self->thread_count], &attributes, fetch, self) == 0)
         self->thread_count++;
     pthread_attr_destroy(&attributes);

@@ -8,7 +8,7 @@
 #include <pthread.h>
 
 enum {
-    GB_FETCHERS = 12
+    GB_MOST_FETCHERS = 64
 };
 
 /* A place in the loop's queue. */
@@ -22,13 +22,14 @@ typedef struct gb_read_ahead {
     const gb_turn *queue;
     size_t count;
     bool with_expected;
+    unsigned workers, worker_files; /* how many there are, and the descriptors that each needs */
     /* The rest is its own. */
     pthread_mutex_t lock;
     pthread_cond_t moved;
     bool started; /* atomic */
     gb_cancel stop;
     size_t taken, fetched; /* how far workers and fetchers have come in the queue */
-    pthread_t threads[GB_FETCHERS];
+    pthread_t threads[GB_MOST_FETCHERS];
     unsigned thread_count;
 } gb_read_ahead;
 

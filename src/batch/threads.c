@@ -1,5 +1,9 @@
 #include "batch/threads.h"
 
+#include "base/memory.h"
+#include "base/numbers.h"
+
+#include <fcntl.h>
 #include <omp.h>
 #include <pthread.h>
 #include <stdlib.h>
@@ -20,6 +24,32 @@ void gb_keep_stacks_large(void) {
         pthread_attr_setstacksize(&attributes, UNLIMITED_STACK_BYTES) == 0)
         pthread_setattr_default_np(&attributes);
     pthread_attr_destroy(&attributes);
+}
+
+unsigned gb_spare_descriptors(unsigned most) {
+    struct rlimit limit = {0};
+    getrlimit(RLIMIT_NOFILE, &limit);
+    unsigned spare = 0;
+    for (int fd = 0; spare < most && (rlim_t)fd < limit.rlim_cur; fd++)
+        spare += fcntl(fd, F_GETFD) < 0;
+    return spare;
+}
+
+unsigned gb_threads_within_limits(unsigned wanted, uint64_t bytes, unsigned files) {
+    enum {
+        ARENA_BYTES = 128 << 20 /* that malloc maps for a thread, to keep half */
+    };
+    if (wanted < 2)
+        return wanted;
+    pthread_attr_t attributes;
+    size_t stack = 0;
+    if (pthread_getattr_default_np(&attributes) == 0) {
+        pthread_attr_getstacksize(&attributes, &stack);
+        pthread_attr_destroy(&attributes);
+    }
+    uint64_t by_memory = gb_spare_addresses() / (stack + ARENA_BYTES + bytes);
+    unsigned by_files = gb_spare_descriptors(wanted * files) / files;
+    return (unsigned)GB_MAX(1, GB_MIN(by_memory, by_files));
 }
 
 static void *pass_gate(void *gate) {

@@ -146,6 +146,7 @@ bool gb_run_programs(const gb_program_plan *plan, gb_driver *driver, gb_error *e
     job.open_worker = open_worker;
     job.close_worker = gb_program_worker_free;
     job.run = run_item;
+    job.runs_programs = true;
     job.memory_per_weight += 2; /* a program's input and output are held in memory too */
     bool ran = gb_loop_run(&job, &loop, run, error);
     free(state.found);

@@ -1,6 +1,9 @@
 """Running again into the same directory, from a cold cache, and within a memory budget."""
 
+import gzip
 import os
+import resource
+import unittest
 
 from harness import SANITIZED, main
 from writing import Writing
@@ -66,6 +69,32 @@ class Everyday(Writing):
             self.assertLessEqual(max(sum(a <= start < b for a, b in spans) for start, _ in spans), most_at_once)
             if not SANITIZED:
                 self.assertLess(report["summary"]["peak_memory_bytes"], 80 << 20)
+
+    @unittest.skipIf(SANITIZED, "a sanitizer takes memory of its own")
+    def test_the_budget_holds_where_the_size_of_a_file_misleads(self):
+        narrow = b"1000000 3\n" + b"#.#\n###\n" * 500000
+        hidden = gzip.compress(b"9000 9000\n") + gzip.compress((b"#." * 4500 + b"\n") * 100, 1) * 90
+        for folder, case in ("narrow", narrow), ("hidden", hidden):
+            for number in range(6):
+                self.write(f"{folder}/{number}.in", case)
+            peaks = [self.report("verify", folder, "--outputs=.", *options, status=1)["summary"]["peak_memory_bytes"]
+                     for options in (["-j1"], ["-j6", "--memory-budget=40"])]
+            self.assertLess(peaks[1], max(40 << 20, 1.3 * peaks[0]), folder)
+            self.assertGreater(6 * peaks[0], 60 << 20, folder)
+
+    @unittest.skipIf(SANITIZED, "a sanitizer maps terabytes")
+    def test_several_threads_get_through_limits_that_one_gets_through(self):
+        self.generate("1500x1500", 16)
+        for kind, values, command in [(resource.RLIMIT_AS, range(10 << 20, 1 << 28, 5 << 20), ["verify", "set"]),
+                                      (resource.RLIMIT_NOFILE, range(6, 99), ["run", "set", "--verify"]),
+                                      (resource.RLIMIT_NOFILE, range(12, 99), ["judge", "set", "--expect=wrong", "--", "true"])]:
+            def status(threads, value):
+                return self.gridbatch(command[0], f"-j{threads}", *command[1:], status=None,
+                                      preexec_fn=lambda: resource.setrlimit(kind, (value, value))).returncode
+
+            least = next(value for value in values if status(1, value) == 0)
+            for value in least, 2 * least, 8 * least:
+                self.assertEqual(status(16, value), 0, (command, value))
 
     def test_those_that_wait_are_skipped_after_a_failure(self):
         self.generate("1000x1000", 6)

@@ -168,6 +168,8 @@ TEST_F(Cgroup, FreeMemoryIsTheTightestLimitLessWhatCannotBeEvicted) {
     write("root/job/memory.max", "9000\n");
     write("root/job/memory.stat", "anon 1000\nfile 7000\nshmem 500\nanon_thp 64\n");
     EXPECT_EQ(room("0::/job/step\n"), 7500U);
+    write("root/job/step/memory.high", "4000\n");
+    EXPECT_EQ(room("0::/job/step\n"), 4000U);
     write("root/memory/memory.limit_in_bytes", "800\n");
     write("root/memory/memory.stat", "rss 1\ntotal_rss 900\n");
     EXPECT_EQ(room("5:memory:/box\n"), 1U);

@@ -192,7 +192,8 @@ bool gb_search_run(gb_search *search, uint64_t count, gb_trial *found, gb_error 
     crew self = {search, .lock = PTHREAD_MUTEX_INITIALIZER, .last = count - 1, .error = error};
     uint64_t earlier_runs = search->runs;
     gb_timeout_retry_init(&self.retry, false);
-    gb_run_threads(search->plan->threads, take_turns, &self);
+    gb_run_threads(gb_threads_within_limits(search->plan->threads, 0, GB_FILES_OF_A_RUNNER),
+                   take_turns, &self);
     gb_timeout_retry_destroy(&self.retry);
     pthread_mutex_destroy(&self.lock);
     /* Another thread may have finished a later input first. */
