@@ -1,6 +1,7 @@
 /* The settings of a Kattis package: the legacy format, and 2025-09 with its draft. */
 #include "package/yaml_file.h"
 
+#include "base/numbers.h"
 #include "base/text.h"
 
 #include <math.h>
@@ -10,20 +11,24 @@
 enum {
     /* What the format calls typical. */
     DEFAULT_MEMORY_MB = 2048,
-    DEFAULT_OUTPUT_MB = 8
+    DEFAULT_OUTPUT_MB = 8,
+    DEFAULT_VALIDATION_SECONDS = 60
 };
 
-static void check_kind(gb_yaml *yaml, const char *key) {
+/* True if it asks for a custom validator. */
+static bool check_kind(gb_yaml *yaml, const char *key) {
+    bool is_custom = false;
     for (const char *word = gb_yaml_words(yaml, "", gb_yaml_get(yaml, yaml->root, key)); *word;
          word += strlen(word) + 1) {
         if (!strcmp(word, "scoring"))
             gb_package_remark(yaml->package, "scores are not added up");
         else if (!strcmp(word, "custom"))
-            yaml->package->checker = "";
+            is_custom = true;
         else if (strcmp(word, "pass-fail") != 0 && strcmp(word, "default") != 0)
             gb_yaml_refuse(yaml,
                            gb_package_text(yaml->package, "a problem whose %s is '%s'", key, word));
     }
+    return is_custom;
 }
 
 static bool is_among(const char *key, const char *keys) {
@@ -40,26 +45,63 @@ static void remark_on_other_keys(gb_yaml *yaml, const char *file, const yaml_nod
     const char *key;
     for (size_t i = 0; (key = gb_yaml_entry(yaml, map, i, &value)); i++)
         if (value && !is_among(key, keys))
-            gb_package_remark(yaml->package,
-                              gb_package_text(yaml->package, "'%s' in %s is ignored", key, file));
+            gb_package_remark(yaml->package, "'%s' in %s is ignored", key, file);
 }
 
-static void find_validator(gb_yaml *yaml) {
-    gb_package *package = yaml->package;
-    if (package->is_legacy && !package->checker)
-        return;
+/* The programs in output_validators/. Loose files beside a source go with it, and with a `build` or
+ * `run` script there, all is one program. */
+static void list_validators(gb_package *package, gb_buffer *validators) {
     gb_buffer found = {0};
-    gb_package_children(package, "output_validators/", 1, &found);
+    const char *whole = "output_validators";
+    if (gb_package_file(package, "output_validators/build") ||
+        gb_package_file(package, "output_validators/run"))
+        gb_package_list(package, validators, &whole, sizeof whole);
+    else
+        gb_package_children(package, "output_validators/", 1, &found);
     gb_strings names = gb_names_in(&found);
-    if (gb_package_has_folder(package, "output_validator/") ||
-        gb_package_file(package, "output_validator"))
-        package->checker = "output_validator";
+    for (size_t i = 0; i < names.count; i++)
+        gb_package_list(package,
+                        gb_kattis_is_program(package, names.items[i], true) ? validators
+                                                                            : &package->resources,
+                        &names.items[i], sizeof(const char *));
+    gb_buffer_free(&found);
+}
+
+/* The default validator must not silently stand in for it. */
+static bool has_unknown_validator(const gb_package *package) {
+    const gb_entry *file;
+    for (size_t i = 0; (file = gb_package_file_at(package, i)); i++)
+        if (gb_package_matches("output_validator?(s)", gb_package_name(package, file)) &&
+            !gb_layout_is_document(file->label) && !gb_has_suffix(file->label, ".h"))
+            return true;
+    return false;
+}
+
+static void find_validator(gb_yaml *yaml, bool is_asked_for) {
+    gb_package *package = yaml->package;
+    gb_buffer found = {0};
+    const char *single = "output_validator";
+    if (gb_kattis_is_program(package, single, true))
+        gb_package_list(package, &found, &single, sizeof single);
+    else
+        list_validators(package, &found);
+    gb_strings names = gb_names_in(&found);
+    if (package->is_legacy && !is_asked_for)
+        for (size_t i = 0; i < names.count; i++)
+            gb_package_remark(package,
+                              "%s is not used, since problem.yaml lacks 'validation: custom'",
+                              names.items[i]);
     else if (names.count == 1)
         package->checker = names.items[0];
-    else if (names.count || package->checker)
-        gb_yaml_refuse(yaml, names.count ? "a problem with several output validators"
-                                         : "custom validation without an output validator");
+    else if (names.count)
+        gb_yaml_refuse(yaml, "a problem with several output validators");
+    else if (is_asked_for || has_unknown_validator(package))
+        gb_yaml_refuse(yaml, "custom validation without an output validator in a known language");
     gb_buffer_free(&found);
+}
+
+static uint64_t bytes_of(gb_yaml *yaml, const yaml_node_t *map, const char *key, double otherwise) {
+    return (uint64_t)(gb_yaml_positive(yaml, map, key, otherwise) * (1 << 20));
 }
 
 static void read_limits(gb_yaml *yaml) {
@@ -72,11 +114,18 @@ static void read_limits(gb_yaml *yaml) {
         "validation_output validation_passes");
     package->limits = (gb_limits){
         .time_ns = (uint64_t)llround(1e9 * gb_yaml_positive(yaml, limits, "time_limit", 0)),
-        .memory_bytes =
-            (uint64_t)(gb_yaml_positive(yaml, limits, "memory", DEFAULT_MEMORY_MB) * (1 << 20)),
+        .memory_bytes = bytes_of(yaml, limits, "memory", DEFAULT_MEMORY_MB),
         .counts_all_output = !package->is_legacy,
+        .output_bytes = bytes_of(yaml, limits, "output", DEFAULT_OUTPUT_MB)};
+    /* A validator may always have more room than the package asks for. */
+    package->checker_limits = (gb_limits){
+        .time_ns = (uint64_t)llround(
+            1e9 * gb_yaml_positive(yaml, limits, "validation_time", DEFAULT_VALIDATION_SECONDS)),
+        .memory_bytes =
+            GB_MAX(gb_checker_limits.memory_bytes, bytes_of(yaml, limits, "validation_memory", 0)),
         .output_bytes =
-            (uint64_t)(gb_yaml_positive(yaml, limits, "output", DEFAULT_OUTPUT_MB) * (1 << 20))};
+            GB_MAX(gb_checker_limits.output_bytes, bytes_of(yaml, limits, "validation_output", 0))};
+    package->code_bytes = (uint64_t)(1024 * gb_yaml_positive(yaml, limits, "code", 0));
     package->time_source = "problem.yaml";
     package->time_step = gb_yaml_positive(yaml, limits, "time_resolution", 1);
     const yaml_node_t *multipliers = gb_yaml_get(yaml, limits, "time_multipliers");
@@ -85,53 +134,6 @@ static void read_limits(gb_yaml *yaml) {
                                ? gb_yaml_positive(yaml, limits, "time_multiplier", 5)
                                : gb_yaml_positive(yaml, multipliers, "ac_to_time_limit", 2);
     package->time_margin = gb_yaml_positive(yaml, multipliers, "time_limit_to_tle", 1.5);
-}
-
-/* From ".timelimit", or from the line "timelimit = '2.5'". */
-static bool read_time_limit(gb_package *package, const gb_entry *file, const char *key,
-                            gb_error *error) {
-    gb_buffer text = {0};
-    bool fine = !file || gb_package_load(file, GB_SOURCE_TEXT, &text, error);
-    char *rest = fine ? text.data : NULL;
-    for (unsigned number = 1; fine && rest && !package->limits.time_ns; number++) {
-        char *line = strsep(&rest, "\n"), *end;
-        line += strspn(line, " \t\r");
-        if (!*line || !gb_has_prefix(line, key))
-            continue;
-        line += strlen(key);
-        double seconds = strtod(line + strspn(line, " \t=:'\""), &end);
-        fine = (seconds > 0 && seconds <= 1e6 && !end[strspn(end, " \t\r'\"")]) ||
-               gb_fail(error, GB_ERROR_CONTENT, "%s:%u: the time limit must be a positive number",
-                       file->label, number);
-        package->limits.time_ns = fine ? (uint64_t)llround(seconds * 1e9) : 0;
-        package->time_source = *key ? "domjudge-problem.ini" : ".timelimit";
-    }
-    gb_buffer_free(&text);
-    return fine;
-}
-
-/* These name programs that only the DOMjudge server has. */
-static bool refuse_special_programs(const gb_package *package, const gb_entry *ini,
-                                    gb_error *error) {
-    gb_buffer text = {0};
-    bool fine = !ini || gb_package_load(ini, GB_SOURCE_TEXT, &text, error);
-    for (char *rest = fine ? text.data : NULL, *line; fine && (line = strsep(&rest, "\n"));) {
-        char *key = line + strspn(line, " \t"), *value = key + strcspn(key, " \t=:");
-        bool is_set = value[strspn(value, " \t\r=:'\"")];
-        *value = '\0';
-        if (is_set &&
-            (!strcmp(key, "special_run") || (!strcmp(key, "special_compare") && !package->checker)))
-            fine = gb_package_refuse(ini->label, key, error);
-    }
-    gb_buffer_free(&text);
-    return fine;
-}
-
-static bool read_domjudge_files(gb_package *package, gb_error *error) {
-    const gb_entry *ini = gb_package_file(package, "domjudge-problem.ini");
-    return read_time_limit(package, gb_package_file(package, ".timelimit"), "", error) &&
-           read_time_limit(package, ini, "timelimit", error) &&
-           refuse_special_programs(package, ini, error);
 }
 
 bool gb_kattis_read(gb_package *package, gb_error *error) {
@@ -152,7 +154,7 @@ bool gb_kattis_read(gb_package *package, gb_error *error) {
         gb_package_remark(package,
                           "validator_flags is applied, though this format has no such key");
     check_kind(&yaml, "type");
-    check_kind(&yaml, "validation");
+    bool is_custom = check_kind(&yaml, "validation");
     gb_kattis_read_constants(&yaml);
     if (gb_package_has_folder(package, "static_validator/"))
         gb_package_remark(package, "the static validator is not run");
@@ -161,10 +163,10 @@ bool gb_kattis_read(gb_package *package, gb_error *error) {
         if (gb_has_prefix(gb_package_name(package, file), "data/") &&
             strstr(gb_package_name(package, file), ".files/"))
             gb_yaml_refuse(&yaml, "a test case with a .files folder");
-    find_validator(&yaml);
+    find_validator(&yaml, is_custom);
     read_limits(&yaml);
     package->flags = gb_yaml_words(&yaml, "", gb_yaml_get(&yaml, yaml.root, "validator_flags"));
-    return gb_yaml_close(&yaml) && read_domjudge_files(package, error);
+    return gb_yaml_close(&yaml);
 }
 
 static void read_flags(gb_yaml *yaml, const yaml_node_t *node, gb_case_rules *rules) {
@@ -247,12 +249,12 @@ static bool apply_groups(gb_package *package, const char *name, gb_case_rules *r
 const gb_case_rules *gb_package_rules(gb_package *package, const gb_set *set, gb_error *error) {
     gb_case_rules *rules = gb_arena_allocate(&package->arena, (set->count + 1) * sizeof *rules),
                   of_group = {0};
-    const char *last = "";
+    const char *last = NULL;
     bool fine = rules || gb_fail_memory(error);
     for (size_t i = 0; fine && !package->is_polygon && i < set->count; i++) {
-        const char *name = set->cases[i].name + package->case_top_size;
+        const char *name = gb_package_case_name(package, set, &set->cases[i]);
         size_t base = gb_layout_of(name).base;
-        if (base != gb_layout_of(last).base || strncmp(name, last, base) != 0) {
+        if (!last || base != gb_layout_of(last).base || strncmp(name, last, base) != 0) {
             of_group = (gb_case_rules){{.mode = GB_COMPARE_KATTIS, .asked_for = true}, ""};
             fine = apply_groups(package, name, &of_group, error);
         }

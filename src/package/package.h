@@ -4,12 +4,18 @@
 #include "judge/program_jobs.h"
 #include "set/files/listing.h"
 
-/* Submissions that match must keep to this on the cases that match. Statuses are bits. */
+typedef struct gb_submission {
+    const char *name;
+    const char *entry, *language; /* as the package gives them, or NULL */
+} gb_submission;
+
+/* The submission must keep to this on the cases that match. Statuses are bits. */
 typedef struct gb_promise {
-    const char *submissions, *cases;     /* see gb_package_matches; `cases` may be NULL for all */
-    unsigned permitted, required;        /* on every case; on some case, unless 0 */
+    const char *submission;
+    const char *group, *cases;    /* as written, and for gb_package_matches; or NULL for all */
+    unsigned permitted, required; /* on every case; on some case, unless 0 */
+    bool may_pass;                /* every case, in place of what is required */
     bool is_lower_bound, is_upper_bound; /* of a time limit that is worked out */
-    const char *entry;                   /* the file that starts such a submission, or NULL */
 } gb_promise;
 
 typedef struct gb_package_test {
@@ -18,7 +24,8 @@ typedef struct gb_package_test {
 
 /* All zero is no package. Names of files are relative to its top. */
 typedef struct gb_package {
-    size_t found;       /* among the SETs; the rest describes the last */
+    bool found;         /* among the SETs; the rest describes the last */
+    gb_set *whole;      /* all its cases, if the SETs are only parts of it */
     const char *deeper; /* the label of a settings file further down in a SET, or NULL */
     bool is_polygon;
     bool is_legacy;       /* a Kattis one */
@@ -27,8 +34,11 @@ typedef struct gb_package {
     gb_buffer files;      /* of gb_entry, which borrow from the set */
     gb_buffer tests;      /* Polygon's, of gb_package_test */
 
+    gb_strings interpreters; /* the caller's, as in gb_programs */
+
     /* gb_package_read sets these. A limit is 0 if the package does not give it. */
-    gb_limits limits;
+    gb_limits limits, checker_limits;
+    uint64_t code_bytes;
     const char *time_source;       /* the file that gives the time limit */
     double time_factor, time_step; /* to work it out from the submissions */
     double time_margin;            /* by which the slow ones must then miss it */
@@ -36,50 +46,51 @@ typedef struct gb_package {
     const char *checker;                  /* a file or folder, or NULL for the default validator */
     const char *flags;                    /* for every case, as words up to an empty one */
     const char *input_file, *output_file; /* NULL for the standard streams */
-    gb_buffer resources, submissions;     /* of names: copied to every program; the programs */
-    gb_buffer promises, constants;
+    gb_buffer resources; /* of names: copied to the checker, and to Polygon's solutions */
+    gb_buffer submissions, promises, constants;
     gb_buffer remarks; /* text: what is not judged as its own judge would */
 
     gb_arena arena;
     bool lacks_memory;
+    bool lacks_pypy;
+    gb_buffer data_folders; /* of the programs that need files in their working directory */
     char *scratch;
     unsigned copies;
 } gb_package;
 
 /* By a quick look, before the set is opened. */
 bool gb_may_be_package(const char *path);
-/* Whether a folder above has a package's settings, and where. */
-bool gb_lies_in_package(const char *path, char settings[PATH_MAX]);
 /* For gb_set_options: leaves only the package's own cases. */
 gb_screen gb_package_screen(gb_package *package);
+/* For SETs that are no package themselves: finds the one that they lie in, if any. */
+bool gb_package_find_around(gb_package *package, gb_strings paths, const gb_cancel *cancel,
+                            gb_error *error);
 /* Refuses what cannot be judged. */
 bool gb_package_read(gb_package *package, gb_error *error);
 /* One for each case, in the package's arena. */
 const gb_case_rules *gb_package_rules(gb_package *package, const gb_set *set, gb_error *error);
-/* Copies a file or folder of the package, and adds it as one program. */
-bool gb_package_add_program(gb_package *package, const char *name, bool is_submission,
-                            gb_programs *programs, gb_error *error);
+/* Each is copied to a folder of its own, with the files that go with it. */
+bool gb_package_add_checker(gb_package *package, gb_programs *checkers, gb_error *error);
+bool gb_package_add_submissions(gb_package *package, gb_programs *programs, gb_error *error);
 bool gb_package_has_includes(const gb_package *package);
-/* Gives sources from elsewhere the files that the package includes in every submission. */
-bool gb_package_include(gb_package *package, gb_programs *solutions, gb_error *error);
-/* Makes built solutions use the package's file names. With `only_files`, the standard streams then
- * lead nowhere. */
-bool gb_package_redirect(const gb_package *package, gb_programs *solutions, bool only_files,
-                         gb_error *error);
+/* Treats solutions from elsewhere as submissions: they get the included files, for one. */
+bool gb_package_adopt(gb_package *package, gb_programs *solutions, gb_error *error);
+/* Gives built solutions their data files, and makes them use the package's file names. With
+ * `only_files`, the standard streams then lead nowhere. */
+bool gb_package_wrap(const gb_package *package, gb_programs *solutions, bool only_files,
+                     gb_error *error);
 /* Runs the submissions that must not time out, and sets the plan's time limit by them. */
 bool gb_package_work_out_time_limit(gb_package *package, gb_program_plan *plan,
                                     const gb_driver *driver, gb_error *error);
-const char *gb_package_entry_of(const gb_package *package, const char *submission);
-void gb_package_name_groups(gb_package *package, gb_run *run);
+void gb_package_name_groups(gb_package *package, const gb_set *set, gb_run *run);
 /* For a run of its submissions: marks the failures that they promised, and adds a reason for each
  * broken promise. */
-void gb_package_hold_to_promises(const gb_package *package, gb_run *run);
+void gb_package_hold_to_promises(gb_package *package, gb_run *run);
 /* After that, if the time limit was worked out: adds a reason for each submission that must time
  * out, and does so too narrowly. */
 bool gb_package_check_time_margin(const gb_package *package, const gb_program_plan *plan,
                                   gb_driver *driver, gb_error *error);
+/* Tells of PyPy where a Python program timed out for want of it. */
+void gb_package_explain_timeouts(const gb_package *package, const gb_programs *solutions,
+                                 gb_run *run);
 void gb_package_free(gb_package *package);
-
-static inline gb_strings gb_names_in(const gb_buffer *list) {
-    return (gb_strings){(const char *const *)(const void *)list->data, list->size / sizeof(char *)};
-}

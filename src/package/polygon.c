@@ -124,10 +124,10 @@ static bool add_test(const descriptor *self, gb_set_state *state, const char *pr
 }
 
 bool gb_polygon_add_cases(gb_package *package, gb_set_state *state, const char *prefix,
-                          size_t root_size, bool *is_package, gb_error *error) {
+                          size_t root_size, gb_error *error) {
     descriptor self;
     bool fine = open_descriptor(&self, package, error);
-    *is_package = package->is_polygon = child(self.judging, "testset");
+    package->is_polygon = child(self.judging, "testset");
     for (const xmlNode *testset = child(self.judging, "testset"); fine && testset;
          testset = next(testset)) {
         const xmlNode *test = child(child(testset, "tests"), "test");
@@ -195,14 +195,16 @@ static bool read_solution(const descriptor *self, const xmlNode *node) {
         return fail_at(self, node, "solution", "needs a source with a path");
     for (size_t i = 0; i < GB_COUNT(tags); i++)
         if (strcmp(tag, tags[i].tag) == 0) {
-            gb_package_list(package, &package->submissions, &name, sizeof name);
-            gb_package_list(
-                package, &package->promises,
-                &(gb_promise){name, NULL, tags[i].permitted, .required = tags[i].required},
-                sizeof(gb_promise));
+            gb_package_list(package, &package->submissions, &(gb_submission){.name = name},
+                            sizeof(gb_submission));
+            gb_package_list(package, &package->promises,
+                            &(gb_promise){.submission = name,
+                                          .permitted = tags[i].permitted,
+                                          .required = tags[i].required},
+                            sizeof(gb_promise));
             return true;
         }
-    gb_package_remark(package, gb_package_text(package, "%s, tagged '%s', is not run", name, tag));
+    gb_package_remark(package, "%s, tagged '%s', is not run", name, tag);
     return true;
 }
 
@@ -215,6 +217,7 @@ bool gb_polygon_read(gb_package *package, gb_error *error) {
     if (fine && strtol(text_of(&self, self.judging, "run-count"), NULL, 10) > 1)
         fine = gb_package_refuse(self.label, "a multi-pass problem", error);
     package->time_source = "problem.xml";
+    package->checker_limits = gb_checker_limits;
     package->input_file = file_name(&self, "input-file", "stdin");
     package->output_file = file_name(&self, "output-file", "stdout");
     package->checker = text_of(&self, child(child(assets, "checker"), "source"), "path");

@@ -12,14 +12,18 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 typedef struct copier {
     gb_package *package;
     const char *folder;
-    gb_buffer paths;      /* of the copies */
-    const char *entry;    /* as the package names it, or NULL */
-    const char *outsider; /* the source, if it is not the package's */
+    gb_buffer paths;                 /* of the copies */
+    const gb_submission *submission; /* NULL for the checker */
+    uint64_t bytes;                  /* copied so far */
+    const char *outsider;            /* the source, if it is not the package's */
     gb_error *error;
 } copier;
 
@@ -37,6 +41,7 @@ static bool copy_file(copier *self, const gb_entry *file, const char *name, bool
         gb_write_file(&sink, path, &(gb_file_options){0}, gb_buffer_content(&text), self->error) &&
         (!file->executable || chmod(path, 0700) == 0 ||
          gb_fail_errno(self->error, errno, "%s", path));
+    self->bytes += text.size;
     gb_sink_free(&sink);
     gb_buffer_free(&text);
     return copied;
@@ -47,24 +52,24 @@ static bool copy(copier *self, const char *name) {
     if (file)
         return copy_file(self, file, name + gb_layout_of(name).base, true);
     bool copied = true;
-    for (size_t i = 0; copied && (file = gb_package_file_at(self->package, i)); i++) {
-        const char *each = gb_package_name(self->package, file);
-        if (gb_has_prefix(each, name) && each[strlen(name)] == '/')
-            copied = copy_file(self, file, each + strlen(name) + 1, true);
-    }
+    for (size_t at = 0; copied && (file = gb_package_next_in(self->package, name, &at));)
+        copied =
+            copy_file(self, file, gb_package_name(self->package, file) + strlen(name) + 1, true);
     return copied;
 }
 
-static int rank_of(const char *path, bool is_submission) {
+static int rank_of(const copier *self, const char *path) {
     static const char *const entries[] = {"/__main__.py", "/main.py", "/Main.java", "/main.rs"};
-    if (!is_submission && (gb_has_suffix(path, "/build") || gb_has_suffix(path, "/run")))
+    if (!self->submission && (gb_has_suffix(path, "/build") || gb_has_suffix(path, "/run")))
         return 7;
     for (size_t i = 0; i < GB_COUNT(entries); i++)
         if (gb_has_suffix(path, entries[i]))
             return 6;
     const gb_language *language = gb_language_of(path);
     if (!language)
-        return !gb_has_suffix(path, ".h") && !gb_layout_is_document(path);
+        return !gb_kattis_is_source(self->package, path)
+                   ? 0
+                   : 1 + gb_has_prefix(path + gb_layout_of(path).base, "main.");
     /* C and C++ sources are all built together, and by the C++ compiler if one needs it. */
     if (language->dialect)
         return 4 + (language->dialect[1] != '\0');
@@ -76,49 +81,73 @@ static bool share_language(const char *path, const char *other) {
     return one == two || (one && two && one->dialect && two->dialect);
 }
 
-/* Among the files in the language of `like`, unless that is NULL. */
-static const char *find_entry(const copier *self, bool is_submission, const char *like) {
+/* The copy that `entrypoint` names, or NULL. For Java it names a class, which may lie in any file.
+ */
+static const char *named_entry(const copier *self) {
+    const char *name = self->submission ? self->submission->entry : NULL, *java = NULL;
     gb_strings paths = gb_names_in(&self->paths);
-    const char *best = NULL;
-    for (size_t i = 0; self->entry && i < paths.count; i++)
-        if (strcmp(paths.items[i] + strlen(self->folder) + 1, self->entry) == 0)
+    for (size_t i = 0; name && i < paths.count; i++) {
+        if (strcmp(paths.items[i] + strlen(self->folder) + 1, name) == 0)
             return paths.items[i];
+        if (gb_has_suffix(paths.items[i], ".java") && !gb_has_suffix(name, ".java"))
+            java = paths.items[i];
+    }
+    return java;
+}
+
+/* Among the files in the language of `like`, unless that is NULL. */
+static const char *find_entry(const copier *self, const char *like) {
+    const char *best = named_entry(self);
+    if (best)
+        return best;
+    gb_strings paths = gb_names_in(&self->paths);
     for (size_t i = 0; i < paths.count; i++)
         if ((!like || share_language(paths.items[i], like)) &&
-            (!best || rank_of(paths.items[i], is_submission) > rank_of(best, is_submission)))
+            (!best || rank_of(self, paths.items[i]) > rank_of(self, best)))
             best = paths.items[i];
     return best;
 }
 
-static const char *included_folder(gb_package *package, const char *entry) {
-    static const char *const codes[][2] = {
-        {"cc", "c"}, {"c++", "cpp"}, {"python3", "python3"}, {"javac", "java"}, {"rustc", "rust"}};
-    const gb_language *language = gb_language_of(entry);
-    const char *code = "default";
-    for (size_t i = 0; language && i < GB_COUNT(codes); i++)
-        if (!strcmp(language->compiler, codes[i][0]) &&
-            gb_package_has_folder(package, gb_package_text(package, "include/%s/", codes[i][1])))
-            code = codes[i][1];
-    return gb_package_text(package, "include/%s", code);
+/* The format's code for it, or NULL. */
+static const char *language_of(const copier *self, const char *entry) {
+    return self->submission->language ? self->submission->language
+                                      : gb_kattis_language_of(gb_extension_of(entry));
+}
+
+static const char *included_folder(const copier *self, const char *entry) {
+    const char *code = language_of(self, entry);
+    return code && gb_package_has_folder(self->package,
+                                         gb_package_text(self->package, "include/%s/", code))
+               ? gb_package_text(self->package, "include/%s", code)
+               : "include/default";
 }
 
 /* They may bring a driver, from which the program then starts. */
 static bool copy_included(copier *self, const char **entry) {
     size_t own = gb_names_in(&self->paths).count;
-    if (!copy(self, included_folder(self->package, *entry)))
+    if (!copy(self, included_folder(self, *entry)))
         return false;
-    gb_package *package = self->package;
     gb_strings paths = gb_names_in(&self->paths);
-    *entry = find_entry(self, true, *entry);
+    *entry = find_entry(self, *entry);
     for (size_t i = own; i < paths.count; i++)
         if (paths.items[i] == *entry)
-            gb_package_remark(package,
-                              gb_package_text(package, "the included %s starts the program",
-                                              *entry + strlen(self->folder) + 1));
-        else if (!gb_layout_is_source(paths.items[i]))
-            gb_package_remark(
-                package, "included files lie beside the sources, not in the working directory");
+            gb_package_remark(self->package, "the included %s starts the program",
+                              *entry + strlen(self->folder) + 1);
     return true;
+}
+
+/* From here on its extension tells the language that submissions.yaml names. */
+static bool rename_for_language(copier *self, const char **entry) {
+    const char *language = self->submission->language;
+    const char *extension = language ? gb_kattis_extension_of(language) : NULL,
+               *now = gb_kattis_language_of(gb_extension_of(*entry));
+    if (!language || (now && !strcmp(now, gb_kattis_language_of(extension))))
+        return true;
+    const char *old = *entry, **paths = (const char **)(void *)self->paths.data;
+    while (*paths != old)
+        paths++;
+    *paths = *entry = gb_package_text(self->package, "%s%s", old, extension);
+    return rename(old, *entry) == 0 || gb_fail_errno(self->error, errno, "%s", old);
 }
 
 /* Other languages find their sources by themselves. */
@@ -133,7 +162,7 @@ static const char *further_sources(copier *self, const char *entry) {
         if (paths.items[i] != entry && needs_all_sources(gb_language_of(entry)) &&
             share_language(paths.items[i], entry))
             gb_add_word(&words, paths.items[i]);
-    if (self->outsider && gb_language_of(entry)->dialect) {
+    if (self->outsider && gb_language_of(entry) && gb_language_of(entry)->dialect) {
         gb_buffer_printf(&words, "-iquote%.*s.", (int)gb_layout_of(self->outsider).base,
                          self->outsider);
         gb_end_word(&words);
@@ -150,24 +179,123 @@ static bool make_folder(copier *self) {
     return true;
 }
 
-bool gb_package_add_program(gb_package *package, const char *name, bool is_submission,
-                            gb_programs *programs, gb_error *error) {
-    copier self = {package, .entry = gb_package_entry_of(package, name), .error = error};
-    bool fine = make_folder(&self) && copy(&self, name);
-    const char *entry = find_entry(&self, is_submission, NULL);
-    fine = fine && (entry || gb_fail(error, GB_ERROR_CONTENT, "the package lacks %s", name));
-    fine = fine && (!is_submission || package->is_polygon || copy_included(&self, &entry));
-    gb_strings resources = gb_names_in(&package->resources);
-    for (size_t i = 0; fine && i < resources.count; i++)
-        fine = strcmp(resources.items[i] + gb_layout_of(resources.items[i]).base,
-                      name + gb_layout_of(name).base) == 0 ||
-               copy(&self, resources.items[i]);
-    fine =
-        fine && gb_programs_add_copy(programs, name, entry, further_sources(&self, entry), error);
-    if (fine)
-        programs->items[programs->count - 1].folder = self.folder;
-    gb_buffer_free(&self.paths);
-    return fine && (!package->lacks_memory || gb_fail_memory(error));
+static void give_folder(const copier *self, gb_program *program) {
+    program->folder = self->folder;
+    gb_strings paths = gb_names_in(&self->paths);
+    bool has_data = false;
+    for (size_t i = 0; self->submission && !self->package->is_polygon && i < paths.count; i++)
+        has_data |= !gb_layout_is_source(paths.items[i]);
+    if (has_data)
+        gb_package_list(self->package, &self->package->data_folders, &self->folder,
+                        sizeof self->folder);
+}
+
+/* The program's own files. Gives the one that starts it, or NULL. */
+static const char *copy_program(copier *self, const char *name) {
+    if (!make_folder(self) || !copy(self, name))
+        return NULL;
+    const char *entry = find_entry(self, NULL);
+    if (!entry)
+        (void)gb_fail(self->error, GB_ERROR_CONTENT, "the package lacks %s", name);
+    return entry;
+}
+
+static bool copy_resources(copier *self, const char *program) {
+    gb_strings resources = gb_names_in(&self->package->resources);
+    for (size_t i = 0; i < resources.count; i++)
+        if (strcmp(resources.items[i] + gb_layout_of(resources.items[i]).base,
+                   program + gb_layout_of(program).base) != 0 &&
+            !copy(self, resources.items[i]))
+            return false;
+    return true;
+}
+
+static bool add_copy(copier *self, const char *name, const char *entry, gb_programs *programs) {
+    if (!gb_programs_add_copy(programs, name, entry, further_sources(self, entry), self->error))
+        return false;
+    give_folder(self, &programs->items[programs->count - 1]);
+    return true;
+}
+
+static bool finish(copier *self, bool fine) {
+    gb_buffer_free(&self->paths);
+    return fine && (!self->package->lacks_memory || gb_fail_memory(self->error));
+}
+
+bool gb_package_add_checker(gb_package *package, gb_programs *checkers, gb_error *error) {
+    copier self = {.package = package, .error = error};
+    const char *name = package->checker, *entry = copy_program(&self, name);
+    return finish(&self,
+                  entry && copy_resources(&self, name) && add_copy(&self, name, entry, checkers));
+}
+
+static void prefer_pypy(gb_package *package, gb_program *program) {
+    if (program->language != gb_language_of(".py"))
+        return;
+    gb_buffer found = {0};
+    gb_error absent;
+    package->lacks_pypy = !gb_add_executable(&found, gb_pypy.compiler, &absent);
+    gb_buffer_free(&found);
+    if (package->lacks_pypy)
+        return;
+    program->language = &gb_pypy;
+    gb_package_remark(package, "Python runs with PyPy");
+}
+
+static void limit_code(gb_package *package, gb_program *program, uint64_t bytes) {
+    if (!package->code_bytes || bytes <= package->code_bytes)
+        return;
+    free(program->message);
+    program->message =
+        gb_sprintf("%s has %" PRIu64 " bytes, and the package allows %" PRIu64 " of code",
+                   program->path, bytes, package->code_bytes);
+    program->status = GB_STATUS_COMPILE_ERROR;
+    program->language = NULL;
+    package->lacks_memory |= !program->message;
+}
+
+static bool add_kattis_submission(copier *self, const char *entry, gb_programs *programs) {
+    const gb_submission *submission = self->submission;
+    uint64_t own_bytes = self->bytes;
+    if (!copy_included(self, &entry))
+        return false;
+    if (submission->entry && !named_entry(self))
+        return gb_fail(self->error, GB_ERROR_CONTENT,
+                       "%s lacks %s, its entrypoint in submissions.yaml", submission->name,
+                       submission->entry);
+    bool names_class =
+        submission->entry && strcmp(entry + strlen(self->folder) + 1, submission->entry) != 0;
+    if (!rename_for_language(self, &entry) || !add_copy(self, submission->name, entry, programs))
+        return false;
+    gb_program *program = &programs->items[programs->count - 1];
+    program->main_class = names_class ? submission->entry : NULL;
+    if (!submission->language || strcmp(submission->language, "python3numpy") != 0)
+        prefer_pypy(self->package, program);
+    limit_code(self->package, program, own_bytes);
+    return true;
+}
+
+bool gb_package_add_submission(gb_package *package, const gb_submission *submission,
+                               gb_programs *programs, gb_error *error) {
+    copier self = {.package = package, .submission = submission, .error = error};
+    const char *name = submission->name, *entry = copy_program(&self, name);
+    if (entry && package->is_polygon)
+        return finish(&self, copy_resources(&self, name) && add_copy(&self, name, entry, programs));
+    return finish(&self, entry && add_kattis_submission(&self, entry, programs));
+}
+
+const gb_submission *gb_submission_at(const gb_package *package, size_t index) {
+    return index < package->submissions.size / sizeof(gb_submission)
+               ? (const gb_submission *)(const void *)package->submissions.data + index
+               : NULL;
+}
+
+bool gb_package_add_submissions(gb_package *package, gb_programs *programs, gb_error *error) {
+    const gb_submission *submission;
+    for (size_t i = 0; (submission = gb_submission_at(package, i)); i++)
+        if (!gb_package_add_submission(package, submission, programs, error))
+            return false;
+    return true;
 }
 
 static bool copy_from_outside(copier *self, const char *path) {
@@ -192,41 +320,52 @@ static bool copy_helpers(copier *self) {
     return fine;
 }
 
-static bool include_in(gb_package *package, gb_program *solution, gb_error *error) {
+static bool include_in_source(copier *self, gb_program *solution) {
     const char *entry = solution->path;
-    const char *namesake = gb_package_text(package, "%s/%s", included_folder(package, entry),
+    const char *namesake = gb_package_text(self->package, "%s/%s", included_folder(self, entry),
                                            entry + gb_layout_of(entry).base);
-    if (gb_package_file(package, namesake))
-        return gb_fail(error, GB_ERROR_USAGE,
+    if (gb_package_file(self->package, namesake))
+        return gb_fail(self->error, GB_ERROR_USAGE,
                        "%s would be replaced by the package's %s; give it another name", entry,
                        namesake);
-    copier self = {package, .outsider = entry, .error = error};
-    bool fine = make_folder(&self) && copy_from_outside(&self, entry) && copy_helpers(&self) &&
-                copy_included(&self, &entry);
-    if (fine) {
-        solution->file = entry;
-        solution->folder = self.folder;
-        solution->language = gb_language_of(entry);
-        solution->more_sources = further_sources(&self, entry);
-    }
-    gb_buffer_free(&self.paths);
-    return fine && (!package->lacks_memory || gb_fail_memory(error));
+    if (!copy_from_outside(self, entry) || !copy_helpers(self) || !copy_included(self, &entry))
+        return false;
+    solution->file = entry;
+    solution->language = gb_language_of(entry);
+    solution->more_sources = further_sources(self, entry);
+    return true;
+}
+
+static bool include_in(gb_package *package, gb_program *solution, gb_error *error) {
+    copier self = {.package = package,
+                   .submission = &(gb_submission){.name = solution->path},
+                   .outsider = solution->path,
+                   .error = error};
+    const char *included = included_folder(&self, solution->path);
+    if (!gb_package_has_folder(package, gb_package_text(package, "%s/", included)))
+        return true;
+    bool fine = make_folder(&self) &&
+                (solution->language ? include_in_source(&self, solution) : copy(&self, included));
+    if (fine)
+        give_folder(&self, solution);
+    return finish(&self, fine);
 }
 
 bool gb_package_has_includes(const gb_package *package) {
     return !package->is_polygon && gb_package_has_folder(package, "include/");
 }
 
-bool gb_package_include(gb_package *package, gb_programs *solutions, gb_error *error) {
-    if (!gb_package_has_includes(package))
-        return true;
-    for (gb_program *each = solutions->items; each < solutions->items + solutions->count; each++)
-        if (!each->language)
-            gb_package_remark(package, "include/ is given only to sources that gridbatch builds");
-        else if (gb_package_has_folder(
-                     package,
-                     gb_package_text(package, "%s/", included_folder(package, each->path))) &&
-                 !include_in(package, each, error))
+bool gb_package_adopt(gb_package *package, gb_programs *solutions, gb_error *error) {
+    for (size_t i = 0; !package->is_polygon && i < solutions->count; i++) {
+        gb_program *each = &solutions->items[i];
+        if (!each->language && gb_package_has_includes(package))
+            gb_package_remark(package, "included sources join only those that gridbatch builds");
+        if (!include_in(package, each, error))
             return false;
-    return true;
+        prefer_pypy(package, each);
+        struct stat status;
+        if (!each->is_command && gb_layout_is_source(each->path) && stat(each->path, &status) == 0)
+            limit_code(package, each, (uint64_t)status.st_size);
+    }
+    return !package->lacks_memory || gb_fail_memory(error);
 }

@@ -4,6 +4,7 @@
 #include "judge/words.h"
 
 #include <stdlib.h>
+#include <strings.h>
 
 static void fail_at(gb_yaml *yaml, yaml_mark_t place, const char *complaint) {
     if (!yaml->failed)
@@ -26,7 +27,7 @@ static const yaml_node_t *node_at(gb_yaml *yaml, int index) {
         node->data.scalar.style != YAML_PLAIN_SCALAR_STYLE)
         return node;
     const char *text = (const char *)node->data.scalar.value;
-    return !*text || !strcmp(text, "~") || !strcmp(text, "null") ? NULL : node;
+    return !*text || !strcmp(text, "~") || !strcasecmp(text, "null") ? NULL : node;
 }
 
 void gb_yaml_open(gb_yaml *yaml, gb_package *package, const char *name, gb_error *error) {

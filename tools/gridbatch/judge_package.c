@@ -1,7 +1,6 @@
 #include "judge_package.h"
 
 #include "solutions.h"
-#include "terminal/print.h"
 
 #include <string.h>
 
@@ -13,27 +12,32 @@ static bool compares(const cli_session *session) {
     return session->driver.pipeline.verify || session->driver.pipeline.update;
 }
 
-bool cli_heeds_package(const cli_session *session) {
+bool cli_find_package(cli_session *session, bool *applies, gb_error *error) {
     const cli_arguments *arguments = session->arguments;
-    const gb_package *package = &session->package;
+    gb_package *package = &session->package;
+    if (!arguments->no_package && !package->found && !package->deeper &&
+        !gb_package_find_around(package, arguments->operands, session->driver.loop.cancel, error))
+        return false;
     /* Merely to make outputs, only what changes how a program runs matters. */
-    if (!compares(session))
-        return (package->is_polygon || gb_package_has_includes(package)) &&
-               arguments->operands.count == 1;
-    char settings[PATH_MAX];
-    for (size_t i = 0; !package->found && !arguments->no_package && i < arguments->operands.count;
-         i++)
-        if (gb_lies_in_package(arguments->operands.items[i], settings))
-            cli_warn("warning: %s is ignored, for the SET is only a part of its package", settings);
-    return package->found || package->deeper;
+    *applies = compares(session) ? package->found || package->deeper
+                                 : (package->is_polygon || gb_package_has_includes(package)) &&
+                                       (package->whole || arguments->operands.count == 1);
+    return true;
 }
 
-static bool add_submissions(gb_package *package, gb_programs *programs, gb_error *error) {
-    gb_strings names = gb_names_in(&package->submissions);
-    for (size_t i = 0; i < names.count; i++)
-        if (!gb_package_add_program(package, names.items[i], true, programs, error))
-            return false;
-    return true;
+static void take_limits(const cli_arguments *arguments, gb_package *package, gb_limits *limits) {
+    /* `run` makes answers, for which a reference may take its time. */
+    if (arguments->command != CLI_JUDGE) {
+        package->code_bytes = 0;
+        return;
+    }
+    if (arguments->time_limit <= 0)
+        limits->time_ns = package->limits.time_ns;
+    if (!arguments->memory_limit)
+        limits->memory_bytes = package->limits.memory_bytes;
+    if (!arguments->output_limit && package->limits.output_bytes)
+        limits->output_bytes = package->limits.output_bytes;
+    limits->counts_all_output = package->limits.counts_all_output;
 }
 
 bool cli_take_package(cli_session *session, gb_program_plan *plan, gb_programs *solutions,
@@ -45,22 +49,16 @@ bool cli_take_package(cli_session *session, gb_program_plan *plan, gb_programs *
             error, GB_ERROR_USAGE,
             "%s belongs to a package inside the SET; give that package as the SET, or --no-package",
             package->deeper);
-    if (arguments->operands.count > 1)
+    if (arguments->operands.count > 1 && !package->whole)
         return gb_fail(error, GB_ERROR_USAGE,
                        "a package is judged by itself; give one SET, or --no-package");
+    package->interpreters = arguments->languages;
     if (!gb_package_read(package, error))
         return false;
     const gb_case_rules *rules = gb_package_rules(package, session->driver.set, error);
     if (!rules)
         return false;
-    /* `run` makes answers, for which a reference may take its time. */
-    bool limited = arguments->command == CLI_JUDGE;
-    if (limited && arguments->time_limit <= 0)
-        plan->limits.time_ns = package->limits.time_ns;
-    if (limited && !arguments->memory_limit)
-        plan->limits.memory_bytes = package->limits.memory_bytes;
-    if (limited && !arguments->output_limit && package->limits.output_bytes)
-        plan->limits.output_bytes = package->limits.output_bytes;
+    take_limits(arguments, package, &plan->limits);
     plan->needs_expected = true;
     solutions->interpreters = checkers->interpreters = arguments->languages;
     if (!has_own_comparison(arguments) && !package->is_polygon) {
@@ -70,18 +68,23 @@ bool cli_take_package(cli_session *session, gb_program_plan *plan, gb_programs *
     if (compares(session) && !has_own_comparison(arguments) && package->checker) {
         plan->checker = (gb_checker){
             .protocol = gb_protocol_find(package->is_polygon ? "testlib" : "kattis", error),
+            .limits = &package->checker_limits,
             .protocol_named = true};
-        if (!gb_package_add_program(package, package->checker, false, checkers, error))
+        if (!gb_package_add_checker(package, checkers, error))
             return false;
     }
     if (solutions->count)
-        return gb_package_include(package, solutions, error);
+        return gb_package_adopt(package, solutions, error);
+    if (package->whole)
+        return gb_fail(error, GB_ERROR_USAGE,
+                       "a package's own submissions promise something of the whole set; give the "
+                       "whole package, or --solution FILE");
     if (!cli_forbid_without(arguments, "solution",
                             "shard only exclude expect fail-fast fail-fast-each", error))
         return gb_fail(error, GB_ERROR_USAGE,
                        "%s, since a package's own submissions promise something of the whole set",
                        error->message);
-    return add_submissions(package, solutions, error) &&
+    return gb_package_add_submissions(package, solutions, error) &&
            (solutions->count ||
             gb_fail(error, GB_ERROR_USAGE,
                     "the package has no submissions; give --solution FILE or -- COMMAND"));
@@ -107,7 +110,7 @@ const char *cli_complete_package(cli_session *session, gb_program_plan *plan,
     gb_package *package = &session->package;
     if ((!plan->limits.time_ns &&
          !gb_package_work_out_time_limit(package, plan, &session->driver, error)) ||
-        !gb_package_redirect(package, solutions, compares(session), error))
+        !gb_package_wrap(package, solutions, compares(session), error))
         return NULL;
     gb_buffer line = {0};
     gb_buffer_printf(&line, "%s package: %g s (from %s), %g MB",

@@ -3,8 +3,8 @@
 
 #include "session.h"
 
-/* Whether the rest applies. Warns if the SET is a part of a package. */
-bool cli_heeds_package(const cli_session *session);
+/* Looks around the SETs too, and says whether the rest applies. */
+bool cli_find_package(cli_session *session, bool *applies, gb_error *error);
 /* Before anything is built: sets the limits and rules, and adds the checker and the submissions. */
 bool cli_take_package(cli_session *session, gb_program_plan *plan, gb_programs *solutions,
                       gb_programs *checkers, gb_error *error);

@@ -40,7 +40,9 @@ static bool run_programs(cli_session *session, void *unused, gb_error *error) {
             plan.expected |= 1U << expected;
     uint64_t program_id = 0;
     bool writes = arguments->command == CLI_RUN;
-    bool in_package = cli_heeds_package(session);
+    bool in_package;
+    if (!cli_find_package(session, &in_package, error))
+        return false;
     bool own_submissions = in_package && !arguments->solutions.count && !arguments->program.count;
     const char *taken = NULL;
     bool ran = (own_submissions ||
@@ -57,11 +59,13 @@ static bool run_programs(cli_session *session, void *unused, gb_error *error) {
           (!writes || gb_program_identify(solutions.items, &plan.limits, &program_id, error)) &&
           gb_driver_enter(driver, program_id, error) && gb_run_programs(&plan, driver, error);
     if (ran && in_package)
-        gb_package_name_groups(&session->package, &driver->run);
+        gb_package_name_groups(&session->package, driver->set, &driver->run);
     if (ran && own_submissions) {
         gb_package_hold_to_promises(&session->package, &driver->run);
         ran = gb_package_check_time_margin(&session->package, &plan, driver, error);
     }
+    if (ran)
+        gb_package_explain_timeouts(&session->package, &solutions, &driver->run);
     gb_checks *checks = &driver->run.checks;
     checks->package = taken;
     checks->checker =
