@@ -64,6 +64,7 @@ static bool write_report(gb_sink *sink, const void *subject, gb_error *error) {
     if (!gb_json_write_head(sink, run, &statistics, error))
         return false;
     gb_json_number(sink, ",\n\"unverified\": ", gb_run_is_unverified(run));
+    gb_json_string(sink, ", \"starvation\": ", gb_starvation(&statistics).text);
     gb_sink_puts(sink, ",\n\"broken_promises\": [");
     for (size_t i = 0; i < run->solution_count; i++)
         gb_json_number(sink, i ? "," : "", gb_solution_breaks_promise(run, i));

@@ -48,6 +48,8 @@ static void write_summary(gb_sink *sink, const gb_run *run, const gb_statistics 
     gb_json_number(sink, ", \"cells\": ", statistics->cells);
     write_usage(sink, run->wall_ns, run->cpu_ns, run->peak_memory_bytes);
     gb_json_number(sink, ", \"busy_ns\": ", statistics->busy_ns);
+    if (statistics->cpu_wait_ns)
+        gb_json_number(sink, ", \"cpu_wait_ns\": ", statistics->cpu_wait_ns);
     gb_json_number(sink, ", \"p50_ns\": ", statistics->p50_ns);
     gb_json_number(sink, ", \"p95_ns\": ", statistics->p95_ns);
     gb_json_number(sink, ", \"p99_ns\": ", statistics->p99_ns);

@@ -173,6 +173,8 @@ static bool write_run(gb_sink *sink, const void *subject, gb_error *error) {
     gb_document document = {0};
     gb_describe_run(&document, run);
     add_figures(&document, run, &statistics);
+    if (*gb_starvation(&statistics).text)
+        gb_document_say(&document, GB_BLOCK_TEXT, "%s", gb_starvation(&statistics).text);
     add_solutions(&document, run, standings);
     add_failures(&document, run, "Failures", true);
     add_failures(&document, run,

@@ -1,7 +1,9 @@
 #include "result/statistics.h"
 
+#include "base/clock.h"
 #include "base/numbers.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -18,6 +20,7 @@ static void add_record(gb_statistics *sums, const gb_record *record, uint64_t *t
     sums->updated += record->updated;
     sums->cells += cells;
     sums->busy_ns += gb_record_elapsed_ns(record);
+    sums->cpu_wait_ns += record->cpu_wait_ns;
     if (!gb_record_timed(record))
         return;
     times[sums->timed++] = record->total_ns;
@@ -71,6 +74,17 @@ bool gb_run_statistics(const gb_run *run, gb_statistics *statistics, gb_error *e
     free(times);
     add_rates(statistics, run);
     return true;
+}
+
+gb_remark gb_starvation(const gb_statistics *statistics) {
+    double busy_ns = (double)statistics->busy_ns, wait_ns = (double)statistics->cpu_wait_ns;
+    gb_remark remark = {""};
+    if (gb_is_starved(busy_ns, wait_ns))
+        snprintf(remark.text, sizeof remark.text,
+                 "The threads were starved: each got %.0f%% of a CPU. The machine was busy, or -j "
+                 "exceeds its CPUs.",
+                 wait_ns < busy_ns ? 100 * (1 - wait_ns / busy_ns) : 0);
+    return remark;
 }
 
 static void add_to_standing(gb_standing *standing, const gb_record *record,

@@ -12,7 +12,7 @@ typedef struct gb_statistics {
     gb_tally tally;
     size_t reused, updated;
     uint64_t cells;
-    uint64_t busy_ns;
+    uint64_t busy_ns, cpu_wait_ns;
 
     /* Of the timed cases alone. */
     size_t timed;
@@ -53,6 +53,13 @@ static inline uint64_t gb_record_elapsed_ns(const gb_record *record) {
 void gb_tally_add(gb_tally *tally, gb_status status);
 
 bool gb_run_statistics(const gb_run *run, gb_statistics *statistics, gb_error *error);
+
+typedef struct gb_remark {
+    char text[160];
+} gb_remark;
+
+/* A sentence if the threads were starved, and otherwise empty. */
+gb_remark gb_starvation(const gb_statistics *statistics);
 
 /* One for each solution. The caller frees the array. */
 gb_standing *gb_run_standings(const gb_run *run, gb_error *error);

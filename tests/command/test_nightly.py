@@ -187,6 +187,16 @@ class Page(Browsing, Nights):
         self.assertEqual(self.show(paced(1, 1, 1, 1.25), *GATES), "bad")
         self.assertEqual(self.show([night(failing=[0])] * 2), "notable")
 
+    def test_a_run_says_that_its_threads_were_starved(self):
+        for wait, said in (80, True), (20, False):
+            report = night(times=[100] * 3)
+            for case in report["cases"]:
+                case["cpu_wait_ns"] = wait * MS
+            self.open(report)
+            self.gridbatch("report", *self.store([report]), "--report=r.md").out
+            for text in self.browser.texts("main")[0], self.read("r.md"):
+                self.assertEqual("starved: each got 20% of a CPU" in text, said)
+
     def test_steps_and_unsteady_cases_are_shown_with_their_nights_on_a_phone(self):
         nights = paced(*[1] * 5, *[2] * 5, *[1.5] * 5)
         nights[2]["cases"][0]["status"] = "wrong"

@@ -82,4 +82,5 @@ function drawOverview() {
   byId("context").textContent = describeRun();
   drawStatuses();
   drawFigures();
+  if (run.starvation) byId("figures").after(element("p", { id: "starvation", class: "said" }, element("strong", {}, run.starvation)));
 }
