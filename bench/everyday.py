@@ -35,16 +35,18 @@ def cold(contender: Contender) -> Contender:
     return replace(contender, prepare=evict)
 
 
-def duel(bench: Bench, names: tuple[str, str], target: str, ours: Contender, other: Contender) -> None:
+def duel(bench: Bench, names: tuple[str, str], ours: Contender, other: Contender) -> None:
     race.race([ours, other], bench.rounds)
-    row(names[0], milliseconds(ours.seconds), names[1], f"≤ {target}", ratio(ours.seconds, other.seconds))
+    row(names[0], milliseconds(ours.seconds), names[1], ratio(ours.seconds, other.seconds))
 
 
 def reruns(bench: Bench, directory: Path, threads: int) -> None:
     cases = CaseSet.generate(directory, WHITEN, 100)
     run, floor = race.gridbatch(cases, threads), race.floor(cases, threads)
-    duel(bench, ("`run` again, whiten, answers unchanged", "the first run"), "1.1",
+    duel(bench, ("`run` again, whiten, answers unchanged", "the first run"),
          after(run, run), after(run, None))
+    duel(bench, ("`run --sync`, whiten", "plain `run`"),
+         after(race.gridbatch(cases, threads, "--sync"), None), after(run, None))
     # The same names, with other content.
     other = directory / "other"
     subprocess.run([race.GRIDBATCH, "gen", *WHITEN.split(), "-q", "--size=2000x2000", "--count=100",
@@ -53,11 +55,11 @@ def reruns(bench: Bench, directory: Path, threads: int) -> None:
         race.require(content(path) != content(case), "the other set is the same")
         path.rename(other / case.name)
     earlier = replace(run, command=[*run.command[:2], str(other), *run.command[3:]])
-    duel(bench, ("`run` again, every answer changed", "a floor that replaces its files"), "1.15",
+    duel(bench, ("`run` again, every answer changed", "a floor that replaces its files"),
          after(run, earlier), after(floor, earlier))
     shutil.rmtree(other)
     reader = Contender(cases, [race.FLOOR, "16", str(directory / "set")], len(cases.inputs), lambda: None)
-    duel(bench, ("`verify`, whiten, cache cold", "reading the files 16 at a time"), "1.2",
+    duel(bench, ("`verify`, whiten, cache cold", "reading the files 16 at a time"),
          cold(race.verifier(cases, threads)), cold(reader))
 
 
@@ -68,12 +70,12 @@ def zips(bench: Bench, directory: Path, threads: int) -> None:
         with zipfile.ZipFile(directory / "set.zip", "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
             for path in sorted((directory / "set").glob("*.gz")):
                 archive.writestr(path.stem, content(path))
-        duel(bench, (f"`verify` of a zip, {title(recipe)}", "the same as `.gz` files"), "1.25",
+        duel(bench, (f"`verify` of a zip, {title(recipe)}", "the same as `.gz` files"),
              race.verifier(cases, threads, "set.zip"), race.verifier(cases, threads))
 
 
 def everyday_section(bench: Bench) -> None:
-    table("Everyday work, on disk, all threads", "work", "ms", "against", "target", "ratio")
+    table("Everyday work, on disk, all threads", "work", "ms", "against", "ratio")
     threads = bench.threads[-1]
     with tempfile.TemporaryDirectory(dir=bench.disk) as path:
         directory = Path(path) / "a"
@@ -82,7 +84,7 @@ def everyday_section(bench: Bench) -> None:
         for recipe in WHITEN, land(50), land(60):
             cases = CaseSet.generate(directory, recipe, 60)
             packed, plain = race.gridbatch(cases, threads, "--gzip"), race.gridbatch(cases, threads)
-            duel(bench, (f"`run --gzip`, {title(recipe)}", "plain `run`"), "1.0",
+            duel(bench, (f"`run --gzip`, {title(recipe)}", "plain `run`"),
                  after(packed, None), after(plain, None))
 
 

@@ -4,16 +4,19 @@
  *
  * It reads each SET/NAME.in[.gz] through a reused buffer, inflating with the named library, writes
  * ANSWER_BYTES to a new file, and renames that to NAME.out. With only a SET, it reads
- * every file there. It shares no code with gridbatch. */
+ * every file there. It shares no code with gridbatch, but writes in the same way, the fastest that
+ * we know: in aligned blocks, and on ext4 into a file that is allocated first. */
 #include <dirent.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <linux/magic.h>
 #include <omp.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/vfs.h>
 #include <unistd.h>
 #include <zlib.h>
 #ifdef HAVE_ISAL
@@ -25,6 +28,7 @@
 
 enum {
     CHUNK = 128 * 1024,
+    BLOCK = 256 * 1024,
     WHOLE = 64 << 20 /* the largest gzip case; only the pages in use are ever touched */
 };
 
@@ -116,8 +120,11 @@ static void write_output(int directory, const char *input_name, const void *byte
              input_name);
     int fd = openat(directory, temporary, O_WRONLY | O_CREAT | O_EXCL, 0666);
     require(fd >= 0, temporary);
+    struct statfs system;
+    if (size > BLOCK && fstatfs(fd, &system) == 0 && system.f_type == EXT4_SUPER_MAGIC)
+        fallocate(fd, FALLOC_FL_KEEP_SIZE, 0, (off_t)size);
     while (size) {
-        ssize_t written = write(fd, bytes, size < CHUNK ? size : CHUNK);
+        ssize_t written = write(fd, bytes, size < BLOCK ? size : BLOCK);
         require(written > 0, name);
         size -= (size_t)written;
     }
@@ -149,6 +156,7 @@ int main(int argc, char **argv) {
     {
         buffers memory = {aligned_alloc(4096, WHOLE), aligned_alloc(4096, WHOLE)};
         require(memory.text && memory.packed, "allocating");
+        memset(memory.text, '.', BLOCK);
 #pragma omp for schedule(dynamic)
         for (int i = 0; i < count; i++) {
             read_input(set, inputs[i]->d_name, memory, inflate_all);

@@ -147,6 +147,20 @@ def floor(cases: CaseSet, threads: int, *library: str) -> Contender:
     return Contender(cases, [*command, *library], len(cases.inputs), check)
 
 
+def copier(cases: CaseSet) -> Contender:
+    """`cp -r` of a folder that holds only the inputs."""
+    folder = cases.directory / "inputs"
+    folder.mkdir()
+    for case in cases.inputs:
+        os.link(case, folder / case.name)
+
+    def check() -> None:
+        copies = cases.out / folder.name
+        require(all(filecmp.cmp(case, copies / case.name) for case in cases.inputs), "cp made no copies")
+
+    return Contender(cases, ["cp", "-r", str(folder), str(cases.out)], len(cases.inputs), check)
+
+
 def under_xargs(
     cases: CaseSet, threads: int, program: list[str], files: list[tuple[Path, Path]], ending: str
 ) -> Contender:

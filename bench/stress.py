@@ -42,5 +42,5 @@ def stress_section(bench: Bench) -> None:
         said = subprocess.check_output([race.GRIDBATCH, "stress", "--generator=gen", "--reference=count",
                                         "--solution=count", "--seconds=1"], cwd=bench.directory, text=True)
         ours.append(int(re.findall(r"\d+", said)[0]) / (time.perf_counter() - began))
-    table("`stress --generator`, all threads", "work", "target", "speed-up")
-    row("tries a second, against a shell loop with `diff`", "≥ 3", ratio(ours, theirs))
+    table("`stress --generator`, all threads", "work", "speed-up")
+    row("tries a second, against a shell loop with `diff`", ratio(ours, theirs))
