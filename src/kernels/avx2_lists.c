@@ -3,6 +3,7 @@
 #include "kernels/interval_template.h"
 
 #include <immintrin.h>
+#include <limits.h>
 #include <string.h>
 
 /* A byte shuffle looks up sixteen bytes, so dense rows go by blocks of two words. */
@@ -161,10 +162,6 @@ static void locate(const uint64_t *marks, size_t words, gb_intervals left, gb_in
     (is_sparse(marks, words) ? locate_bit_by_bit : locate_dense)(marks, words, left, right, found);
 }
 
-static inline unsigned equal_lanes(__m256i left, __m256i right) {
-    return (unsigned)_mm256_movemask_ps(_mm256_castsi256_ps(_mm256_cmpeq_epi32(left, right)));
-}
-
 /* A bit for each lane of four comparisons. */
 static inline uint64_t lanes_of_four(const __m256i equal[4]) {
     __m256i bytes = _mm256_packs_epi16(_mm256_packs_epi32(equal[0], equal[1]),
@@ -201,39 +198,74 @@ static void differ_from_ramp(const uint32_t *list, size_t count, uint32_t first,
     bits[count / 64] &= (UINT64_C(1) << count % 64) - 1;
 }
 
-/* Where a child comes twice in a row with different sets, it joins them. */
-static void collect_joins(gb_pairs links, gb_pairs *joins) {
-    gb_pairs out = *joins;
-    for (size_t at = 0; at + 1 < links.count; at += 8) {
-        __m256i sets = load(links.left + at), next_sets = load(links.left + at + 1);
-        unsigned lanes = equal_lanes(load(links.right + at), load(links.right + at + 1)) &
-                         ~equal_lanes(sets, next_sets);
-        if (links.count - 1 - at < 8)
-            lanes &= (1U << (links.count - 1 - at)) - 1;
-        __m256i order = _mm256_cvtepu8_epi32(_mm_cvtsi64_si128((long long)set_bits_of[lanes]));
-        _mm256_storeu_si256((void *)(out.left + out.count),
-                            _mm256_permutevar8x32_epi32(sets, order));
-        _mm256_storeu_si256((void *)(out.right + out.count),
-                            _mm256_permutevar8x32_epi32(next_sets, order));
-        out.count += ones(lanes);
-    }
-    *joins = out;
+/* Where a child comes twice in a row with different sets, it joins them. Looks at those of eight
+ * links that are `live`, and returns the new count of the joins. */
+static inline size_t collect_joins(const uint32_t *sets, const uint32_t *children, unsigned live,
+                                   gb_pairs joins) {
+    __m256i these = load(sets), next = load(sets + 1);
+    __m256i joined = _mm256_andnot_si256(_mm256_cmpeq_epi32(these, next),
+                                         _mm256_cmpeq_epi32(load(children), load(children + 1)));
+    unsigned lanes = (unsigned)_mm256_movemask_ps(_mm256_castsi256_ps(joined)) & live;
+    __m256i order = _mm256_cvtepu8_epi32(_mm_loadl_epi64((const void *)&set_bits_of[lanes]));
+    _mm256_storeu_si256((void *)(joins.left + joins.count),
+                        _mm256_permutevar8x32_epi32(these, order));
+    _mm256_storeu_si256((void *)(joins.right + joins.count),
+                        _mm256_permutevar8x32_epi32(next, order));
+    return joins.count + ones(lanes);
 }
 
 static void link(uint32_t *parent, gb_pairs links, gb_pairs *joins) {
+#pragma GCC unroll 8
+    for (size_t i = 0; i < links.count; i++)
+        parent[links.right[i]] = links.left[i] = parent[parent[links.left[i]]];
+    gb_pairs out = *joins;
     size_t at = 0;
-    for (; at + 8 <= links.count; at += 8) {
-        uint32_t sets[8];
-#pragma GCC unroll 8
-        for (size_t i = 0; i < 8; i++)
-            sets[i] = parent[parent[links.left[at + i]]];
-#pragma GCC unroll 8
-        for (size_t i = 0; i < 8; i++)
-            parent[links.right[at + i]] = links.left[at + i] = sets[i];
+#pragma GCC unroll 2
+    for (; at + 8 < links.count; at += 8)
+        out.count = collect_joins(links.left + at, links.right + at, UINT_MAX, out);
+    if (links.count)
+        joins->count = collect_joins(links.left + at, links.right + at,
+                                     (1U << (links.count - 1 - at)) - 1, out);
+}
+
+/* Where eight members lie within sixteen of the first, two permutes fetch their parents. That pays
+ * only if nearly all do, so the list's ends decide whether to try. */
+static void look_up(const uint32_t *parent, uint32_t *list, size_t count) {
+    size_t at = 0;
+    for (bool dense = count && list[count - 1] - list[0] < count + count / 2;
+         dense && at + 8 <= count; at += 8) {
+        const uint32_t *window = parent + list[at];
+        __m256i offsets = _mm256_sub_epi32(load(list + at), _mm256_set1_epi32((int)list[at]));
+        if (!_mm256_testz_si256(offsets, _mm256_set1_epi32(~15))) {
+            for (size_t i = at; i < at + 8; i++)
+                list[i] = parent[list[i]];
+            continue;
+        }
+        __m256i near = _mm256_permutevar8x32_epi32(load(window), offsets);
+        __m256i far = _mm256_permutevar8x32_epi32(load(window + 8), offsets);
+        __m256i is_far = _mm256_cmpgt_epi32(offsets, _mm256_set1_epi32(7));
+        _mm256_storeu_si256((void *)(list + at), _mm256_blendv_epi8(near, far, is_far));
     }
-    for (; at < links.count; at++)
-        parent[links.right[at]] = links.left[at] = parent[parent[links.left[at]]];
-    collect_joins(links, joins);
+#pragma GCC unroll 8
+    for (; at < count; at++)
+        list[at] = parent[list[at]];
+}
+
+/* Reading two members at once spares a load, and loads are what this waits for. */
+static void flatten(uint32_t *parent, uint32_t first, size_t count) {
+    uint32_t *list = parent + first;
+    for (; count >= 16; count -= 16, list += 16) {
+        __builtin_prefetch(list + 512, 1);
+#pragma GCC unroll 8
+        for (size_t i = 0; i < 16; i += 2) {
+            uint64_t two;
+            memcpy(&two, list + i, sizeof two);
+            list[i] = parent[(uint32_t)two];
+            list[i + 1] = parent[two >> 32];
+        }
+    }
+    for (size_t i = 0; i < count; i++)
+        list[i] = parent[list[i]];
 }
 
 void gb_fill_avx2_lists(gb_kernels *kernels) {
@@ -247,4 +279,6 @@ void gb_fill_avx2_lists(gb_kernels *kernels) {
     kernels->count = count_ones;
     kernels->rank = rank_words;
     kernels->link = link;
+    kernels->look_up = look_up;
+    kernels->flatten = flatten;
 }

@@ -88,7 +88,7 @@ static void unite(uint32_t *parent, gb_pairs *joins, size_t leave) {
         gb_unite_one_by_one(parent, joins, leave);
 }
 
-/* flatten and look_up stay scalar, which is faster than gathers. */
+/* flatten and look_up stay as for AVX2, which is faster than gathers. */
 void gb_fill_avx512_forest(gb_kernels *kernels) {
     kernels->link = link;
     kernels->unite = unite;

@@ -11,8 +11,9 @@ static void deposit(const uint64_t *bits, const uint64_t *mask, size_t words, ui
 #pragma GCC unroll 8
     for (size_t word = 0; word < words; word++) {
         uint64_t places = mask[word], next;
-        memcpy(&next, (const char *)bits + at / 8, sizeof next);
-        out[word] = _pdep_u64(next >> at % 8, places);
+        /* at / 8 and at % 8, by instructions that need no copy of `at` */
+        memcpy(&next, (const char *)bits + _bextr_u64(at, 3, 61), sizeof next);
+        out[word] = _pdep_u64(next >> _bextr_u64(at, 0, 3), places);
         size_t count = (size_t)_mm_popcnt_u64(places);
         at += count;
         excess |= count + 64 - 58;

@@ -367,8 +367,11 @@ static void check_look_up(void) {
     size_t members = 1 + below(3 * trial.size + 2);
     const uint32_t *parent = random_forest(members, members);
     uint32_t *list = new_list(trial.size), *due = new_list(trial.size);
-    for (size_t i = 0; i < trial.size; i++)
-        due[i] = parent[list[i] = below(members)];
+    /* Scattered members, or ascending ones with a stray now and then. */
+    bool ascends = below(2);
+    for (size_t i = 0, next = 0; i < trial.size; i++, next += below(3))
+        due[i] = parent[list[i] = ascends && below(20) && next < members ? (uint32_t)next
+                                                                         : below(members)];
     trial.kernels->look_up(parent, list, trial.size);
     REQUIRE(same_lists(list, due, trial.size));
 }

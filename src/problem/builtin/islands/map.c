@@ -11,11 +11,11 @@
 #include <string.h>
 
 /* Cells with land on both sides and all along the row `closed`. If they are sea, they lead only to
- * the row `open`; and land there must touch the same ring, or filling would join two islands. */
-static inline uint64_t dead_ends(const uint64_t *word, const uint64_t *closed,
-                                 const uint64_t *open) {
-    return gb_left_of(word) & gb_right_of(word) & gb_left_of(closed) & *closed &
-           gb_right_of(closed) & (~*open | gb_left_of(open) | gb_right_of(open));
+ * the row `open`; and land there must touch the same ring, or filling would join two islands. Those
+ * at a word's ends are not worth a look at the next word. */
+static inline uint64_t dead_ends(uint64_t word, uint64_t closed, uint64_t open) {
+    uint64_t walls = word & closed;
+    return walls << 1 & walls >> 1 & closed & (~open | open << 1 | open >> 1);
 }
 
 /* Drops lone cells, and fills the sea's dead ends. */
@@ -23,8 +23,7 @@ static inline void draw_row(const uint64_t *from, size_t stride, uint64_t *restr
     const uint64_t *above = from - stride, *below = from + stride;
     for (size_t i = 0; i < stride; i++)
         to[i] = (from[i] & gb_any_neighbour(from + i, stride)) |
-                dead_ends(from + i, above + i, below + i) |
-                dead_ends(from + i, below + i, above + i);
+                dead_ends(from[i], above[i], below[i]) | dead_ends(from[i], below[i], above[i]);
 }
 
 static inline bool draw_map(const gb_survey *survey, const gb_plane *land) {

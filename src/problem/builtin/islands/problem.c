@@ -22,6 +22,8 @@ static bool lay_out_lists(gb_survey *survey, gb_buffer *buffer, gb_error *error)
     survey->land.ranks = next + 4 * list;
     survey->sea.ranks = survey->land.ranks + ranks;
     survey->bits = (uint64_t *)(void *)(survey->sea.ranks + ranks);
+    /* `deposit` reads past the bits in use. They do not count, but Valgrind cannot see that. */
+    memset(survey->bits, 0, (words + 9) * sizeof *survey->bits);
     return gb_plane_resize(survey->rows, GB_SURVEY_ROWS, (uint32_t)(64 * words - 1), error);
 }
 

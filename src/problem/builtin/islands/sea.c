@@ -70,12 +70,13 @@ static inline void find_skips(const uint64_t *saddles, const uint64_t *others,
         skips[i] = saddles[i] & others[i] & starts[i];
 }
 
-/* Returns the saddles above each strip whose land is of two islands. */
+/* Returns the saddles above each strip whose land is of two islands, or NULL if it has no saddles.
+ */
 static inline const uint64_t *open_above(gb_survey *survey, gb_band band) {
     const gb_kernels *kernels = survey->kernels;
     uint64_t *saddles = gb_survey_row(survey, SADDLES), *open = gb_survey_row(survey, OPEN);
     if (!find_saddles(band.above, band.top, band.words, saddles))
-        return saddles;
+        return NULL;
     uint64_t *upper_skips = gb_survey_row(survey, UPPER_SKIPS);
     uint64_t *lower_skips = gb_survey_row(survey, LOWER_SKIPS);
     gb_intervals upper = gb_intervals_from(&survey->land, band.first - 1, upper_skips);
@@ -109,8 +110,13 @@ static inline void join_sea(gb_survey *survey, gb_band band) {
     uint64_t *contacts = gb_survey_row(survey, CONTACTS);
     uint64_t *upper_skips = gb_survey_row(survey, UPPER_SKIPS);
     uint64_t *lower_skips = gb_survey_row(survey, LOWER_SKIPS);
-    find_contacts(band, open, starts, upper_starts, contacts);
+    find_contacts(band, open ? open : gb_survey_row(survey, SADDLES), starts, upper_starts,
+                  contacts);
     mark_left_edge(survey, band, contacts);
+    if (!open) {
+        gb_join_pieces(survey, &survey->sea, band, contacts, NULL, NULL);
+        return;
+    }
     find_skips(open, band.above, upper_starts, band.words, upper_skips);
     find_skips(open, band.top, starts, band.words, lower_skips);
     gb_join_pieces(survey, &survey->sea, band, contacts, upper_skips, lower_skips);
