@@ -4,6 +4,12 @@
 #include "io/contents.h"
 #include "problem/several.h"
 
+static void note_title(gb_record *record, const gb_instance *instance) {
+    if (instance->title_lines && instance->rows)
+        gb_record_note(record, "skipped a title of %u line%s", instance->title_lines,
+                       instance->title_lines == 1 ? "" : "s");
+}
+
 bool gb_step_read(gb_step *at) {
     uint64_t mark = gb_now_ns();
     gb_instance *instance = at->worker->instance;
@@ -15,9 +21,7 @@ bool gb_step_read(gb_step *at) {
         read = instance->type->read(instance, source, &error);
         record->input_bytes = gb_source_stored_size(source);
         record->problem = instance->problem;
-        if (instance->title_lines && instance->rows)
-            gb_record_note(record, "skipped a title of %u line%s", instance->title_lines,
-                           instance->title_lines == 1 ? "" : "s");
+        note_title(record, instance);
     }
     if (read) {
         record->rows = instance->rows;
@@ -31,8 +35,15 @@ bool gb_step_read(gb_step *at) {
 
 bool gb_step_solve(gb_step *at, gb_phase phase) {
     uint64_t mark = gb_now_ns();
+    gb_instance *instance = at->worker->instance;
     gb_error error;
-    bool solved = at->worker->instance->type->solve(at->worker->instance, &error);
+    bool solved = instance->type->solve(instance, &error);
+    /* A plug-in that reads its own input has only now come to its grids. */
+    if (!at->record->rows) {
+        at->record->rows = instance->rows;
+        at->record->cols = instance->cols;
+        note_title(at->record, instance);
+    }
     at->record->phase_ns[phase] += gb_lap_ns(&mark);
     return solved || gb_record_fail_input(at->record, &error, at->item->input.label);
 }

@@ -5,16 +5,13 @@
 
 #include <ctype.h>
 
-/* Copies are held in memory, which a tiny gzip file must not be able to fill. */
-#define MOST_UNPACKED_BYTES (UINT64_C(4) << 30)
-
 static bool write_file(gb_sink *sink, const void *subject, gb_error *error) {
     const gb_file_copy *copy = subject;
     gb_source *source = copy->source;
     bool read = gb_source_open_file(source, copy->file, copy->mode, error);
     for (uint64_t size = 0; read && (gb_source_available(source) || !source->ended);) {
         size += gb_source_available(source);
-        if (source->compressed && size > MOST_UNPACKED_BYTES)
+        if (source->compressed && size > GB_MOST_UNPACKED_BYTES)
             return gb_fail(error, GB_ERROR_CONTENT, "%s: unpacks to more than 4 GB",
                            copy->file->label);
         gb_sink_write(sink, source->next, gb_source_available(source));
@@ -51,7 +48,7 @@ gb_content gb_no_content(void) {
 bool gb_read_rest(gb_source *source, gb_buffer *text, gb_error *error) {
     gb_buffer_clear(text);
     do {
-        if (source->compressed && text->size > MOST_UNPACKED_BYTES)
+        if (source->compressed && text->size > GB_MOST_UNPACKED_BYTES)
             return gb_fail(error, GB_ERROR_CONTENT, "unpacks to more than 4 GB");
         if (!gb_buffer_append(text, source->next, gb_source_available(source)))
             return gb_fail_memory(error);

@@ -4,6 +4,9 @@
 #include "io/sink.h"
 #include "io/source.h"
 
+/* Copies are held in memory, which a tiny gzip file must not be able to fill. */
+#define GB_MOST_UNPACKED_BYTES (UINT64_C(4) << 30)
+
 typedef struct gb_file_copy {
     gb_source *source; /* to read it through */
     const gb_file *file;

@@ -61,6 +61,9 @@ typedef struct gb_kernels {
      */
     size_t (*copy_rows)(const char *text, gb_text_rows shape, const uint8_t cells[16], char *rows);
 
+    /* Bit i of `bits` becomes whether character i is such a cell, in size / 64 + 1 words. */
+    void (*select)(const char *text, size_t size, const uint8_t cells[16], uint64_t *bits);
+
     /* Lists the intervals that each set bit of `marks` lies in, in two rows. */
     void (*locate)(const uint64_t *marks, size_t words, gb_intervals left, gb_intervals right,
                    gb_pairs *found);

@@ -102,7 +102,17 @@ static size_t copy_rows(const char *text, gb_text_rows shape, const uint8_t cell
     return shape.rows;
 }
 
+static void select_cells(const char *text, size_t size, const uint8_t cells[16], uint64_t *bits) {
+    uint8_t table[16];
+    char unused[64];
+    memcpy(table, cells, sizeof table);
+    for (size_t word = 0; word <= size / 64; word++)
+        bits[word] = ~copy_word(text + 64 * word, table, unused);
+    bits[size / 64] &= (UINT64_C(1) << size % 64) - 1;
+}
+
 static void fill_text(gb_kernels *kernels) {
+    kernels->select = select_cells;
     kernels->copy_rows = copy_rows;
     kernels->pack = pack;
     kernels->pack_codes = pack_codes;

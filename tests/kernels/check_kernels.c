@@ -404,6 +404,21 @@ static void check_copy_rows(void) {
         REQUIRE(memcmp(rows, text + row * width, shape.cols) == 0 && rows[shape.cols] == '\n');
 }
 
+static void check_select(void) {
+    uint8_t table[16];
+    for (size_t i = 0; i < sizeof table; i++)
+        table[i] = (uint8_t)below(256);
+    size_t words = trial.size / 64 + 1;
+    unsigned char *text = guarded(trial.size + GB_KERNEL_SLACK);
+    for (size_t i = 0; i < trial.size + 64; i++)
+        text[i] = (unsigned char)below(256);
+    uint64_t *bits = guarded(words * sizeof *bits);
+    trial.kernels->select((const char *)text, trial.size, table, bits);
+    for (size_t i = 0; i < 64 * words; i++)
+        REQUIRE((bits[i / 64] >> i % 64 & 1) ==
+                (i < trial.size && text[i] < 128 && table[text[i] % 16] >> text[i] / 16 & 1));
+}
+
 static void run_trials(void (*check)(void)) {
     static const size_t sizes[] = {0,  1,  2,  3,   7,   8,   9,   15,  16,  17,  31,  32,  33,  47,
                                    63, 64, 65, 100, 127, 128, 129, 191, 192, 255, 256, 257, 1025};
@@ -423,9 +438,9 @@ static void run_trials(void (*check)(void)) {
 
 int main(int argc, char **argv) {
     static void (*const checks[])(void) = {
-        check_pack,    check_pack_codes,       check_unpack,  check_locate,   check_differ,
-        check_deposit, check_differ_from_ramp, check_rank,    check_count,    check_link,
-        check_unite,   check_flatten,          check_look_up, check_copy_rows};
+        check_pack,    check_pack_codes,       check_unpack,  check_locate, check_differ,
+        check_deposit, check_differ_from_ramp, check_rank,    check_count,  check_link,
+        check_unite,   check_flatten,          check_look_up, check_select, check_copy_rows};
     if (!map_buffers()) {
         perror("check_kernels: mmap");
         return 1;
