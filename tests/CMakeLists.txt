@@ -5,7 +5,7 @@ include(GoogleTest)
 file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp unit/*.c)
 add_executable(unit_tests ${unit_sources})
 # The shipped plug-ins, under names of their own, are the tests' problems written in C.
-foreach(name life count_islands)
+foreach(name life count_islands regions maze)
   target_sources(unit_tests PRIVATE ../examples/${name}.c)
   set_source_files_properties(../examples/${name}.c PROPERTIES
                               COMPILE_DEFINITIONS gridbatch_plugin=${name}_example)

@@ -44,13 +44,25 @@ GRIDBATCH_API const char *gridbatch_status_name(gridbatch_status status);
 /* ---- A problem of one's own ----
  *
  * Its functions are called on several threads at once, each thread with a task of its own. They run
- * in the calling process, and must return: no exit, longjmp or C++ exception. What a task hands
+ * in the calling process, and must not leave by exit, longjmp or a C++ exception. What a task hands
  * out, but for its scratch memory, lasts until the next case. */
 
-/* One thread's work on the case at hand. */
+/* One thread's work on the case at hand. Only that thread may use it, and not from inside an OpenMP
+ * region of its own. */
 typedef struct gridbatch_task gridbatch_task;
 
-/* A case that has been read and checked. gridbatch makes this, and may add members at its end. */
+/* A grid of characters or of integers; the other pointer is NULL. The cell in row r and column c,
+ * from 0, has the index r * stride + c. The stride is cols + 1, so an index means the same cell in
+ * all grids of one size. A frame one cell wide lies around the grid, and may be read. That of
+ * characters holds '\n'; that of integers holds what the function that made the grid says. */
+typedef struct gridbatch_grid {
+    char *cells;
+    int64_t *integers;
+    ptrdiff_t rows, cols, stride;
+} gridbatch_grid;
+
+/* A case that has been read and checked. With `reads_input`, only `context` is set. gridbatch makes
+ * this, and may add members at its end. */
 typedef struct gridbatch_input {
     /* The cell in row r and column c, from 0, is cells[r * stride + c]. A frame one cell wide lies
      * around the grid. It may be read, and holds '\n', which is no problem's cell. */
@@ -61,7 +73,8 @@ typedef struct gridbatch_input {
      * uncompressed, and followed by a NUL that `size` does not count. */
     const char *bytes;
     size_t size;
-    void *context; /* the problem's */
+    void *context;       /* the problem's */
+    gridbatch_grid grid; /* `cells` and its size again, for functions that take a grid; read only */
 } gridbatch_input;
 
 /* Members may be added at the end, and will mean "as before" when they are 0. */
@@ -70,13 +83,13 @@ typedef struct gridbatch_problem {
     const char *name; /* for reports: 1 to 63 printable ASCII characters */
     /* Names for the header's numbers, separated by blanks, as "R C N". R is the number of rows and
      * C of columns; with only one of them the grid is square. There are at most 16 numbers, from 0
-     * to 2^63 - 1. NULL if inputs are no grids. */
+     * to 2^63 - 1. NULL if the problem reads its input itself, or takes it as bytes. */
     const char *header;
     /* The characters of an input's cells, as ".#": printable ASCII but for blank, ',' and ';'. A
      * lower-case letter that is not among them is read as its capital. NULL without a header. */
     const char *cells;
-    /* Gives the task its answer, as a grid or as text, and returns OK. Or returns INVALID to refuse
-     * the input, or ERROR. The answer must depend on the input alone. */
+    /* Gives the task its answer and returns OK. Or returns INVALID to refuse the
+     * input, or ERROR. The answer must depend on the input alone. */
     gridbatch_status (*solve)(gridbatch_task *task, const gridbatch_input *input);
     /* NULL if only one answer is right: lines are then compared. Otherwise it returns OK, WRONG or
      * ERROR for `answer`, and is called after `solve`. `reference` is taken to be right, as for its
@@ -88,29 +101,120 @@ typedef struct gridbatch_problem {
     /* May be NULL. Resuming starts over when the file that holds `solve` changes, or this text. So
      * put here whatever else the answers depend on, such as the settings in `context`. */
     const char *version;
+    /* 1 if `solve` takes its input with the gridbatch_read functions, in place of a `header`. It
+     * must read all of it. `check` may read it again, from the start. To tell whether a file is a
+     * case, `solve` may also be called without one, and is then ended at its first read. */
+    int reads_input;
 } gridbatch_problem;
 
 /* A plug-in for the command is a source or shared object that defines this. */
 extern GRIDBATCH_API const gridbatch_problem gridbatch_plugin;
 
-/* When memory runs out, these give NULL or do nothing, and the case is an ERROR whatever is
- * returned. */
+/* When memory runs out, the functions of this part give NULL or do nothing, and the case is an
+ * ERROR whatever is returned. The answer is all that they are given, in its order. */
 
 /* At least `size` bytes, aligned for any type. They keep their content from call to call and from
  * case to case, but may move when they grow, and start afresh when memory is short. Bytes that are
  * new are 0. */
 GRIDBATCH_API void *gridbatch_task_scratch(gridbatch_task *task, size_t size);
-/* Makes the answer a grid, with a stride of cols + 1 and a frame like the input's. Every cell
- * starts as '?'; set it to a printable character. Its sides are at most 1,000,000, and it has 1 to
- * 2^31 cells. */
+/* Adds a grid of characters to the answer, to be filled in place, and returns its cells. Set each
+ * to a printable character: one that is left 0 is an ERROR. Its sides are at most 1,000,000, and it
+ * has 1 to 2^31 cells. Without `reads_input`, it takes the place of one that was added so just
+ * before.
+ */
 GRIDBATCH_API char *gridbatch_task_grid(gridbatch_task *task, ptrdiff_t rows, ptrdiff_t cols);
-/* These append to an answer that is text. It is an ERROR to give both a grid and text. */
+/* These add text to the answer. */
 GRIDBATCH_API void gridbatch_task_write(gridbatch_task *task, const void *bytes, size_t size);
 GRIDBATCH_API void gridbatch_task_printf(gridbatch_task *task, const char *format, ...)
     GRIDBATCH_PRINTF(2, 3);
+/* Adds an integer and the character `after`, such as ' ' or '\n', or none for 0. It is several
+ * times as fast as gridbatch_task_printf. */
+GRIDBATCH_API void gridbatch_write_integer(gridbatch_task *task, int64_t value, char after);
+/* Adds a copy of a grid, a row to a line, with one blank between integers. */
+GRIDBATCH_API void gridbatch_write_grid(gridbatch_task *task, gridbatch_grid grid);
 /* Gives the cause of a failure, and returns `status` for the function to return. */
 GRIDBATCH_API gridbatch_status gridbatch_task_fail(gridbatch_task *task, gridbatch_status status,
                                                    const char *format, ...) GRIDBATCH_PRINTF(3, 4);
+
+/* ---- Reading the input, for a problem with `reads_input` ----
+ *
+ * These functions, and those for grids below, need no check: they return only if they succeed.
+ * Otherwise they end the case, as INVALID with the line and column of a bad input, or as an ERROR.
+ * On the way out of the problem's function, C++ destructors run as for an exception, so nothing
+ * between it and the call may be `noexcept`. Memory from malloc is not freed. */
+
+enum {
+    GRIDBATCH_ANY = -1 /* as a side of a grid: as large as the input has it */
+};
+/* The frame of a grid of integers that was read. */
+#define GRIDBATCH_OUTSIDE INT64_MIN
+/* As a grid's cells: every printable ASCII character but the blank. */
+#define GRIDBATCH_VISIBLE                                                                          \
+    "!\"#$%&'()*+,-./0123456789:;<=>?@ABCDEFGHIJKLMNOPQRSTUVWXYZ[\\]^_`"                           \
+    "abcdefghijklmnopqrstuvwxyz{|}~"
+
+/* Skips blanks, line ends, ',' and ';', and reads an integer from `least` to `most`. */
+GRIDBATCH_API int64_t gridbatch_read_integer(gridbatch_task *task, int64_t least, int64_t most);
+/* Skips blanks and line ends, and reads up to the next of them. The string may be changed. */
+GRIDBATCH_API char *gridbatch_read_word(gridbatch_task *task);
+/* The rest of a line that was partly read, if that is more than blanks. Else the next line, which
+ * may be empty. Blanks at its end are left out. The string may be changed. */
+GRIDBATCH_API char *gridbatch_read_line(gridbatch_task *task);
+/* Reads a grid of the characters in `cells`, which may then be changed. A row is one word, or a
+ * line of separated cells. With GRIDBATCH_ANY rows, the grid runs to a blank line or the input's
+ * end. With GRIDBATCH_ANY columns, it is as wide as its first row. A side of 0 reads nothing.
+ *
+ * If the blank is among the cells, a row is a whole line as it stands, and a short one is filled up
+ * with blanks. GRIDBATCH_ANY then runs to an empty line, and is as wide as the longest row. */
+GRIDBATCH_API gridbatch_grid gridbatch_read_grid(gridbatch_task *task, ptrdiff_t rows,
+                                                 ptrdiff_t cols, const char *cells);
+/* The same for integers from `least` to `most`. A row does not run over the end of a line. */
+GRIDBATCH_API gridbatch_grid gridbatch_read_integers(gridbatch_task *task, ptrdiff_t rows,
+                                                     ptrdiff_t cols, int64_t least, int64_t most);
+/* Whether nothing is left but blanks, line ends, ',' and ';'. It reads nothing. */
+GRIDBATCH_API int gridbatch_at_end(gridbatch_task *task);
+
+/* ---- Working with grids, for any problem ---- */
+
+/* A grid of characters that are all `cell`, and one of integers that are 0, as its frame is. */
+GRIDBATCH_API gridbatch_grid gridbatch_new_grid(gridbatch_task *task, ptrdiff_t rows,
+                                                ptrdiff_t cols, char cell);
+GRIDBATCH_API gridbatch_grid gridbatch_new_integers(gridbatch_task *task, ptrdiff_t rows,
+                                                    ptrdiff_t cols);
+/* Frees a grid before the case ends. Only a loop that makes many large ones needs to. */
+GRIDBATCH_API void gridbatch_free_grid(gridbatch_task *task, gridbatch_grid grid);
+
+/* The index of the one cell that holds `cell`. The input is INVALID if none does, or several. */
+GRIDBATCH_API ptrdiff_t gridbatch_find(gridbatch_task *task, gridbatch_grid grid, char cell);
+
+/* The functions below choose cells by a string of their characters, or all of them by NULL. In a
+ * grid of integers, a digit stands for its number, here and in gridbatch_find. Cells are neighbours
+ * if they share a side, and these flags may be combined with `|`. */
+enum {
+    GRIDBATCH_CORNERS = 1, /* cells that share a corner are neighbours too */
+    GRIDBATCH_EQUAL = 2,   /* for regions: neighbours join only if they are equal */
+    GRIDBATCH_ALL_BUT = 4  /* `cells` names those that are not chosen */
+};
+
+typedef struct gridbatch_regions {
+    int64_t count;
+    /* Each cell's region, numbered from 1 in the order of their first cells. Cells that are not
+     * chosen, and the frame, hold 0. */
+    gridbatch_grid labels;
+    /* The number of cells with each label, from 0 to `count`. It is freed with `labels`. */
+    int64_t *sizes;
+} gridbatch_regions;
+
+/* The connected regions of the chosen cells. Only counting them is quicker, and makes no grid. */
+GRIDBATCH_API gridbatch_regions gridbatch_label_regions(gridbatch_task *task, gridbatch_grid grid,
+                                                        const char *cells, unsigned flags);
+GRIDBATCH_API int64_t gridbatch_count_regions(gridbatch_task *task, gridbatch_grid grid,
+                                              const char *cells, unsigned flags);
+/* For each cell, the fewest steps to it from any of the `sources`, where each step goes to a
+ * neighbour among `cells`. Cells that cannot be reached, and the frame, hold -1. */
+GRIDBATCH_API gridbatch_grid gridbatch_distances(gridbatch_task *task, gridbatch_grid grid,
+                                                 const char *sources, const char *cells,
+                                                 unsigned flags);
 
 /* ---- One case in memory ----
  *

@@ -65,7 +65,8 @@ static bool identify_files(gb_driver *driver, gb_error *error) {
 bool gb_driver_find_cases(gb_driver *driver, gb_error *error) {
     gb_pipeline *pipeline = &driver->pipeline;
     driver->run.checks = gb_pipeline_checks(pipeline);
-    driver->cases.probe = (gb_probe){pipeline->problem.type->look, pipeline->problem.definition};
+    driver->cases.probe = (gb_probe){pipeline->problem.type->look, pipeline->problem.definition,
+                                     pipeline->problem.looks_loosely};
     driver->gate.set = pipeline->set = driver->set = gb_set_open(&driver->cases, error);
     if (!driver->set || !gb_reports_check(&driver->reports, &driver->gate, error))
         return false;

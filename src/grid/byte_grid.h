@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/buffer.h"
+#include "gridbatch/gridbatch.h"
 
 #include <stdint.h>
 
@@ -20,6 +21,13 @@ void gb_byte_grid_end_rows(gb_byte_grid *grid);
 
 static inline char *gb_byte_row(const gb_byte_grid *grid, size_t row) {
     return grid->memory.data + 1 + (row + 1) * (grid->cols + 1);
+}
+
+static inline gridbatch_grid gb_byte_grid_view(const gb_byte_grid *grid) {
+    return (gridbatch_grid){.cells = gb_byte_row(grid, 0),
+                            .rows = grid->rows,
+                            .cols = grid->cols,
+                            .stride = (ptrdiff_t)grid->cols + 1};
 }
 
 /* Of the text of all rows. */

@@ -22,7 +22,8 @@ static bool within_allowance(gb_case_parser *parser) {
 
 bool gb_parser_skip(gb_case_parser *parser, bool lines) {
     gb_scanner *scanner = &parser->scanner;
-    for (int next; gb_is_separator(next = gb_scan_peek(scanner)) || (lines && next == '\n');) {
+    for (int next;
+         gb_parser_separates(parser, next = gb_scan_peek(scanner)) || (lines && next == '\n');) {
         gb_scan_take(scanner, next);
         if (!within_allowance(parser))
             return false;
@@ -229,8 +230,7 @@ static bool is_cell(gb_formats formats, int character) {
     return false;
 }
 
-/* Mostly cells will do: a case with a slip in its first row should fail, not be left out. */
-static bool at_row(gb_case_parser *parser) {
+bool gb_parser_at_row(gb_case_parser *parser) {
     int balance = 0;
     for (int i = 0, next; i < ROW_SAMPLE; i++, gb_scan_take(&parser->scanner, next)) {
         next = gb_scan_peek(&parser->scanner);
@@ -249,6 +249,6 @@ bool gb_look_at_case(gb_source *source, gb_formats formats, gb_grid *grid, bool 
     *grid = (gb_grid){0};
     /* Once it has a size, whatever else is amiss is the case's fault. */
     gb_parse_header(&parser, &title_lines);
-    *is_case = grid->cells.rows && at_row(&parser);
+    *is_case = grid->cells.rows && gb_parser_at_row(&parser);
     return !parser.scanner.failed;
 }

@@ -1,4 +1,4 @@
-/* What the two halves of the case reader share. */
+/* What the readers of headers, of rows and of a plug-in's text share. */
 #pragma once
 
 #include "grid/case_reader.h"
@@ -9,6 +9,9 @@ typedef struct gb_case_parser {
     gb_grid *grid;
     uint64_t cell_at;   /* scanner.bytes at the latest cell */
     uint64_t allowance; /* of scanner.bytes; grows with the cells read, not with those claimed */
+    uint64_t busy_line; /* the latest line that a row was read from without its end */
+    bool only_blanks;   /* separate, for ',' or ';' is a cell */
+    bool open_ended;    /* the grid's rows are only as many as may be taken at once */
 } gb_case_parser;
 
 /* A content error at a place, unless the source has already failed. */
@@ -19,6 +22,10 @@ typedef struct gb_case_parser {
 
 static inline bool gb_is_separator(int character) {
     return character == ' ' || character == ',' || character == ';';
+}
+
+static inline bool gb_parser_separates(const gb_case_parser *parser, int character) {
+    return parser->only_blanks ? character == ' ' : gb_is_separator(character);
 }
 
 static inline bool gb_is_own_cell(const gb_own_format *format, int character) {
@@ -43,3 +50,12 @@ bool gb_parser_skip(gb_case_parser *parser, bool lines);
 
 /* Reads the title and the header, and stops at the first cell. */
 bool gb_parse_header(gb_case_parser *parser, unsigned *title_lines);
+
+/* Moves into the line, and tells whether it is a row. Mostly cells will do: a case with a slip in
+ * its first row should fail, not be left out. */
+bool gb_parser_at_row(gb_case_parser *parser);
+/* Takes one row or more, from `row` on, and returns how many: 0 on failure. */
+size_t gb_parse_some_rows(gb_case_parser *parser, const gb_kernels *kernels, uint32_t row);
+/* These are false, and blame the next character or the file's end. */
+bool gb_parser_fail_foreign(gb_case_parser *parser);
+bool gb_parser_fail_early_end(gb_case_parser *parser, size_t row, size_t rows);

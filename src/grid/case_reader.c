@@ -76,20 +76,25 @@ static void suggest(const gb_case_parser *parser, int character, char *hint, siz
     snprintf(hint, size, "its cells are '%c' and '%c'", format->cells[0], format->cells[1]);
 }
 
-static bool fail_foreign(gb_case_parser *parser) {
+bool gb_parser_fail_foreign(gb_case_parser *parser) {
     char found[40], hint[128];
     gb_scan_describe(&parser->scanner, found, sizeof found);
     suggest(parser, gb_scan_peek(&parser->scanner), hint, sizeof hint);
     return gb_parser_fail(parser, "%s is no %s cell; %s", found, parser->grid->format->name, hint);
 }
 
+bool gb_parser_fail_early_end(gb_case_parser *parser, size_t row, size_t rows) {
+    return gb_parser_fail(parser, "the file ends after %zu row%s of %zu", row, row == 1 ? "" : "s",
+                          rows);
+}
+
 static bool fail_length(gb_case_parser *parser, uint64_t column, uint32_t row, uint32_t count) {
     const gb_plane *cells = &parser->grid->cells;
-    return gb_parser_fail_at(parser, parser->scanner.line, column,
-                             "%s%" PRIu32 " cell%s where %" PRIu32 " %s due%s",
-                             count > GB_MAX_SIDE ? "at least " : "", count, count == 1 ? "" : "s",
-                             cells->cols, cells->cols == 1 ? "is" : "are",
-                             row == 0 && count == cells->rows ? "; rows and columns swapped?" : "");
+    bool swapped = row == 0 && count == cells->rows && !parser->open_ended;
+    return gb_parser_fail_at(
+        parser, parser->scanner.line, column, "%s%" PRIu32 " cell%s where %" PRIu32 " %s due%s",
+        count > GB_MAX_SIDE ? "at least " : "", count, count == 1 ? "" : "s", cells->cols,
+        cells->cols == 1 ? "is" : "are", swapped ? "; rows and columns swapped?" : "");
 }
 
 /* Adds a word's cells to the row. Those past its end are only counted. */
@@ -106,7 +111,8 @@ static bool read_word(gb_case_parser *parser, uint32_t row, uint32_t *count) {
             return fail_length(parser, scanner->column, row, *count);
     }
     parser->cell_at = scanner->bytes;
-    return gb_is_separator(next) || next == '\n' || next == GB_SCAN_END || fail_foreign(parser);
+    return gb_parser_separates(parser, next) || next == '\n' || next == GB_SCAN_END ||
+           gb_parser_fail_foreign(parser);
 }
 
 /* A row is one word, or a whole line of single cells. */
@@ -141,7 +147,7 @@ static bool pack_word(gb_case_parser *parser, const gb_kernels *kernels, uint32_
         return false;
     const char *text = scanner->source->next;
     char after = text[cells->cols];
-    if (!(gb_is_separator(after) || after == '\t' || after == '\r' || after == '\n') ||
+    if (!(gb_parser_separates(parser, after) || after == '\t' || after == '\r' || after == '\n') ||
         !take_clean_rows(parser, kernels, (gb_text_rows){1, cells->cols, ""}, row))
         return false;
     scanner->source->next += cells->cols;
@@ -173,17 +179,14 @@ static size_t read_in_place(gb_case_parser *parser, const gb_kernels *kernels, u
     return taken;
 }
 
-/* Takes one row or more, and returns how many: 0 on failure. */
-static size_t read_some_rows(gb_case_parser *parser, const gb_kernels *kernels, uint32_t row,
-                             uint64_t *busy_line) {
+size_t gb_parse_some_rows(gb_case_parser *parser, const gb_kernels *kernels, uint32_t row) {
     gb_scanner *scanner = &parser->scanner;
     const gb_plane *cells = &parser->grid->cells;
     size_t taken = scanner->column == 1 ? read_in_place(parser, kernels, row) : 0;
     if (taken || !gb_parser_skip(parser, true))
         return taken;
     if (gb_scan_peek(scanner) == GB_SCAN_END)
-        return gb_parser_fail(parser, "the file ends after %" PRIu32 " row%s of %" PRIu32, row,
-                              row == 1 ? "" : "s", cells->rows);
+        return gb_parser_fail_early_end(parser, row, cells->rows);
     gb_text_rows offer = gb_scan_offer_rows(scanner, cells->rows - row, cells->cols);
     if (scanner->failed ||
         !reserve_rows(parser->grid, row + (offer.rows ? (uint32_t)offer.rows : 1), scanner->error))
@@ -192,17 +195,17 @@ static size_t read_some_rows(gb_case_parser *parser, const gb_kernels *kernels, 
         gb_scan_take_rows(scanner, offer, taken);
         return taken;
     }
-    taken = pack_word(parser, kernels, row) || read_row(parser, row, scanner->line != *busy_line);
-    *busy_line = scanner->line;
+    taken = pack_word(parser, kernels, row) ||
+            read_row(parser, row, scanner->line != parser->busy_line);
+    parser->busy_line = scanner->line;
     return taken;
 }
 
 static bool read_rows(gb_case_parser *parser, const gb_kernels *kernels) {
     gb_scanner *scanner = &parser->scanner;
     gb_plane *cells = &parser->grid->cells;
-    uint64_t busy_line = 0; /* the latest line that a row was read from without its end */
     for (uint32_t row = 0; row < cells->rows;) {
-        size_t taken = read_some_rows(parser, kernels, row, &busy_line);
+        size_t taken = gb_parse_some_rows(parser, kernels, row);
         if (!taken)
             return false;
         /* While they are in the cache. */

@@ -2,6 +2,11 @@
 
 #include <string.h>
 
+void gb_tabulate_cells(const char *cells, uint8_t table[16]) {
+    for (const unsigned char *cell = (const unsigned char *)cells; *cell; cell++)
+        table[*cell % 16] |= (uint8_t)(1 << *cell / 16);
+}
+
 static uint64_t digest_plane(const gb_plane *plane) {
     return gb_digest(gb_plane_row(plane, 0), gb_plane_bytes(plane), 0);
 }

@@ -22,6 +22,9 @@ typedef struct gb_own_format {
     uint8_t table[16]; /* of those, as the kernel copy_rows takes it */
 } gb_own_format;
 
+/* Adds ASCII characters to such a table. */
+void gb_tabulate_cells(const char *cells, uint8_t table[16]);
+
 typedef struct gb_format {
     const char *name;
     const gb_own_format *own; /* if not NULL, the rest is unset */

@@ -169,13 +169,13 @@ static bool check_content(const existing *file, const char *path) {
     if (target->purpose == GB_FOR_PAIR || target->origin != GB_UNLISTED ||
         gb_report_kind_of(path) != GB_NO_REPORT)
         return true;
-    const gb_probe builtin = {gb_builtin_problem(NULL).type->look, NULL};
+    const gb_probe builtin = {.look = gb_builtin_problem(NULL).type->look};
     gb_source source = {0};
     bool is_case;
     gb_probe own = file->gate->set ? file->gate->set->probe : builtin;
     bool peeked =
         gb_peek_starts_like_case(&source, builtin, &content, false, &is_case, file->error) &&
-        (is_case || own.look == builtin.look ||
+        (is_case || own.look == builtin.look || own.is_loose ||
          gb_peek_starts_like_case(&source, own, &content, false, &is_case, file->error));
     gb_source_free(&source);
     return peeked && (!is_case || refuse(file, "reads as a case", ""));

@@ -66,7 +66,12 @@ void gb_diff_explain(const gb_diff *diff, const gb_diff_grids *grids, const char
     else
         snprintf(own, sizeof own, "'%c'",
                  grids->cell(grids->context, diff->row - 1, diff->col - 1).own);
-    bool is_expected = grids->role == GB_ROLE_EXPECTED;
+    gb_diff_word(diff, grids->role, own, found, reason);
+}
+
+void gb_diff_word(const gb_diff *diff, gb_role role, const char *own, const char *found,
+                  gb_error *reason) {
+    bool is_expected = role == GB_ROLE_EXPECTED;
     gb_error_set(reason, GB_ERROR_CONTENT, diff->row, diff->col,
                  "row %" PRIu32 ", column %" PRIu32 ": expected %s, got %s; %" PRIu64 " %s",
                  diff->row, diff->col, is_expected ? found : own, is_expected ? own : found,

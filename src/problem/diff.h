@@ -47,3 +47,6 @@ void gb_diff_put(gb_diff *diff, gb_role role, uint32_t row, uint32_t col, char j
 /* "row 2, column 3: expected 'x', got 'y'; 5 cells differ". `found` is the judged text's part. */
 void gb_diff_explain(const gb_diff *diff, const gb_diff_grids *grids, const char *found,
                      gb_error *reason);
+/* The same, given what the own answer has there. */
+void gb_diff_word(const gb_diff *diff, gb_role role, const char *own, const char *found,
+                  gb_error *reason);

@@ -54,6 +54,7 @@ typedef struct gb_problem {
     const char *name; /* NULL if each file tells its own */
     /* Tells its code from other versions of it. NULL if that is gridbatch's. */
     uint64_t (*identify)(const void *definition);
+    bool looks_loosely; /* so that an answer may well look like a case */
 } gb_problem;
 
 static inline gb_source_mode gb_input_mode(const gb_instance *instance) {

@@ -39,10 +39,13 @@ static uint64_t identify(const void *definition) {
 gb_problem gb_several_problems(gb_several *several, const char *name) {
     gb_problem_type *type = &several->type;
     *type = (gb_problem_type){.open = open_none, .close = close_none, .look = look};
-    for (size_t i = 0; i < several->count; i++)
-        type->memory_per_byte =
-            GB_MAX(type->memory_per_byte, several->parts[i].problem.type->memory_per_byte);
-    return (gb_problem){.type = type, .definition = several, .name = name, .identify = identify};
+    gb_problem all = {.type = type, .definition = several, .name = name, .identify = identify};
+    for (size_t i = 0; i < several->count; i++) {
+        const gb_problem *part = &several->parts[i].problem;
+        type->memory_per_byte = GB_MAX(type->memory_per_byte, part->type->memory_per_byte);
+        all.looks_loosely |= part->looks_loosely;
+    }
+    return all;
 }
 
 static bool is_several(const gb_problem *problem) {

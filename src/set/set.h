@@ -30,6 +30,7 @@ typedef struct gb_strings {
 typedef struct gb_probe {
     bool (*look)(const void *context, gb_source *source, bool *is_case, gb_error *error);
     const void *context;
+    bool is_loose; /* an answer may pass it too */
 } gb_probe;
 
 struct gb_listing;

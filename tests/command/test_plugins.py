@@ -77,11 +77,13 @@ class Plugins(Judging, Writing):
                 self.gridbatch("run", "set", plugin, f"--shard={shard}/2", f"--report={shard}.json")
             self.gridbatch("report", "1.json", "2.json", status=status)
 
-    def test_unset_cells_do_not_show_the_last_answer(self):
-        self.write("set/b.in", "1 1 0\n.\n")
-        plugin = self.plugin("char *cell = gridbatch_task_grid(task, 1, 1); if (n) *cell = '#'; return GRIDBATCH_OK")
-        self.gridbatch("run", "set", "-j1", "-o", "out", plugin)
-        self.assertEqual(self.outputs(), {"a.out": b"#\n", "b.out": b"?\n"})
+    def test_an_unset_cell_is_an_error_and_replaces_nothing(self):
+        self.write_case("set/b", ("1 1 0\n.\n", ".\n"))
+        plugin = self.plugin("char *cell = gridbatch_task_grid(task, 1, 1); if (n) *cell = '?'; return GRIDBATCH_OK")
+        cases = self.cases("run", "set", "-j1", "--update", plugin, status=1)
+        self.assertEqual(cases["b"]["status"], "error")
+        self.assertIn("never set row 1, column 1", cases["b"]["message"])
+        self.assertEqual((self.read("set/a.ans"), self.read("set/b.ans")), ("?\n", ".\n"))
 
     def test_check_shows_a_solver_that_is_worse_than_the_jury(self):
         self.write("most.c", """#include <gridbatch/gridbatch.h>

@@ -1,85 +1,7 @@
 /* Problems of a user's own, through the public header alone. */
-#include <gridbatch/gridbatch.h>
-
-#include "scratch.h"
-extern "C" {
-#include "api_from_c.h"
-}
-
-#include <algorithm>
-#include <cstring>
-#include <functional>
-#include <memory>
-#include <random>
-#include <vector>
+#include "own_problem.h"
 
 namespace {
-
-using testing::IsSubstring;
-using Rows = std::vector<std::string>;
-using Solve = std::function<gridbatch_status(gridbatch_task *, const gridbatch_input *)>;
-
-gridbatch_problem problem_of(const Solve &solve, const char *header = "R C",
-                             const char *cells = ".#") {
-    auto call = [](gridbatch_task *task, const gridbatch_input *input) {
-        return (*static_cast<const Solve *>(input->context))(task, input);
-    };
-    return {sizeof(gridbatch_problem),  "own", header, cells, call, nullptr,
-            const_cast<Solve *>(&solve)};
-}
-
-gridbatch_status copy_cells(gridbatch_task *task, const gridbatch_input *input) {
-    std::memcpy(gridbatch_task_grid(task, input->rows, input->cols), input->cells,
-                input->rows * input->stride);
-    return GRIDBATCH_OK;
-}
-
-std::string text_of(const Rows &rows, const std::string &end = "\n") {
-    std::string text;
-    for (const std::string &row : rows)
-        text += row + end;
-    return text;
-}
-
-class OwnProblem : public Scratch {
-  protected:
-    std::unique_ptr<gridbatch_solver, void (*)(gridbatch_solver *)> solver{gridbatch_solver_new(),
-                                                                           gridbatch_solver_free};
-    std::mt19937 random{1};
-    const Solve copy = copy_cells;
-
-    void use(const gridbatch_problem &problem) {
-        ASSERT_EQ(gridbatch_solver_set_own_problem(solver.get(), &problem), GRIDBATCH_OK)
-            << message();
-    }
-
-    std::string message() const {
-        return gridbatch_solver_message(solver.get());
-    }
-
-    /* The answer, or else the status and the message. */
-    std::string solve(const std::string &input, const char *name = nullptr) {
-        const char *answer;
-        size_t size;
-        gridbatch_status status =
-            gridbatch_solve(solver.get(), name, input.data(), input.size(), &answer, &size);
-        return status == GRIDBATCH_OK ? std::string(answer, size)
-                                      : gridbatch_status_name(status) + (" " + message());
-    }
-
-    std::string check(const std::string &input, const std::string &answer) {
-        gridbatch_status status = gridbatch_check(solver.get(), nullptr, input.data(), input.size(),
-                                                  answer.data(), answer.size());
-        return status == GRIDBATCH_OK ? "ok" : gridbatch_status_name(status) + (" " + message());
-    }
-
-    Rows random_rows(size_t rows, size_t cols, const std::string &cells) {
-        Rows grid(rows, std::string(cols, ' '));
-        for (std::string &row : grid)
-            std::generate(row.begin(), row.end(), [&] { return cells[random() % cells.size()]; });
-        return grid;
-    }
-};
 
 std::string size_of(const Rows &rows) {
     return std::to_string(rows.size()) + " " + std::to_string(rows[0].size());
@@ -216,8 +138,14 @@ TEST_F(OwnProblem, MisuseIsAnErrorWhateverIsReturned) {
     const std::function<void(gridbatch_task *)> misuses[] = {
         [](gridbatch_task *task) { gridbatch_task_scratch(task, SIZE_MAX); },
         [](gridbatch_task *task) { gridbatch_task_grid(task, 0, 1); },
+        [](gridbatch_task *task) { gridbatch_task_grid(task, 1, 1); },
+        [](gridbatch_task *task) { gridbatch_read_word(task); },
+        [](gridbatch_task *task) { gridbatch_new_integers(task, -1, 1); },
+        [](gridbatch_task *task) { gridbatch_write_grid(task, {}); },
+        [](gridbatch_task *task) { gridbatch_count_regions(task, {}, "#", 0); },
         [](gridbatch_task *task) {
-            gridbatch_task_grid(task, 1, 1), gridbatch_task_write(task, "x", 1);
+            gridbatch_distances(task, gridbatch_new_grid(task, 1, 1, '#'), "#", "#",
+                                GRIDBATCH_EQUAL);
         },
         [](gridbatch_task *task) { gridbatch_task_fail(task, GRIDBATCH_INVALID, "no return"); }};
     for (const auto &misuse : misuses) {
@@ -238,11 +166,29 @@ TEST_F(OwnProblem, AMalformedDescriptionIsRefused) {
         problem_of(copy, "R C", ". "), problem_of(copy, "R C a b c d e f g h i j k l m n o")};
     bad.emplace_back(problem_of(copy)).solve = nullptr;
     bad.emplace_back(problem_of(copy)).name = "";
+    bad.emplace_back(problem_of(copy)).reads_input = 1;
     bad.emplace_back(problem_of(copy)).size = 0;
     bad.emplace_back(problem_of(copy)).size += 8;
     for (const gridbatch_problem &problem : bad)
         EXPECT_EQ(gridbatch_solver_set_own_problem(solver.get(), &problem), GRIDBATCH_ERROR);
     EXPECT_PRED_FORMAT2(IsSubstring, "newer", message());
+    EXPECT_EQ(solve("1 1\n#\n"), "#\n");
+}
+
+TEST_F(OwnProblem, ADescriptionOfTheFirstReleasesSizeHasNoFurtherMembers) {
+    gridbatch_problem problem = problem_of(copy);
+    problem.size = offsetof(gridbatch_problem, version) + sizeof problem.version;
+    problem.reads_input = 1;
+    use(problem);
+    EXPECT_EQ(solve("1 1\n#\n"), "#\n");
+}
+
+TEST_F(OwnProblem, ASecondGridTakesTheFirstOnesPlace) {
+    const Solve twice = [](gridbatch_task *task, const gridbatch_input *input) {
+        gridbatch_task_grid(task, 5, 5);
+        return copy_cells(task, input);
+    };
+    use(problem_of(twice));
     EXPECT_EQ(solve("1 1\n#\n"), "#\n");
 }
 

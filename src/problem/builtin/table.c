@@ -77,7 +77,8 @@ gb_problem gb_builtin_problem(const gb_builtin *builtin) {
                                          gb_judge_cells,
                                          gb_planes_answer_id,
                                          3};
-    return (gb_problem){&type, builtin, builtin ? builtin->format.name : NULL, NULL};
+    return (gb_problem){
+        .type = &type, .definition = builtin, .name = builtin ? builtin->format.name : NULL};
 }
 
 bool gb_problem_named(const char *name, gb_problem *problem, gb_error *error) {

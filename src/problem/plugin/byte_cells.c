@@ -12,7 +12,7 @@ enum {
 
 typedef struct comparison {
     gb_scanner scanner;
-    const gb_byte_grid *input, *own;
+    const gb_byte_grid *own;
     gb_diff_grids grids;
     gb_verdict *verdict;
     char found[48]; /* at the first wrong cell */
@@ -31,7 +31,7 @@ static char cell_at(const gb_byte_grid *grid, uint32_t row, uint32_t col) {
 static gb_diff_cell window_cell(const void *context, uint32_t row, uint32_t col) {
     const comparison *self = context;
     char own = cell_at(self->own, row, col);
-    return (gb_diff_cell){.input = cell_at(self->input, row, col), .own = own, .judged = own};
+    return (gb_diff_cell){.input = ' ', .own = own, .judged = own};
 }
 
 /* `next` is what the text has there. Places count from 0. */
@@ -78,10 +78,9 @@ static bool skip_equal_row(comparison *self, uint32_t row) {
     return equal;
 }
 
-bool gb_judge_byte_cells(const gb_byte_grid *input, const gb_byte_grid *own, gb_source *source,
-                         gb_role role, gb_verdict *verdict, gb_error *error) {
+bool gb_judge_byte_cells(const gb_byte_grid *own, gb_source *source, gb_role role,
+                         gb_verdict *verdict, gb_error *error) {
     comparison self = {.scanner = gb_scan_begin(source, error),
-                       .input = input,
                        .own = own,
                        .verdict = verdict,
                        .grids = {.rows = own->rows,

@@ -4,6 +4,6 @@
 #include "grid/byte_grid.h"
 #include "problem/problem.h"
 
-/* `input` is only drawn, and may have another shape or no rows. False if no verdict was reached. */
-bool gb_judge_byte_cells(const gb_byte_grid *input, const gb_byte_grid *own, gb_source *source,
-                         gb_role role, gb_verdict *verdict, gb_error *error);
+/* Leaves the input's side of a diff blank. False if no verdict was reached. */
+bool gb_judge_byte_cells(const gb_byte_grid *own, gb_source *source, gb_role role,
+                         gb_verdict *verdict, gb_error *error);

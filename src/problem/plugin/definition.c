@@ -44,22 +44,33 @@ static bool read_cells(const char *cells, gb_own_format *format, gb_error *error
             error, GB_ERROR_USAGE,
             "the problem's cells must be printable ASCII characters but blank, ',' and ';'");
     snprintf(format->cells, sizeof format->cells, "%s", cells);
-    for (; *cells; cells++)
-        format->table[*cells % 16] |= (uint8_t)(1 << *cells / 16);
+    gb_tabulate_cells(cells, format->table);
+    return true;
+}
+
+/* Members that its version of the header did not have yet are 0. */
+static bool copy_description(const gridbatch_problem *given, gridbatch_problem *copy,
+                             gb_error *error) {
+    const size_t first_size = offsetof(gridbatch_problem, reads_input);
+    if (given->size > sizeof *copy)
+        return gb_fail(error, GB_ERROR_USAGE,
+                       "the problem is written for a newer interface than gridbatch " GB_VERSION
+                       " has");
+    if (given->size < first_size || given->size % sizeof(void *))
+        return gb_fail(error, GB_ERROR_USAGE,
+                       "the problem's size must be sizeof(gridbatch_problem)");
+    *copy = (gridbatch_problem){0};
+    memcpy(copy, given, given->size);
     return true;
 }
 
 static bool check_description(const gridbatch_problem *given, gb_error *error) {
-    if (given->size > sizeof *given)
-        return gb_fail(error, GB_ERROR_USAGE,
-                       "the problem is written for a newer interface than gridbatch " GB_VERSION
-                       " has");
-    if (given->size < sizeof *given)
-        return gb_fail(error, GB_ERROR_USAGE,
-                       "the problem's size must be sizeof(gridbatch_problem)");
     if (!given->name || !is_printable_ascii(given->name, ' ', 63))
         return gb_fail(error, GB_ERROR_USAGE,
                        "the problem's name must be 1 to 63 printable ASCII characters");
+    if (given->reads_input && (given->header || given->cells))
+        return gb_fail(error, GB_ERROR_USAGE,
+                       "a problem with reads_input has neither a header nor cells");
     if (given->cells && !given->header)
         return gb_fail(error, GB_ERROR_USAGE, "the problem has cells, but no header");
     return given->solve || gb_fail(error, GB_ERROR_USAGE, "the problem has no solve function");
@@ -81,10 +92,12 @@ static uint64_t identify(const void *definition) {
                : gb_now_ns();
 }
 
-bool gb_define_plugin(const gridbatch_problem *given, gb_plugin *own, gb_problem *problem,
+bool gb_define_plugin(const gridbatch_problem *description, gb_plugin *own, gb_problem *problem,
                       gb_error *error) {
     gb_own_format grid = {0};
-    if (!check_description(given, error) ||
+    gridbatch_problem copy;
+    const gridbatch_problem *given = &copy;
+    if (!copy_description(description, &copy, error) || !check_description(given, error) ||
         (given->header &&
          !(read_header(given->header, &grid, error) && read_cells(given->cells, &grid, error))))
         return false;
@@ -94,6 +107,10 @@ bool gb_define_plugin(const gridbatch_problem *given, gb_plugin *own, gb_problem
         .grid = grid,
         .format = {.name = own->name, .own = given->header ? &own->grid : NULL}};
     snprintf(own->name, sizeof own->name, "%s", given->name);
-    *problem = (gb_problem){&gb_own_problem_type, own, own->name, identify};
+    *problem = (gb_problem){.type = &gb_own_problem_type,
+                            .definition = own,
+                            .name = own->name,
+                            .identify = identify,
+                            .looks_loosely = given->reads_input};
     return true;
 }

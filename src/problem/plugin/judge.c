@@ -28,6 +28,16 @@ static bool compare_lines(gridbatch_task *task, gb_source *source, gb_role role,
     return true;
 }
 
+/* The text is kept, for a picture shows the rows around a difference. */
+static bool compare_with_grids(gridbatch_task *task, gb_source *source, gb_role role,
+                               gb_verdict *verdict, gb_error *error) {
+    gb_buffer *text = &task->texts[0];
+    return gb_load_text(source, SIZE_MAX, text, NULL, error) &&
+           gb_source_open_memory(source, text->data, text->size, GB_SOURCE_STORED, error) &&
+           compare_lines(task, source, role, verdict, error) &&
+           (verdict->right || gb_task_find_wrong_cell(task, text, role, verdict, error));
+}
+
 static size_t without_ending(const char *text, size_t size, const char *characters) {
     while (size && text[size - 1] && strchr(characters, text[size - 1]))
         size--;
@@ -55,10 +65,7 @@ static bool ask_checker(gridbatch_task *task, const gb_buffer *answer, const gb_
                         gb_error *reason) {
     if (strlen(answer->data) != answer->size)
         return gb_fail(reason, GB_ERROR_CONTENT, "a NUL byte, which no answer holds");
-    gb_task_begin(task, false);
-    return gb_task_end(
-        task, task->problem->functions.check(task, &task->input, answer->data, reference->data),
-        GRIDBATCH_WRONG, reason);
+    return gb_task_call_check(task, answer->data, reference->data, reason);
 }
 
 /* Verifying must show up a wrong solver as well as a wrong file. */
@@ -86,7 +93,12 @@ bool gb_task_judge(gb_instance *instance, gb_source *source, gb_role role, gb_ve
         return false;
     if (instance->many_answers)
         return check(task, source, role, verdict, error);
-    return task->answer.rows
-               ? gb_judge_byte_cells(&task->grid.bytes, &task->answer, source, role, verdict, error)
-               : compare_lines(task, source, role, verdict, error);
+    const gb_answer_grid *sole = gb_task_sole_grid(task);
+    if (!sole)
+        return (task->answer_grids.size ? compare_with_grids : compare_lines)(task, source, role,
+                                                                              verdict, error);
+    if (!gb_judge_byte_cells(&sole->bytes, source, role, verdict, error))
+        return false;
+    gb_task_draw_input(task, sole, verdict->diff);
+    return true;
 }

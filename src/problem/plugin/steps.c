@@ -16,47 +16,64 @@ static gb_instance *open_task(const void *definition, const gb_cancel *cancel, g
     gridbatch_task *task = kernels ? gb_allocate(1, sizeof *task, error) : NULL;
     if (!task)
         return NULL;
-    task->instance = (gb_instance){.problem = problem->name,
-                                   .many_answers = problem->functions.check,
-                                   .reads_bytes = !problem->format.own};
+    task->instance =
+        (gb_instance){.problem = problem->name,
+                      .many_answers = problem->functions.check,
+                      .reads_bytes = !problem->format.own && !problem->functions.reads_input};
     task->problem = problem;
-    task->kernels = kernels;
+    task->kernels = task->search.kernels = kernels;
     task->own_source.cancel = cancel;
     return &task->instance;
 }
 
 static void close_task(gb_instance *instance) {
     gridbatch_task *task = (gridbatch_task *)instance;
-    gb_buffer *buffers[] = {&task->grid.bytes.memory, &task->bytes, &task->scratch,
-                            &task->answer.memory,     &task->text,  &task->texts[0],
-                            &task->texts[1]};
+    gb_buffer *buffers[] = {
+        &task->grid.bytes.memory, &task->bytes, &task->scratch, &task->grids_read,
+        &task->answer_grids,      &task->text,  &task->whole,   &task->texts[0],
+        &task->texts[1]};
     for (size_t i = 0; i < GB_COUNT(buffers); i++)
         gb_buffer_free(buffers[i]);
+    gb_blocks_free(&task->blocks);
+    gb_arena_free(&task->strings);
+    gb_grid_search_free(&task->search);
     gb_digester_free(task->grid.digester);
     gb_source_free(&task->own_source);
     free(task);
 }
 
-static bool look(const void *definition, gb_source *source, bool *is_case, gb_error *error) {
-    const gb_format *format = &((const gb_plugin *)definition)->format;
-    gb_grid grid;
-    return !format->own ||
-           gb_look_at_case(source, (gb_formats){NULL, format}, &grid, is_case, error);
+/* The plug-in is ended at its first read, so no file can make it crash or hang here. */
+static bool look_as_plugin(const gb_plugin *plugin, gb_source *source, bool *is_case,
+                           gb_error *error) {
+    enum {
+        LOOK_BYTES = 64 * 1024
+    };
+    gridbatch_task *task = (gridbatch_task *)open_task(plugin, NULL, error);
+    if (!task)
+        return false;
+    gb_grid_request first;
+    bool tells = gb_task_call_for_first_read(task, &first);
+    bool read = !tells || gb_load_text(source, LOOK_BYTES, &task->bytes, NULL, error);
+    if (tells && read) {
+        gb_text_begin(&task->reader, &task->bytes, task->kernels, plugin->name, error);
+        *is_case = gb_text_starts_with(&task->reader, &first);
+    }
+    close_task(&task->instance);
+    return read;
 }
 
-static bool read_case(gb_instance *instance, gb_source *source, gb_error *error) {
-    gridbatch_task *task = (gridbatch_task *)instance;
+static bool look(const void *definition, gb_source *source, bool *is_case, gb_error *error) {
+    const gb_plugin *plugin = definition;
+    if (plugin->functions.reads_input)
+        return look_as_plugin(plugin, source, is_case, error);
+    gb_grid grid;
+    return !plugin->format.own ||
+           gb_look_at_case(source, (gb_formats){NULL, &plugin->format}, &grid, is_case, error);
+}
+
+static bool read_declared(gridbatch_task *task, gb_source *source, gb_error *error) {
+    gb_instance *instance = &task->instance;
     gb_byte_grid *cells = &task->grid.bytes;
-    task->input = (gridbatch_input){.context = task->problem->functions.context};
-    if (instance->reads_bytes) {
-        bool read = gb_read_rest(source, &task->bytes, error);
-        task->input.bytes = task->bytes.data;
-        task->input.size = task->bytes.size;
-        return read;
-    }
-    if (!task->grid.digester && !(task->grid.digester = gb_digester_new()))
-        return gb_fail_memory(error);
-    gb_digester_reset(task->grid.digester);
     bool read = gb_read_case(source, task->kernels, (gb_formats){NULL, &task->problem->format},
                              &task->grid, &instance->title_lines, error);
     task->input.rows = instance->rows = task->grid.cells.rows;
@@ -67,7 +84,27 @@ static bool read_case(gb_instance *instance, gb_source *source, gb_error *error)
     task->input.cells = gb_byte_row(cells, 0);
     task->input.stride = task->input.cols + 1;
     task->input.numbers = task->grid.numbers;
+    task->input.grid = gb_byte_grid_view(cells);
     return true;
+}
+
+static bool read_case(gb_instance *instance, gb_source *source, gb_error *error) {
+    gridbatch_task *task = (gridbatch_task *)instance;
+    task->input = (gridbatch_input){.context = task->problem->functions.context};
+    instance->rows = instance->cols = instance->title_lines = 0;
+    if (instance->reads_bytes) {
+        bool read = gb_read_rest(source, &task->bytes, error);
+        task->input.bytes = task->bytes.data;
+        task->input.size = task->bytes.size;
+        return read;
+    }
+    if (!task->grid.digester && !(task->grid.digester = gb_digester_new()))
+        return gb_fail_memory(error);
+    gb_digester_reset(task->grid.digester);
+    if (task->problem->format.own)
+        return read_declared(task, source, error);
+    return gb_refuse_foreign_file(source, error) &&
+           gb_load_text(source, SIZE_MAX, &task->bytes, task->grid.digester, error);
 }
 
 static uint64_t input_id(const gb_instance *instance) {
@@ -81,16 +118,12 @@ static uint64_t input_id(const gb_instance *instance) {
 
 static bool solve(gb_instance *instance, gb_error *error) {
     gridbatch_task *task = (gridbatch_task *)instance;
-    task->answer.rows = 0;
+    gb_blocks_begin_case(&task->blocks);
+    gb_arena_free(&task->strings);
+    gb_buffer_clear(&task->grids_read);
+    gb_buffer_clear(&task->answer_grids);
     gb_buffer_clear(&task->text);
-    gb_task_begin(task, true);
-    if (!gb_task_end(task, task->problem->functions.solve(task, &task->input), GRIDBATCH_INVALID,
-                     error))
-        return false;
-    /* A loop over whole rows may well have written over their ends. */
-    if (task->answer.rows)
-        gb_byte_grid_end_rows(&task->answer);
-    return true;
+    return gb_task_call_solve(task, error) && gb_task_finish_answer(task, error);
 }
 
 static bool write_input(gb_sink *sink, const void *instance, gb_error *error) {
@@ -98,7 +131,7 @@ static bool write_input(gb_sink *sink, const void *instance, gb_error *error) {
     const gridbatch_task *task = instance;
     for (unsigned i = 0, count = task->problem->grid.numbers; i < count; i++)
         gb_sink_printf(sink, "%" PRId64 "%c", task->grid.numbers[i], i + 1 < count ? ' ' : '\n');
-    if (task->instance.reads_bytes)
+    if (!task->problem->format.own)
         gb_sink_write(sink, task->bytes.data, task->bytes.size);
     else
         gb_sink_write(sink, task->input.cells, gb_byte_grid_size(&task->grid.bytes));
@@ -114,6 +147,13 @@ static bool write_answer(gb_sink *sink, const void *instance, gb_error *error) {
     return true;
 }
 
-const gb_problem_type gb_own_problem_type = {
-    open_task,   close_task,   look,          read_case, input_id, solve,
-    write_input, write_answer, gb_task_judge, NULL,      6};
+const gb_problem_type gb_own_problem_type = {.open = open_task,
+                                             .close = close_task,
+                                             .look = look,
+                                             .read = read_case,
+                                             .input_id = input_id,
+                                             .solve = solve,
+                                             .write_input = write_input,
+                                             .write_answer = write_answer,
+                                             .judge = gb_task_judge,
+                                             .memory_per_byte = 12};

@@ -1,74 +1,132 @@
-/* What the user's functions may call. */
+/* Calling the user's functions, and ending them early.
+ *
+ * A function of the interface that fails does not return. A longjmp alone would skip the
+ * destructors of a C++ plug-in, so the stack is first unwound by force, as for pthread_exit, up to
+ * the frame that made the call. A plug-in that catches everything just goes on, and fails all the
+ * same. */
 #include "problem/plugin/task.h"
+
+#include "base/numbers.h"
 
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
-static void *break_task(gridbatch_task *task, gb_error_kind kind, const char *cause) {
-    if (!task->broken)
-        gb_error_set(&task->cause, kind, 0, 0, "%s", cause);
+bool gb_task_break(gridbatch_task *task, gb_error_kind kind, const char *format, ...) {
+    if (task->broken)
+        return false;
+    va_list arguments;
+    va_start(arguments, format);
+    task->cause = (gb_error){.kind = kind};
+    vsnprintf(task->cause.message, sizeof task->cause.message, format, arguments);
+    va_end(arguments);
     task->broken = true;
-    return NULL;
+    return false;
 }
 
-static void *lack_memory(gridbatch_task *task) {
-    return break_task(task, GB_ERROR_MEMORY, "out of memory");
+bool gb_task_lack_memory(gridbatch_task *task) {
+    return gb_task_break(task, GB_ERROR_MEMORY, "out of memory");
 }
 
-static bool may_answer(gridbatch_task *task, bool as_grid) {
-    if (!task->solving)
-        return break_task(task, GB_ERROR_USAGE, "the problem's check function gives an answer");
-    if (as_grid ? task->text.size : task->answer.rows)
-        return break_task(task, GB_ERROR_USAGE,
-                          "the problem gives both a grid and text as its answer");
-    return true;
+static _Unwind_Reason_Code stop_past_caller(int version, _Unwind_Action actions,
+                                            _Unwind_Exception_Class kind,
+                                            struct _Unwind_Exception *exception,
+                                            struct _Unwind_Context *context, void *subject) {
+    (void)version, (void)kind, (void)exception;
+    gridbatch_task *task = subject;
+    /* The stack also seems to end at code without unwinding tables, which has no destructors. */
+    if (actions & _UA_END_OF_STACK || _Unwind_GetCFA(context) > task->caller_frame)
+        longjmp(task->way_out, 1);
+    return _URC_NO_REASON;
+}
+
+__attribute__((noreturn, noinline)) static void leave(gridbatch_task *task) {
+    task->broken = true;
+    memset(&task->unwinding, 0, sizeof task->unwinding);
+    _Unwind_ForcedUnwind(&task->unwinding, stop_past_caller, task);
+    longjmp(task->way_out, 1);
+}
+
+void gb_task_require(gridbatch_task *task, bool fine) {
+    if (!fine || task->broken)
+        leave(task);
+}
+
+/* The strings are for `check`. */
+static gridbatch_status call(gridbatch_task *task, gb_purpose_of_call purpose, const char *answer,
+                             const char *reference) {
+    const gridbatch_problem *functions = &task->problem->functions;
+    task->purpose = purpose;
+    task->broken = task->explained = false;
+    task->caller_frame = (uintptr_t)__builtin_frame_address(0);
+    if (functions->reads_input && purpose != GB_CALLED_FOR_FIRST_READ)
+        gb_text_begin(&task->reader, &task->bytes, task->kernels, task->problem->name,
+                      &task->cause);
+    if (setjmp(task->way_out))
+        return GRIDBATCH_ERROR;
+    return purpose == GB_CALLED_TO_CHECK ? functions->check(task, &task->input, answer, reference)
+                                         : functions->solve(task, &task->input);
+}
+
+static bool conclude(gridbatch_task *task, gridbatch_status status, gb_error *error) {
+    bool solving = task->purpose == GB_CALLED_TO_SOLVE;
+    if (task->broken && !solving && task->cause.kind == GB_ERROR_CONTENT)
+        return gb_fail(error, GB_ERROR_SYSTEM, "the problem's check function refuses the input: %s",
+                       task->cause.message);
+    if (task->broken) {
+        *error = task->cause;
+        return false;
+    }
+    /* A cause with OK is a forgotten `return`, which must not pass. */
+    if (status == GRIDBATCH_OK && !task->explained)
+        return true;
+    bool rejects = status == (solving ? GRIDBATCH_INVALID : GRIDBATCH_WRONG);
+    const char *unexplained = !rejects  ? "the problem's function failed"
+                              : solving ? "the problem refuses this input"
+                                        : "the problem rejects this answer";
+    const char *cause = task->explained ? task->cause.message : unexplained;
+    return rejects && solving
+               ? gb_fail_at(error, task->reader.line, task->reader.column, "%s", cause)
+               : gb_fail(error, rejects ? GB_ERROR_CONTENT : GB_ERROR_SYSTEM, "%s", cause);
+}
+
+bool gb_task_call_solve(gridbatch_task *task, gb_error *error) {
+    gridbatch_status status = call(task, GB_CALLED_TO_SOLVE, NULL, NULL);
+    if (task->problem->functions.reads_input) {
+        task->instance.title_lines = task->reader.title_lines;
+        if (status == GRIDBATCH_OK && !task->broken && !task->explained)
+            task->broken = !gb_text_finish(&task->reader);
+    }
+    return conclude(task, status, error);
+}
+
+bool gb_task_call_check(gridbatch_task *task, const char *answer, const char *reference,
+                        gb_error *error) {
+    size_t used = task->blocks.used;
+    gridbatch_status status = call(task, GB_CALLED_TO_CHECK, answer, reference);
+    task->blocks.used = GB_MIN(task->blocks.used, used);
+    return conclude(task, status, error);
+}
+
+bool gb_task_call_for_first_read(gridbatch_task *task, gb_grid_request *request) {
+    task->input = (gridbatch_input){.context = task->problem->functions.context};
+    call(task, GB_CALLED_FOR_FIRST_READ, NULL, NULL);
+    if (task->grids_read.size)
+        *request = ((const gb_grid_read *)(void *)task->grids_read.data)->request;
+    return task->grids_read.size;
 }
 
 void *gridbatch_task_scratch(gridbatch_task *task, size_t size) {
     gb_buffer *scratch = &task->scratch;
-    if (size > PTRDIFF_MAX || !gb_buffer_reserve(scratch, size))
-        return lack_memory(task);
+    if (size > PTRDIFF_MAX || !gb_buffer_reserve(scratch, size)) {
+        gb_task_lack_memory(task);
+        return NULL;
+    }
     if (size > scratch->size) {
         memset(scratch->data + scratch->size, 0, size - scratch->size);
         scratch->size = size;
     }
     return scratch->data;
-}
-
-char *gridbatch_task_grid(gridbatch_task *task, ptrdiff_t rows, ptrdiff_t cols) {
-    if (!may_answer(task, true))
-        return NULL;
-    if (rows < 1 || cols < 1 || rows > GB_MAX_SIDE || cols > GB_MAX_SIDE ||
-        (uint64_t)(rows * cols) > GB_MAX_CELLS)
-        return break_task(task, GB_ERROR_USAGE,
-                          "the problem's answer has no cells, or more than a grid may");
-    gb_byte_grid *grid = &task->answer;
-    gb_error error;
-    grid->rows = 0;
-    grid->cols = (uint32_t)cols;
-    if (!gb_byte_grid_reserve_rows(grid, (uint32_t)rows, &error))
-        return lack_memory(task);
-    grid->rows = (uint32_t)rows;
-    /* Or a cell that is left unset would show the answer to the thread's last case. */
-    memset(gb_byte_row(grid, 0), '?', gb_byte_grid_size(grid));
-    gb_byte_grid_frame(grid);
-    gb_byte_grid_end_rows(grid);
-    return gb_byte_row(grid, 0);
-}
-
-void gridbatch_task_write(gridbatch_task *task, const void *bytes, size_t size) {
-    if (may_answer(task, false) &&
-        (size > PTRDIFF_MAX || !gb_buffer_append(&task->text, bytes, size)))
-        lack_memory(task);
-}
-
-void gridbatch_task_printf(gridbatch_task *task, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    if (may_answer(task, false) && !gb_buffer_vprintf(&task->text, format, arguments))
-        lack_memory(task);
-    va_end(arguments);
 }
 
 gridbatch_status gridbatch_task_fail(gridbatch_task *task, gridbatch_status status,
@@ -80,28 +138,4 @@ gridbatch_status gridbatch_task_fail(gridbatch_task *task, gridbatch_status stat
     va_end(arguments);
     task->explained = true;
     return status;
-}
-
-const char *gb_task_answer(const gridbatch_task *task, size_t *size) {
-    *size = task->answer.rows ? gb_byte_grid_size(&task->answer) : task->text.size;
-    return task->answer.rows ? gb_byte_row(&task->answer, 0) : task->text.data;
-}
-
-void gb_task_begin(gridbatch_task *task, bool solving) {
-    task->solving = solving;
-    task->broken = task->explained = false;
-}
-
-bool gb_task_end(gridbatch_task *task, gridbatch_status status, gridbatch_status rejection,
-                 gb_error *error) {
-    if (task->broken)
-        return gb_fail(error, task->cause.kind, "%s", task->cause.message);
-    /* A cause with OK is a forgotten `return`, which must not pass. */
-    if (status == GRIDBATCH_OK && !task->explained)
-        return true;
-    const char *unexplained = status != rejection ? "the problem's function failed"
-                              : task->solving     ? "the problem refuses this input"
-                                                  : "the problem rejects this answer";
-    return gb_fail(error, status == rejection ? GB_ERROR_CONTENT : GB_ERROR_SYSTEM, "%s",
-                   task->explained ? task->cause.message : unexplained);
 }
