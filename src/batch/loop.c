@@ -7,10 +7,6 @@
 
 #include <stdlib.h>
 
-enum {
-    WORKER_BYTES = 2 << 20 /* its windows, buffers and stack */
-};
-
 static int heaviest_first(const void *left, const void *right) {
     const gb_turn *a = left, *b = right;
     return a->weight != b->weight ? GB_ORDER(b->weight, a->weight) : GB_ORDER(a->item, b->item);
@@ -64,7 +60,7 @@ static void run_repeatedly(const gb_loop *self, void *worker, size_t item, gb_re
 
 uint64_t gb_loop_need(const gb_loop *self, size_t turn) {
     uint64_t weight = GB_MIN(self->queue[turn].weight, UINT64_C(1) << 40);
-    return WORKER_BYTES + (uint64_t)(self->job->memory_per_weight * (double)weight);
+    return GB_WORKER_BYTES + (uint64_t)(self->job->memory_per_weight * (double)weight);
 }
 
 void gb_loop_take_turn(const gb_loop *self, size_t turn, void **worker, gb_record *record) {
@@ -112,7 +108,7 @@ typedef struct hands {
 
 static bool covers(gb_allowance *allowance, int64_t bytes) {
     hands *own = (hands *)allowance;
-    uint64_t need = WORKER_BYTES + (uint64_t)GB_MAX(bytes, 0);
+    uint64_t need = GB_WORKER_BYTES + (uint64_t)GB_MAX(bytes, 0);
     if (need <= own->share || gb_budget_extend(&own->loop->budget, &own->share, need))
         return true;
     own->refused = need;

@@ -56,6 +56,10 @@ bool gb_loop_run(const gb_job *job, const gb_loop_options *options, gb_run *run,
 
 /* ---- For a crew ---- */
 
+enum {
+    GB_WORKER_BYTES = 2 << 20 /* its windows, buffers and stack */
+};
+
 struct gb_loop {
     const gb_job *job;
     const gb_loop_options *options;

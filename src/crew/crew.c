@@ -27,6 +27,7 @@ typedef struct retry {
     size_t turn;
     uint32_t suspect; /* the process that crashed at it after other turns; or 0 */
     gb_fate fate;     /* of the first try; or empty */
+    uint64_t need;    /* of memory, if that proved more than the estimate */
 } retry;
 
 typedef struct retries {
@@ -55,7 +56,7 @@ typedef struct crew {
     uint32_t *settled_by; /* for each turn, the process that gave its record; or 0 */
     retries beside_others, alone;
     bool one_is_alone, swept, stopped, failed;
-    uint64_t memory_used, interrupted_ns;
+    uint64_t interrupted_ns;
     gb_error *error; /* if it failed */
 } crew;
 
@@ -183,8 +184,9 @@ static void hold_inquest(crew *self, const seat *dead) {
     } else if (turn && !dead->delivered) {
         blame(self, dead, turn - 1, late ? GB_STATUS_TIMEOUT : GB_STATUS_CRASH, fate);
     } else if (turn) {
-        add_retry(self, &self->beside_others,
-                  (retry){turn - 1, own_doing ? dead->process : 0, fate});
+        add_retry(
+            self, &self->beside_others,
+            (retry){.turn = turn - 1, .suspect = own_doing ? dead->process : 0, .fate = fate});
     } else if (!dead->delivered && !self->interrupted_ns) {
         self->failed = !gb_fail(self->error, GB_ERROR_SYSTEM,
                                 "the plug-in %s before its first case", fate.text);
@@ -202,15 +204,23 @@ static void vacate(crew *self, seat *place) {
     const struct rusage *usage = &place->child.usage;
     uint64_t peak = (uint64_t)usage->ru_maxrss * 1024;
     self->loop->run->crew_cpu_ns += nanoseconds(usage->ru_utime) + nanoseconds(usage->ru_stime);
-    if (!gb_child_finished(&place->child) || place->reader.damaged) {
+    size_t turn = open_turn(self, place);
+    if (desk->refused > place->orders.share && turn) {
+        place->retry.turn = turn - 1;
+        place->retry.need = 2 * GB_MIN(desk->refused, UINT64_MAX / 4);
+        add_retry(self, &self->beside_others, place->retry);
+    } else if (!gb_child_finished(&place->child) || place->reader.damaged) {
         hold_inquest(self, place);
     } else if (desk->set_is_damaged) {
         self->failed = !gb_fail(self->error, GB_ERROR_SYSTEM, "%.*s", GB_MESSAGE_MAX - 1,
                                 desk->damage.message);
     }
     uint64_t most_memory = GB_MAX(place->most_memory, peak - GB_MIN(peak, desk->inherited));
-    self->memory_used -= place->orders.share;
-    self->present--;
+    __atomic_sub_fetch(&self->board->memory_used, GB_MAX(desk->share, place->orders.share),
+                       __ATOMIC_RELAXED);
+    /* One that was killed may have left the sum wrong. */
+    if (--self->present == 0)
+        self->board->memory_used = 0;
     self->one_is_alone = false;
     gb_child_free(&place->child);
     *place = (seat){.most_memory = most_memory};
@@ -262,28 +272,33 @@ static void watch(crew *self, seat *place, uint64_t tick_ns) {
 
 /* ---- Filling the seats ---- */
 
-static bool has_memory_for(const crew *self, size_t turn) {
-    return !self->present ||
-           self->memory_used + gb_loop_need(self->loop, turn) <= self->loop->budget.total;
+/* Turns get lighter, so the first bounds what a member is expected to need. */
+static uint64_t share_for(const crew *self, const retry *first) {
+    return GB_MAX(first->need, gb_loop_need(self->loop, first->turn));
 }
 
-/* Turns get lighter, so the first bounds what a member will need. */
-static bool start(crew *self, seat *place, size_t turn, bool one_turn, bool alone) {
+static bool has_memory_for(const crew *self, const retry *first) {
+    uint64_t used = __atomic_load_n(&self->board->memory_used, __ATOMIC_RELAXED);
+    return !self->present || used + share_for(self, first) <= self->loop->budget.total;
+}
+
+static bool start(crew *self, seat *place, bool one_turn, bool alone) {
     place->process = ++self->processes;
     place->orders = (gb_member_orders){.loop = self->loop,
                                        .board = self->board,
                                        .seat = (unsigned)(place - self->seats),
                                        .has_company = self->seat_count > 1 && !alone,
                                        .one_turn = one_turn,
-                                       .turn = turn,
-                                       .share = gb_loop_need(self->loop, turn)};
+                                       .turn = place->retry.turn,
+                                       .share = share_for(self, &place->retry)};
+    __atomic_add_fetch(&self->board->memory_used, place->orders.share, __ATOMIC_RELAXED);
     gb_error error;
     if (gb_child_start(&place->child, sizeof(gb_desk), gb_member_work, &place->orders, &error)) {
-        self->memory_used += place->orders.share;
         self->present++;
         self->one_is_alone = alone;
         return true;
     }
+    __atomic_sub_fetch(&self->board->memory_used, place->orders.share, __ATOMIC_RELAXED);
     if (self->present) {
         self->loop->run->machine.threads = self->usable = self->present;
     } else {
@@ -320,11 +335,11 @@ static bool fill(crew *self, seat *place) {
         return false;
     place->retry =
         list ? ((const retry *)(void *)list->items.data)[list->begun] : (retry){.turn = turn};
-    if (!has_memory_for(self, place->retry.turn)) {
+    if (!has_memory_for(self, &place->retry)) {
         gb_cancel_raise(&self->board->crowded);
         return false;
     }
-    if (!start(self, place, place->retry.turn, list != NULL, list == &self->alone))
+    if (!start(self, place, list != NULL, list == &self->alone))
         return false;
     if (list)
         list->begun++;

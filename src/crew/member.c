@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/cpu.h"
+#include "base/numbers.h"
 #include "crew/crew.h"
 
 #include <omp.h>
@@ -9,6 +10,7 @@
 #include <sys/resource.h>
 
 static gb_desk *own_desk;
+static const gb_member_orders *own_orders;
 static void (*run_untimed)(void *context, void *worker, size_t item, gb_record *record);
 
 void gb_crew_stop_clock(void) {
@@ -26,7 +28,25 @@ bool gb_may_be_crowded_out(const gb_record *record) {
     return record->status == GB_STATUS_TIMEOUT;
 }
 
+static bool covers(gb_allowance *allowance, int64_t bytes) {
+    (void)allowance;
+    uint64_t need = GB_WORKER_BYTES + (uint64_t)GB_MAX(bytes, 0), share = own_desk->share;
+    if (need <= share)
+        return true;
+    uint64_t *used = &own_orders->board->memory_used;
+    uint64_t all = __atomic_add_fetch(used, need - share, __ATOMIC_RELAXED);
+    bool fits = all == need || all <= own_orders->loop->budget.total;
+    if (fits)
+        own_desk->share = need;
+    else
+        __atomic_sub_fetch(used, (own_desk->refused = need) - share, __ATOMIC_RELAXED);
+    return fits;
+}
+
 static void settle_in(const gb_member_orders *orders, gb_desk *desk) {
+    static gb_allowance allowance = {.covers = covers};
+    desk->share = orders->share;
+    gb_use_allowance(&allowance);
     /* A terminal or a scheduler sends these to every process. The parent passes them on. */
     signal(SIGINT, SIG_IGN);
     signal(SIGTERM, SIG_IGN);
@@ -63,7 +83,7 @@ static gb_record take_turn(const gb_member_orders *orders, size_t turn, void **w
 
 static bool holds_too_much(const gb_member_orders *orders, size_t last_turn) {
     return gb_cancelled(&orders->board->crowded) &&
-           gb_loop_need(orders->loop, last_turn) <= orders->share / 2;
+           gb_loop_need(orders->loop, last_turn) <= own_desk->share / 2;
 }
 
 static void work_on_queue(const gb_member_orders *orders, gb_desk *desk) {
@@ -79,6 +99,8 @@ static void work_on_queue(const gb_member_orders *orders, gb_desk *desk) {
         if (orders->seat == 0)
             gb_read_ahead_note(&loop->ahead, turn, &disk_reads);
         gb_record record = take_turn(orders, turn, &worker);
+        if (desk->refused)
+            break;
         bool stops = !set_is_sound(loop, desk) ||
                      (loop->options->fail_fast && gb_status_failed(record.status) &&
                       !(orders->has_company && gb_may_be_crowded_out(&record)));
@@ -100,11 +122,12 @@ static void work_on_one(const gb_member_orders *orders, gb_desk *desk) {
     if (worker)
         orders->loop->job->close_worker(worker);
     set_is_sound(orders->loop, desk);
-    gb_mailbox_post(&desk->mailbox, orders->turn, &record);
+    if (!desk->refused)
+        gb_mailbox_post(&desk->mailbox, orders->turn, &record);
 }
 
 int gb_member_work(void *given, void *desk) {
-    const gb_member_orders *orders = given;
+    const gb_member_orders *orders = own_orders = given;
     gb_job job = *orders->loop->job;
     gb_loop_options options = *orders->loop->options;
     settle_in(orders, own_desk = desk);

@@ -6,8 +6,9 @@
 
 /* Shared by the whole crew. All atomic. */
 typedef struct gb_board {
-    _Alignas(64) size_t next; /* turn of the queue */
-    _Alignas(64) gb_cancel cancel;
+    _Alignas(64) size_t next;          /* turn of the queue */
+    _Alignas(64) uint64_t memory_used; /* the sum of the shares */
+    gb_cancel cancel;
     gb_cancel stop;    /* take no further turn */
     gb_cancel crowded; /* a process waits for memory, so one that holds too much should leave */
 } gb_board;
@@ -18,6 +19,8 @@ typedef struct gb_desk {
     size_t turn;        /* atomic: the last that it took, from 1 */
     uint64_t since_ns;  /* atomic: when the pass at hand began; 0 while its time does not count */
     uint64_t inherited; /* bytes of memory, which the parent counts already */
+    uint64_t share;     /* of the memory budget */
+    uint64_t refused;   /* the share that its last turn needed in vain, so that it left; or 0 */
     bool set_is_damaged;
     gb_error damage;
 } gb_desk;
@@ -29,7 +32,7 @@ typedef struct gb_member_orders {
     bool has_company;
     bool one_turn; /* only `turn`; else it takes from the queue */
     size_t turn;
-    uint64_t share; /* of the memory budget */
+    uint64_t share; /* to start with */
 } gb_member_orders;
 
 /* Whether other cases may have caused this result, so that it counts only if it happens alone. */

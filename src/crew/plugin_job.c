@@ -54,5 +54,6 @@ bool gb_run_plugin(const gb_program_plan *plan, gb_driver *driver, gb_error *err
     job.open_worker = open_worker;
     job.close_worker = gb_program_worker_free;
     job.run = run_item;
+    job.runs_programs = plan->checker.program != NULL;
     return gb_driver_enter_to_solve(driver, error) && gb_driver_run_job(driver, job, error);
 }

@@ -7,5 +7,3 @@
 /* Runs `work` in a child, and passes interrupts on to it. False, with the error saying what the
  * plug-in did, unless `work` returned. */
 bool cli_run_apart(int (*work)(void *context), void *context, int *status, gb_error *error);
-
-#define cli_note_case(name) (void)0

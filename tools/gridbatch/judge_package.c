@@ -1,6 +1,7 @@
 #include "judge_package.h"
 
 #include "solutions.h"
+#include "terminal/print.h"
 
 #include <string.h>
 
@@ -25,6 +26,20 @@ bool cli_find_package(cli_session *session, bool *applies, gb_error *error) {
     return true;
 }
 
+bool cli_find_comparison(cli_session *session, bool *applies, gb_error *error) {
+    const gb_package *package = &session->package;
+    *applies = compares(session) && !has_own_comparison(session->arguments);
+    if (*applies && !cli_find_package(session, applies, error))
+        return false;
+    if (*applies &&
+        (package->deeper || (session->arguments->operands.count > 1 && !package->whole))) {
+        cli_warn("warning: the plug-ins compare the answers, since a package's own comparison "
+                 "counts only where it is the whole SET");
+        *applies = false;
+    }
+    return true;
+}
+
 static void take_limits(const cli_arguments *arguments, gb_package *package, gb_limits *limits) {
     /* `run` makes answers, for which a reference may take its time. */
     if (arguments->command != CLI_JUDGE) {
@@ -40,8 +55,8 @@ static void take_limits(const cli_arguments *arguments, gb_package *package, gb_
     limits->counts_all_output = package->limits.counts_all_output;
 }
 
-bool cli_take_package(cli_session *session, gb_program_plan *plan, gb_programs *solutions,
-                      gb_programs *checkers, gb_error *error) {
+bool cli_take_comparison(cli_session *session, gb_program_plan *plan, gb_programs *checkers,
+                         gb_error *error) {
     const cli_arguments *arguments = session->arguments;
     gb_package *package = &session->package;
     if (package->deeper)
@@ -58,9 +73,8 @@ bool cli_take_package(cli_session *session, gb_program_plan *plan, gb_programs *
     const gb_case_rules *rules = gb_package_rules(package, session->driver.set, error);
     if (!rules)
         return false;
-    take_limits(arguments, package, &plan->limits);
     plan->needs_expected = true;
-    solutions->interpreters = checkers->interpreters = arguments->languages;
+    checkers->interpreters = arguments->languages;
     if (!has_own_comparison(arguments) && !package->is_polygon) {
         plan->rules = rules;
         session->driver.pipeline.comparison.mode = GB_COMPARE_KATTIS;
@@ -73,6 +87,17 @@ bool cli_take_package(cli_session *session, gb_program_plan *plan, gb_programs *
         if (!gb_package_add_checker(package, checkers, error))
             return false;
     }
+    return true;
+}
+
+bool cli_take_package(cli_session *session, gb_program_plan *plan, gb_programs *solutions,
+                      gb_programs *checkers, gb_error *error) {
+    const cli_arguments *arguments = session->arguments;
+    gb_package *package = &session->package;
+    if (!cli_take_comparison(session, plan, checkers, error))
+        return false;
+    take_limits(arguments, package, &plan->limits);
+    solutions->interpreters = arguments->languages;
     if (solutions->count)
         return gb_package_adopt(package, solutions, error);
     if (package->whole)
@@ -105,6 +130,22 @@ static void describe_comparison(const cli_session *session, const gb_program_pla
         gb_buffer_printf(line, " (with flags by group)");
 }
 
+static const char *keep_line(gb_package *package, gb_buffer *line, gb_error *error) {
+    const char *kept = line->failed ? NULL : gb_arena_copy(&package->arena, line->data, line->size);
+    gb_buffer_free(line);
+    if (!kept)
+        (void)gb_fail_memory(error);
+    return kept;
+}
+
+const char *cli_describe_comparison(cli_session *session, const gb_program_plan *plan,
+                                    gb_error *error) {
+    gb_buffer line = {0};
+    gb_buffer_printf(&line, "%s package", session->package.is_polygon ? "Polygon" : "Kattis");
+    describe_comparison(session, plan, &line);
+    return keep_line(&session->package, &line, error);
+}
+
 const char *cli_complete_package(cli_session *session, gb_program_plan *plan,
                                  gb_programs *solutions, gb_error *error) {
     gb_package *package = &session->package;
@@ -127,9 +168,5 @@ const char *cli_complete_package(cli_session *session, gb_program_plan *plan,
         gb_buffer_printf(&line, ", output to %s", package->output_file);
     if (package->remarks.size)
         gb_buffer_printf(&line, "%s", package->remarks.data);
-    const char *kept = line.failed ? NULL : gb_arena_copy(&package->arena, line.data, line.size);
-    gb_buffer_free(&line);
-    if (!kept)
-        (void)gb_fail_memory(error);
-    return kept;
+    return keep_line(package, &line, error);
 }

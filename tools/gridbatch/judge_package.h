@@ -12,3 +12,10 @@ bool cli_take_package(cli_session *session, gb_program_plan *plan, gb_programs *
  * taken. */
 const char *cli_complete_package(cli_session *session, gb_program_plan *plan,
                                  gb_programs *solutions, gb_error *error);
+
+/* The same three where a plug-in answers, which takes only the comparison or the checker. */
+bool cli_find_comparison(cli_session *session, bool *applies, gb_error *error);
+bool cli_take_comparison(cli_session *session, gb_program_plan *plan, gb_programs *checkers,
+                         gb_error *error);
+const char *cli_describe_comparison(cli_session *session, const gb_program_plan *plan,
+                                    gb_error *error);

@@ -1,4 +1,5 @@
 /* `run`, `verify` and `judge`, which are settings of one pipeline. */
+#include "crew/plugin_job.h"
 #include "judge/build.h"
 #include "judge/program_jobs.h"
 #include "judge/reach.h"
@@ -10,6 +11,44 @@
 #include <errno.h>
 #include <sys/stat.h>
 
+static void note_checks(cli_session *session, const gb_program_plan *plan, const char *package,
+                        uint64_t programs) {
+    const char *named = session->arguments->checker;
+    gb_checks *checks = &session->driver.run.checks;
+    checks->package = package;
+    checks->checker = named || !plan->checker.program ? named : session->package.checker;
+    checks->protocol = plan->checker.program ? plan->checker.protocol->name : NULL;
+    checks->programs = programs;
+}
+
+static bool run_plugin(cli_session *session, gb_error *error) {
+    const cli_arguments *arguments = session->arguments;
+    gb_driver *driver = &session->driver;
+    driver->pipeline.comparison = cli_comparison(arguments);
+    bool in_package;
+    if (!cli_find_comparison(session, &in_package, error))
+        return false;
+    if (!in_package && !arguments->checker && !driver->pipeline.comparison.asked_for)
+        return gb_driver_solve(driver, error);
+    gb_sandbox sandbox = {0};
+    gb_programs checkers = {.sandbox = &sandbox};
+    gb_program_plan plan = {0};
+    const char *taken = NULL;
+    uint64_t plugins = driver->run.checks.programs;
+    bool ran = (!in_package || cli_take_comparison(session, &plan, &checkers, error)) &&
+               (!(arguments->checker || checkers.count) ||
+                cli_settle_sandbox(arguments, driver, &checkers, error)) &&
+               cli_build_checker(arguments, &checkers, &plan.checker, error) &&
+               (!in_package || (taken = cli_describe_comparison(session, &plan, error)));
+    if (taken && !arguments->quiet)
+        cli_warn("%s", taken);
+    ran = ran && gb_run_plugin(&plan, driver, error);
+    note_checks(session, &plan, taken, plugins + gb_programs_digest(&checkers));
+    gb_programs_free(&checkers);
+    gb_sandbox_free(&sandbox);
+    return ran;
+}
+
 static bool solve_cases(cli_session *session, void *unused, gb_error *error) {
     (void)unused;
     const char *outputs = session->arguments->outputs;
@@ -18,8 +57,10 @@ static bool solve_cases(cli_session *session, void *unused, gb_error *error) {
                   : stat(outputs, &status) != 0 ? errno
                   : S_ISDIR(status.st_mode)     ? 0
                                                 : ENOTDIR;
-    return failure ? gb_fail_errno(error, failure, "--outputs %s", outputs)
-                   : gb_driver_solve(&session->driver, error);
+    if (failure)
+        return gb_fail_errno(error, failure, "--outputs %s", outputs);
+    return session->arguments->plugin ? run_plugin(session, error)
+                                      : gb_driver_solve(&session->driver, error);
 }
 
 static bool run_programs(cli_session *session, void *unused, gb_error *error) {
@@ -31,14 +72,14 @@ static bool run_programs(cli_session *session, void *unused, gb_error *error) {
     gb_programs solutions = {.sandbox = &sandbox}, checkers = solutions;
     gb_program_plan plan = {.solutions = &solutions,
                             .limits = cli_limits(arguments, session->statement),
-                            .inputs_are_bytes = !arguments->problem,
+                            .inputs_are_bytes = !arguments->problem && !arguments->plugin,
                             .fail_fast_each = arguments->fail_fast_each,
                             .verbose = arguments->verbose};
     gb_status expected;
     for (size_t i = 0; i < arguments->expect.count; i++)
         if (gb_status_parse(arguments->expect.items[i], &expected))
             plan.expected |= 1U << expected;
-    uint64_t program_id = 0;
+    uint64_t program_id = 0, plugins = driver->run.checks.programs;
     bool writes = arguments->command == CLI_RUN;
     bool in_package;
     if (!cli_find_package(session, &in_package, error))
@@ -66,12 +107,8 @@ static bool run_programs(cli_session *session, void *unused, gb_error *error) {
     }
     if (ran)
         gb_package_explain_timeouts(&session->package, &solutions, &driver->run);
-    gb_checks *checks = &driver->run.checks;
-    checks->package = taken;
-    checks->checker =
-        arguments->checker || !plan.checker.program ? arguments->checker : session->package.checker;
-    checks->protocol = plan.checker.program ? plan.checker.protocol->name : NULL;
-    checks->programs = gb_programs_digest(&solutions) + gb_programs_digest(&checkers);
+    note_checks(session, &plan, taken,
+                plugins + gb_programs_digest(&solutions) + gb_programs_digest(&checkers));
     gb_programs_free(&checkers);
     gb_programs_free(&solutions);
     gb_sandbox_free(&sandbox);
@@ -79,16 +116,18 @@ static bool run_programs(cli_session *session, void *unused, gb_error *error) {
 }
 
 static bool check_program_options(const cli_arguments *arguments, gb_error *error) {
-    if (arguments->command != CLI_JUDGE && !arguments->program.count &&
-        !cli_forbid_without(
-            arguments, "solution",
-            "language time-limit memory-limit output-limit compare tolerance checker", error))
+    const char *needed = arguments->command == CLI_VERIFY ? "plugin" : "solution";
+    if (!cli_answers_by_program(arguments) &&
+        !(cli_forbid_without(arguments, "solution", "memory-limit output-limit", error) &&
+          (arguments->plugin ||
+           cli_forbid_without(arguments, needed, "language time-limit compare tolerance checker",
+                              error))))
         return false;
     if (arguments->command == CLI_RUN && !arguments->update &&
         !cli_forbid_without(arguments, "verify", "compare tolerance checker", error))
         return false;
-    if (arguments->plugin && arguments->program.count)
-        return gb_fail(error, GB_ERROR_USAGE, "a command does not go with --plugin");
+    if (arguments->command == CLI_RUN && arguments->plugin && cli_answers_by_program(arguments))
+        return gb_fail(error, GB_ERROR_USAGE, "either --plugin or a program makes the answers");
     bool needs_program =
         arguments->command == CLI_JUDGE &&
         (arguments->no_package || !gb_may_be_package(arguments->operands.items[0]));
@@ -99,7 +138,6 @@ static bool check_options(const cli_arguments *arguments, gb_error *error) {
     return cli_forbid_with(arguments, "update", "output verify gzip resume repeat", error) &&
            cli_forbid_with(arguments, "resume", "repeat", error) &&
            cli_check_comparison(arguments, error) && cli_check_languages(arguments, error) &&
-           cli_forbid_with(arguments, "plugin", "solution", error) &&
            check_program_options(arguments, error);
 }
 

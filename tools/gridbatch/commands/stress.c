@@ -3,7 +3,6 @@
 #include "base/cpu.h"
 #include "base/text.h"
 #include "commands/commands.h"
-#include "crash.h"
 #include "io/contents.h"
 #include "judge/build.h"
 #include "output/case_pair.h"
@@ -138,9 +137,7 @@ int cli_stress(const cli_arguments *arguments) {
            build_tool(arguments, arguments->validator, &validator, &plan.validator, &error);
     uint64_t began = gb_now_ns();
     gb_stress_result result = {0};
-    cli_note_case("generated input");
     done = done && gb_stress(&plan, &result, &error);
-    cli_note_case(NULL);
     int status =
         done ? conclude(arguments, &plan, &result, gb_now_ns() - began) : cli_trouble(&error);
     gb_trial_free(&result.original);
