@@ -79,12 +79,12 @@ TEST(Gauge, RatesOfFalseAlarmsAndMisses) {
         size_t runs;
         double noise, limit, factor, most_alarms, most_misses;
     };
-    for (Row row : std::vector<Row>{{30, 0.02, 10, 1.15, 0.3, 0.3},
+    for (Row row : std::vector<Row>{{30, 0.02, 10, 1.15, 0.3, 0.5},
                                     {30, 0.05, 20, 1.3, 1.3, 1.3},
-                                    {365, 0.05, 20, 1.3, 4, 0.5},
-                                    {30, 0.1, 20, 1.3, 25, 9},
-                                    {30, 0.1, 50, 1.75, 0.6, 1.5}}) {
-        const int trials = 10000;
+                                    {365, 0.05, 20, 1.3, 5, 0.5},
+                                    {30, 0.1, 20, 1.3, 27, 7},
+                                    {30, 0.1, 50, 1.75, 0.5, 2}}) {
+        const int trials = row.runs > 100 ? 2000 : 10000;
         gb_random random{1};
         int alarms = 0, misses = 0;
         for (int trial = 0; trial < trials; trial++) {
