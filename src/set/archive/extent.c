@@ -17,7 +17,9 @@ typedef struct reader {
     gb_unpack_stage unpack;
     gb_stage *last; /* the one that gives the content; NULL after a failure */
     const gb_extent *extent;
-    int own_fd, fd;
+    int fd;
+    int archive_fd;         /* stays open for the next member */
+    uint64_t archive_stamp; /* 0 while there is none */
     uint64_t offset, taken, given;
     uint32_t crc;
 } reader;
@@ -30,8 +32,8 @@ int gb_archive_open(gb_archive *archive, gb_error *error) {
     if (opened && !S_ISREG(status.st_mode))
         opened = gb_fail(error, GB_ERROR_SYSTEM, "cannot read: not a regular file");
     if (opened) {
-        uint64_t stamp =
-            gb_digest(&status.st_mtim, sizeof status.st_mtim, (uint64_t)status.st_size) | 1;
+        uint64_t seed = gb_file_identity(&status) + (uint64_t)status.st_size,
+                 stamp = gb_digest(&status.st_mtim, sizeof status.st_mtim, seed) | 1;
         if (!archive->stamp) {
             archive->size = (uint64_t)status.st_size;
             archive->stamp = stamp;
@@ -168,6 +170,17 @@ static bool attach_unpacking(reader *self, gb_error *error) {
                                       : gb_stage_attach(self->last, &self->stored, "", 0, error);
 }
 
+static bool hold_archive(reader *self, gb_archive *archive, gb_error *error) {
+    if (self->archive_stamp != archive->stamp) {
+        if (self->archive_stamp)
+            close(self->archive_fd);
+        self->archive_fd = gb_archive_open(archive, error);
+        self->archive_stamp = self->archive_fd < 0 ? 0 : archive->stamp;
+    }
+    self->fd = self->archive_fd;
+    return self->fd >= 0;
+}
+
 static bool open_extent(gb_stage **stage, const gb_inner_file *file, gb_error *error) {
     if (!*stage && !(*stage = gb_allocate(1, sizeof(reader), error)))
         return false;
@@ -178,26 +191,24 @@ static bool open_extent(gb_stage **stage, const gb_inner_file *file, gb_error *e
                      .gunzip = self->gunzip,
                      .unpack = self->unpack,
                      .extent = extent,
-                     .own_fd = -1,
+                     .archive_fd = self->archive_fd,
+                     .archive_stamp = self->archive_stamp,
                      .offset = extent->offset};
     if (extent->in_scratch)
         self->fd = extent->archive->all->scratch;
-    else if (!extent->waiting &&
-             (self->fd = self->own_fd = gb_archive_open(extent->archive, error)) < 0)
+    else if (!extent->waiting && !hold_archive(self, extent->archive, error))
         return false;
     return attach_unpacking(self, error) || fail_member(self, error);
 }
 
 static void close_extent(gb_stage *stage) {
-    reader *self = (reader *)stage;
-    gb_unpack_close(&self->unpack);
-    if (self->own_fd >= 0)
-        close(self->own_fd);
-    self->own_fd = -1;
+    gb_unpack_close(&((reader *)stage)->unpack);
 }
 
 static void free_reader(gb_stage *stage) {
     reader *self = (reader *)stage;
+    if (self->archive_stamp)
+        close(self->archive_fd);
     gb_gunzip_free(&self->gunzip);
     gb_buffer_free(&self->unpack.stage.pending);
     free(self);

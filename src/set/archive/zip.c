@@ -8,7 +8,10 @@
 #include "lazy/libzip.h"
 
 #include <limits.h>
+#include <stdlib.h>
 #include <string.h>
+#include <sys/single_threaded.h>
+#include <time.h>
 
 enum {
     WINDOW_BYTES = 16 * 1024,
@@ -206,6 +209,19 @@ static bool read_members(zip_reader *self) {
     return check_end(self, count);
 }
 
+/* libzip calls mktime for each member. Unless TZ is set, that asks the system for the time zone
+ * each time, which is a third of the work. The environment may change only while no other thread
+ * runs. */
+static zip_t *open_directory(zip_source_t *source, zip_error_t *cause) {
+    bool sets_zone = __libc_single_threaded && !getenv("TZ") && setenv("TZ", "UTC0", 1) == 0;
+    zip_t *handle = zip_open_from_source(source, ZIP_RDONLY, cause);
+    if (sets_zone) {
+        unsetenv("TZ");
+        tzset();
+    }
+    return handle;
+}
+
 bool gb_read_zip(gb_archive_reader *reader) {
     if (!gb_load_libzip(reader->error))
         return false;
@@ -213,7 +229,7 @@ bool gb_read_zip(gb_archive_reader *reader) {
     zip_error_t cause;
     zip_error_init(&cause);
     zip_source_t *source = zip_source_function_create(serve, &self, &cause);
-    self.handle = source ? zip_open_from_source(source, ZIP_RDONLY, &cause) : NULL;
+    self.handle = source ? open_directory(source, &cause) : NULL;
     bool read = self.handle ? read_members(&self)
                             : fail(&self, &cause,
                                    "its list of members cannot be read (was it cut short, or are "
