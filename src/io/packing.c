@@ -13,6 +13,7 @@ static const struct {
     const char *name, *suffix;
     int filter;
 } packings[] = {
+    [GB_PACKING_NONE] = {.suffix = ""},
     [GB_PACKING_GZIP] = {.name = "gzip", .suffix = ".gz"},
     [GB_PACKING_ZSTD] = {.name = "zstd", .suffix = ".zst", .filter = ARCHIVE_FILTER_ZSTD},
     [GB_PACKING_XZ] = {.name = "xz", .suffix = ".xz", .filter = ARCHIVE_FILTER_XZ},
@@ -43,6 +44,10 @@ gb_packing gb_packing_by_name(const char *path) {
         if (gb_has_suffix(path, packings[packing].suffix))
             return packing;
     return GB_PACKING_NONE;
+}
+
+const char *gb_packing_suffix(gb_packing packing) {
+    return packings[packing].suffix;
 }
 
 static la_ssize_t give_bytes(struct archive *handle, void *context, const void **bytes) {

@@ -20,6 +20,8 @@ enum {
 /* By a file's first bytes. If they are too few, by what they may be the start of. */
 gb_packing gb_packing_of(const char *bytes, size_t size, bool is_whole);
 gb_packing gb_packing_by_name(const char *path);
+/* Such as ".gz"; empty for none, and NULL for LZMA, which is the last. */
+const char *gb_packing_suffix(gb_packing packing);
 
 /* All zero is closed. */
 typedef struct gb_unpack_stage {

@@ -1,6 +1,6 @@
 #include "output/destination.h"
 
-#include "base/text.h"
+#include "io/packing.h"
 #include "io/source.h"
 #include "io/temporary.h"
 
@@ -45,17 +45,20 @@ bool gb_expected_files_prepare(gb_gate *gate, bool is_whole, gb_error *error) {
 }
 
 /* An existing file keeps its compression, whatever it is called. */
-static bool find_compression(const char *path, bool is_new, gb_compression *compression,
-                             gb_error *error) {
+static bool find_packing(const char *path, gb_packing *packing, gb_error *error) {
     gb_source source = {0};
-    bool fine =
-        is_new || gb_source_open(&source, path, GB_SOURCE_STORED, error) || gb_fail_in(error, path);
-    bool compressed = fine && !is_new && gb_source_available(&source) >= 2
-                          ? memcmp(source.next, "\x1f\x8b", 2) == 0
-                          : gb_has_suffix(path, ".gz");
-    *compression = compressed ? GB_GZIP_REPEATABLE : GB_PLAIN;
+    bool read = gb_source_open(&source, path, GB_SOURCE_STORED, error) &&
+                gb_source_fill(&source, GB_PACKING_MAGIC_BYTES, error);
+    size_t size = read ? gb_source_available(&source) : 0;
+    *packing = size < 2 ? gb_packing_by_name(path) : gb_packing_of(source.next, size, true);
     gb_source_free(&source);
-    return fine;
+    return read || gb_fail_in(error, path);
+}
+
+/* The sink makes gzip itself. */
+static gb_content compress(const gb_packed *answer, gb_file_options *options) {
+    options->compression = answer->packing == GB_PACKING_GZIP ? GB_GZIP_REPEATABLE : GB_PLAIN;
+    return answer->packing > GB_PACKING_GZIP ? gb_packed_content(answer) : answer->plain;
 }
 
 static bool write_new(const gb_case *item, gb_file_options options, gb_sink *sink,
@@ -66,11 +69,12 @@ static bool write_new(const gb_case *item, gb_file_options options, gb_sink *sin
     if (path && gb_is_own_output(&own, path, false))
         memcpy(path + gb_layout_of(path).stem_end, (char[]){'.', 'a', 'n', 's'}, 4);
     gb_own_outputs_free(&own);
+    const gb_packed packed = {.plain = answer, .packing = item->naming.packing};
+    answer = compress(&packed, &options);
     bool fine = ((path && !own.failed) || gb_fail_memory(error)) &&
                 (!item->own_output || strcmp(path, item->own_output) != 0 ||
                  gb_fail(error, GB_ERROR_USAGE,
                          "%s: not updated, for it leads to gridbatch's own output", path)) &&
-                find_compression(path, true, &options.compression, error) &&
                 gb_write_file(sink, path, &options, answer, error);
     free(path);
     return fine;
@@ -88,8 +92,11 @@ bool gb_expected_files_write(const gb_gate *gate, const gb_case *item, bool sync
             return false;
     for (const gb_file *file = &item->expected; file; file = file->next) {
         target.path = file->path;
-        if (!find_compression(file->path, false, &options.compression, error) ||
-            !gb_gate_write(gate, &target, sink, options, answer, error))
+        gb_packed packed = {.plain = answer};
+        if (!find_packing(file->path, &packed.packing, error))
+            return false;
+        gb_content content = compress(&packed, &options);
+        if (!gb_gate_write(gate, &target, sink, options, content, error))
             return false;
     }
     return true;

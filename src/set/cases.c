@@ -1,5 +1,6 @@
 #include "set/cases.h"
 
+#include "io/packing.h"
 #include "set/pairing.h"
 #include "set/peek.h"
 
@@ -148,6 +149,18 @@ static bool refuse_unread(collector *self, const gb_file *file, gb_case *item) {
     return item->fault || gb_fail_memory(self->error);
 }
 
+/* Only gzip tells it, at its end, and a member's end is far to reach. Only shards, which must
+ * agree, need better than a guess there. */
+static uint64_t estimate_size(const gb_entry *entry, const gb_case *item,
+                              const gb_set_options *options) {
+    enum {
+        USUAL_INFLATION = 8
+    };
+    if (item->naming.input_packing == GB_PACKING_GZIP && (!entry->member || options->shard.count))
+        return gb_peek_inflated_size(&item->input, entry->size);
+    return item->naming.input_packing ? USUAL_INFLATION * entry->size : entry->size;
+}
+
 static bool add_input(collector *self, uint32_t first, uint32_t index) {
     gb_case item = {.input = use_file(self, index)};
     const gb_entry *entry = entry_of(self, index);
@@ -166,14 +179,7 @@ static bool add_input(collector *self, uint32_t first, uint32_t index) {
     for (const gb_file *file = &item.expected; file && file->path; file = file->next)
         if (!refuse_unread(self, file, &item))
             return false;
-    /* A member's end is far to reach. Only shards, which must agree, need better than a guess. */
-    enum {
-        USUAL_INFLATION = 8
-    };
-    item.weight = 1 + (!item.naming.input_gzip ? entry->size
-                       : entry->member && !options->shard.count
-                           ? USUAL_INFLATION * entry->size
-                           : gb_peek_inflated_size(&item.input, entry->size));
+    item.weight = 1 + estimate_size(entry, &item, options);
     begin_name(self);
     gb_buffer_append(&self->state->text, input.path, input.name_end);
     return add_case(self, index, &item);

@@ -12,8 +12,9 @@ static bool in_same_folder(const gb_case *left, const gb_case *right) {
 
 static void adopt(gb_naming *naming, gb_naming model, bool same_folder) {
     naming->extension = model.extension;
-    naming->gzip =
-        same_folder && naming->input_gzip == model.input_gzip ? model.gzip : naming->input_gzip;
+    naming->packing = same_folder && naming->input_packing == model.input_packing
+                          ? model.packing
+                          : naming->input_packing;
     naming->beside = model.beside;
     naming->known = same_folder;
 }

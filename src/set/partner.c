@@ -1,6 +1,7 @@
 #include "set/partner.h"
 
 #include "base/numbers.h"
+#include "io/packing.h"
 #include "set/files/layout.h"
 #include "set/files/listing.h"
 #include "set/peek.h"
@@ -41,12 +42,12 @@ bool gb_has_folder_of_inputs(const char *folder) {
     return found;
 }
 
-/* The file NAME + ending + ".gz", with or without that; 0 if there is none. */
+/* The file NAME + ending, plain or compressed; 0 if there is none. */
 static uint64_t identify(const char *name, size_t size, const char *ending, char path[PATH_MAX]) {
     struct stat status;
-    for (int gzip = 0; gzip < 2; gzip++)
-        if (snprintf(path, PATH_MAX, "%.*s%s%s", (int)size, name, ending, gzip ? ".gz" : "") <
-                PATH_MAX &&
+    for (gb_packing packing = 0; gb_packing_suffix(packing); packing++)
+        if (snprintf(path, PATH_MAX, "%.*s%s%s", (int)size, name, ending,
+                     gb_packing_suffix(packing)) < PATH_MAX &&
             stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
             !gb_peek_is_program(&(gb_file){.path = path}))
             return gb_file_identity(&status);

@@ -26,7 +26,7 @@ void gb_bench_note(gb_bench *bench, gb_configuration *configuration, size_t roun
             readings[phase] += (double)record->phase_ns[phase];
         /* The floor cannot read a zip's member without inflating it. */
         bool in_zip = set->cases[i].input.member;
-        if (in_zip || set->cases[i].naming.input_gzip)
+        if (in_zip || set->cases[i].naming.input_packing)
             readings[GB_READING_INFLATING] += fmax(
                 0, (double)(record->phase_ns[GB_PHASE_READ] + record->phase_ns[GB_PHASE_CHECK]) -
                        (in_zip ? 0 : (double)floor->records[i].phase_ns[GB_PHASE_READ]));

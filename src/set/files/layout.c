@@ -167,9 +167,8 @@ static void read_endings(gb_layout *file, size_t size) {
     const char *name = file->path + file->base;
     name += strspn(name, ".");
     bool is_archive = ends_in_one_of(name, ".zip .7z .rar ");
-    file->is_unread =
-        is_archive || ends_in_one_of(name, ".zst .xz .bz2 .lz4 .lzma .lz .lzo .br .z .sz ");
-    bool is_packed = file->is_unread || ends_in_one_of(name, ".gz ");
+    file->is_unread = is_archive || ends_in_one_of(name, ".lz4 .lzma .lz .lzo .br .z .sz ");
+    bool is_packed = file->is_unread || ends_in_one_of(name, ".gz .zst .xz .bz2 ");
     file->plain_end = is_packed ? (size_t)(strrchr(name, '.') - file->path) : size;
     read_extension(file);
     if (is_archive && file->extension == GB_EXTENSION_NONE)

@@ -89,10 +89,10 @@ void gb_layout_lost_name(const gb_layout *file, gb_buffer *name);
 
 /* How a case keeps its expected file, where the input's name leaves a choice. */
 typedef struct gb_naming {
-    uint8_t input_extension, extension; /* of gb_extension */
-    bool input_gzip : 1, gzip : 1;
-    bool beside : 1; /* in the input's own folder */
-    bool known : 1;  /* from the case itself, or one in the same folder */
+    uint8_t input_extension, extension;     /* of gb_extension */
+    uint8_t input_packing : 3, packing : 3; /* of gb_packing */
+    bool beside : 1;                        /* in the input's own folder */
+    bool known : 1;                         /* from the case itself, or one in the same folder */
 } gb_naming;
 
 /* `expected` may be NULL. */

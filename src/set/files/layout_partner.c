@@ -2,6 +2,8 @@
  */
 #include "set/files/layout_words.h"
 
+#include "io/packing.h"
+
 #include <string.h>
 
 enum spelling {
@@ -92,14 +94,18 @@ void gb_layout_lost_name(const gb_layout *file, gb_buffer *name) {
     append_stem(name, file, by_word ? GB_CLUE_WORD : GB_CLUE_EXTENSION, 0);
 }
 
+static gb_packing packing_of(const gb_layout *file) {
+    return file->path[file->plain_end] ? gb_packing_by_name(file->path) : GB_PACKING_NONE;
+}
+
 gb_naming gb_layout_naming(const gb_layout *input, const gb_layout *expected) {
     gb_naming naming = {.input_extension = (uint8_t)input->extension,
-                        .input_gzip = input->path[input->plain_end] != '\0'};
-    naming.gzip = naming.input_gzip;
+                        .input_packing = packing_of(input)};
+    naming.packing = naming.input_packing;
     if (expected) {
         naming.known = true;
         naming.extension = (uint8_t)expected->extension;
-        naming.gzip = expected->path[expected->plain_end] != '\0';
+        naming.packing = packing_of(expected);
         naming.beside =
             input->base == expected->base && memcmp(input->path, expected->path, input->base) == 0;
     }
@@ -145,6 +151,5 @@ void gb_layout_expected_path(const gb_layout *input, gb_naming naming, gb_buffer
         in_folder && (naming.known ? !naming.beside : input->folder.end + 1 == input->base);
     gb_layout_append_folder(input, opposite ? 1 : 0, path);
     append_expected_base(input, naming, opposite, path);
-    if (naming.gzip)
-        append_word(path, ".gz", LOWER);
+    append_word(path, gb_packing_suffix(naming.packing), LOWER);
 }
