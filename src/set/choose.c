@@ -6,6 +6,7 @@
 #include "set/cases.h"
 #include "set/peek.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -35,18 +36,48 @@ static bool reaches_into(gb_strings patterns, const char *folder, bool all) {
     return false;
 }
 
-static bool is_chosen(const gb_case *item, gb_strings only, gb_strings exclude) {
-    bool folder = gb_case_is_inaccessible(item);
-    if (matches(exclude, item->name) || (folder && reaches_into(exclude, item->name, true)))
+static bool is_chosen(const char *name, bool folder, gb_strings only, gb_strings exclude) {
+    if (matches(exclude, name) || (folder && reaches_into(exclude, name, true)))
         return false;
-    return !only.count || matches(only, item->name) ||
-           (folder && reaches_into(only, item->name, false));
+    return !only.count || matches(only, name) || (folder && reaches_into(only, name, false));
+}
+
+bool gb_may_choose_below(const gb_set_options *options, const char *folder) {
+    return is_chosen(folder, true, options->only, options->exclude);
+}
+
+typedef struct guess {
+    const gb_set_options *options;
+    const char *prefix;
+    bool included, excluded; /* by any name that the file's case might have */
+} guess;
+
+static bool weigh_name(void *context, const char *name, size_t size) {
+    guess *self = context;
+    char whole[2 * PATH_MAX];
+    snprintf(whole, sizeof whole, "%s%.*s", self->prefix, (int)size, name);
+    self->included |= !self->options->only.count || matches(self->options->only, whole);
+    self->excluded |= matches(self->options->exclude, whole);
+    return false;
+}
+
+bool gb_may_choose_file(const gb_set_options *options, const char *prefix, const char *path) {
+    guess self = {.options = options, .prefix = prefix};
+    gb_layout file = gb_layout_of(path);
+    gb_buffer name = {0};
+    if (gb_layout_may_be_input(&file))
+        weigh_name(&self, path, file.name_end);
+    for (gb_clue clue = 0; clue < GB_CLUE_COUNT; clue++)
+        if (gb_layout_has_clue(&file, clue))
+            gb_layout_find_case(&file, clue, &(gb_name_search){&name, weigh_name, &self});
+    gb_buffer_free(&name);
+    return self.included && !self.excluded;
 }
 
 void gb_choose_by_name(gb_set *set, gb_strings only, gb_strings exclude) {
     size_t kept = 0;
     for (size_t i = 0; i < set->count; i++)
-        if (is_chosen(&set->cases[i], only, exclude))
+        if (is_chosen(set->cases[i].name, gb_case_is_inaccessible(&set->cases[i]), only, exclude))
             gb_keep_case(set->cases, &kept, i);
     set->count = set->selected_count = kept;
 }

@@ -1,6 +1,7 @@
 #include "set/gather.h"
 
 #include "set/cases.h"
+#include "set/choose.h"
 #include "set/files/walk.h"
 #include "set/operands.h"
 
@@ -16,15 +17,72 @@ static const char *as_folder(gb_set_state *state, const char *path) {
     return gb_set_keep_text(state);
 }
 
-static bool list_tree(gb_set_state *state, const gb_operand *operand, const char *output_directory,
-                      gb_listing *listing, gb_error *error) {
-    if (operand->kind == GB_OPERAND_ARCHIVE) {
-        gb_id_set_add(&state->held, operand->entry.identity);
-        return gb_list_archive(&state->archives, listing, operand->path, (gb_member_filter){0},
-                               error);
+static bool wants_member(const void *context, const char *name) {
+    const gb_case_source *source = context;
+    return !source->options->names_only &&
+           gb_may_choose_file(source->options, source->prefix, name);
+}
+
+static bool list_archive(gb_set_state *state, const gb_case_source *source, const char *path,
+                         uint64_t identity, gb_listing *listing, gb_error *error) {
+    const gb_set_options *options = source->options;
+    /* A shard looks into the other shards' files too. */
+    bool spares = !options->shard.count &&
+                  (options->names_only || options->only.count || options->exclude.count);
+    gb_member_filter filter = {.wants = spares ? wants_member : NULL, .context = source};
+    gb_id_set_add(&state->held, identity);
+    return gb_list_archive(&state->archives, listing, path, filter, error);
+}
+
+/* Appends the members of a file of the listing, if it is an archive that may hold a chosen case. */
+static bool search_archive(gb_set_state *state, const gb_case_source *source, gb_entry file,
+                           gb_listing *listing, bool *searched, gb_error *error) {
+    *searched = false;
+    if (file.kind != GB_ENTRY_FILE || !gb_is_named_like_archive(file.label))
+        return true;
+    gb_buffer_printf(&state->text, "%s%s", source->prefix, file.label + listing->root_size);
+    const char *name = gb_set_keep_text(state);
+    gb_case_source inner = {.prefix = name ? as_folder(state, name) : NULL,
+                            .options = source->options};
+    if (!inner.prefix)
+        return gb_fail_memory(error);
+    if (!(*searched = gb_may_choose_below(source->options, name)))
+        return true;
+    gb_listing members = *listing;
+    members.entries = (gb_buffer){0};
+    bool listed =
+        list_archive(state, &inner, file.path, file.identity, &members, error) &&
+        (!members.entries.size ||
+         gb_buffer_append(&listing->entries, members.entries.data, members.entries.size) ||
+         gb_fail_memory(error));
+    gb_buffer_free(&members.entries);
+    return listed;
+}
+
+/* Goes backwards, so that the last entry, which takes an archive's place, has had its turn. */
+static bool search_archives(gb_set_state *state, const gb_case_source *source, gb_listing *listing,
+                            gb_error *error) {
+    for (size_t i = gb_listing_count(listing); i--;) {
+        bool searched;
+        if (!search_archive(state, source, *gb_listing_at(listing, i), listing, &searched, error))
+            return false;
+        if (!searched)
+            continue;
+        *gb_listing_at(listing, i) = *gb_listing_at(listing, gb_listing_count(listing) - 1);
+        listing->entries.size -= sizeof(gb_entry);
     }
+    return true;
+}
+
+static bool list_tree(gb_set_state *state, const gb_case_source *source, const gb_operand *operand,
+                      gb_listing *listing, gb_error *error) {
+    if (operand->kind == GB_OPERAND_ARCHIVE)
+        return list_archive(state, source, operand->path, operand->entry.identity, listing, error);
     const char *root = as_folder(state, operand->path);
-    return root ? gb_walk_tree(listing, root, output_directory, error) : gb_fail_memory(error);
+    if (!root)
+        return gb_fail_memory(error);
+    return gb_walk_tree(listing, root, source->options->output_directory, error) &&
+           (!source->options->with_archives || search_archives(state, source, listing, error));
 }
 
 /* The folder of a single file, and the one in which its layout keeps expected files. */
@@ -80,9 +138,8 @@ static bool gather(gb_set_state *state, const gb_set_options *options, const gb_
         listed = list_files(state, operands, count, &listing, &source.names, error);
     } else {
         source.prefix = as_folder(state, operands->name);
-        listed = source.prefix
-                     ? list_tree(state, operands, options->output_directory, &listing, error)
-                     : gb_fail_memory(error);
+        listed = source.prefix ? list_tree(state, &source, operands, &listing, error)
+                               : gb_fail_memory(error);
         listed = listed &&
                  (!options->screen.apply || options->screen.apply(options->screen.context, state,
                                                                   &listing, source.prefix, error));

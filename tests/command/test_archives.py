@@ -1,4 +1,4 @@
-"""Sets that come as .zip, .tar and .tar.gz."""
+"""Sets that come as archives, and files in the compressions that are read."""
 
 import bz2
 import gzip
@@ -301,6 +301,79 @@ class Archives(Scenario):
             preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (4096, 4096)),
         )
         self.assertIn("TMPDIR", result.err)
+
+    def test_only_the_chosen_members_are_unpacked(self):
+        """There is room for one case. Names that do not tell are settled by the start that is kept."""
+        big = INPUT + b"\n" * 100000
+        members = {"a/1.in": big, "a/1.ans": ANSWER, "b/1.in": big, "b/1.ans": b"wrong", "in/2.txt": big,
+                   "out/2.txt": ANSWER, "unmarked.txt": big, "notes.txt": b"notes\n" * 50000, "c.in": link("b/1.in"),
+                   "c.ans": (tarfile.LNKTYPE, "a/1.ans")}
+        self.write("s.tgz", gzip.compress(tar_of(members)))
+        names = [line.split("\t")[0] for line in self.without_scratch("list", "s.tgz").out.splitlines()]
+        self.assertEqual(names, ["a/1", "b/1", "c", "in/2", "unmarked"])
+        room = {"preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (150000, 150000))}
+        for choice, expected in [(["--only=a/*"], {"a/1": "ok"}), (["--only=b/1"], {"b/1": "wrong"}),
+                                 (["--only=in/2"], {"in/2": "ok"}), (["--only=c"], {"c": "ok"}),
+                                 (["--only=unm*"], {"unmarked": "missing"}),
+                                 (["--exclude=[b-z]*"], {"a/1": "ok"})]:
+            self.assertEqual(self.statuses("verify", "s.tgz", *choice, status=None, **room), expected)
+
+    def test_a_member_that_waits_can_be_read_all_the_same(self):
+        """What tells whether this is a case lies past the start that is kept."""
+        self.write("s.tgz", gzip.compress(tar_of({"wide.txt": b" " * 70000 + INPUT, "1.in": INPUT})))
+        self.write("s/wide.txt", b" " * 70000 + INPUT)
+        self.write("s/1.in", INPUT)
+        self.assertEqual(self.gridbatch("list", "s.tgz").out.replace("s.tgz", "s"), self.gridbatch("list", "s").out)
+
+    def test_listing_sees_damage_in_a_compressed_tar(self):
+        self.write("s.tgz", flipped(gzip.compress(tar_of(MEMBERS)), -6))
+        for arguments in ["list"], ["verify", "--only=data/1"]:
+            self.assertIn("damaged", self.gridbatch(*arguments, "s.tgz", status=2).err)
+
+
+class Compression(Scenario):
+    def test_cases_and_expected_files(self):
+        for ending, pack in PACKERS.items():
+            self.write(f"s/{ending[1:]}.in{ending}", pack(INPUT[:5]) + pack(INPUT[5:]))
+            self.write(f"s/{ending[1:]}.ans{ending}", pack(ANSWER))
+            self.write(f"s/unnamed-{ending[1:]}.in", pack(INPUT))
+            self.write(f"s/unnamed-{ending[1:]}.ans", pack(b"wrong"))
+            self.assertEqual(self.gridbatch("solve", input=pack(INPUT)).stdout, ANSWER)
+        names = [ending[1:] for ending in PACKERS]
+        self.assertEqual(self.statuses("verify", "s", status=1),
+                         {**dict.fromkeys(names, "ok"), **{f"unnamed-{name}": "wrong" for name in names}})
+
+    def test_no_damage_passes(self):
+        """The first stream holds the right answer, so losing the second in silence would pass."""
+        checkers = {".zst": "zstd", ".xz": "xz", ".bz2": "bzip2"}
+        for ending, checker in checkers.items():
+            first, second = PACKERS[ending](ANSWER), PACKERS[ending](b"wrong")
+            spoiled = [(first + second)[:size] for size in range(len(first + second)) if size != len(first)]
+            spoiled += [first + flipped(second, at, 1 << at % 8) for at in range(len(second))]
+            spoiled += [first[:-2] + b"??", first + b"more"]
+            for number, content in enumerate(spoiled):
+                self.write(f"s/{checker}{number}.in", INPUT)
+                self.write(f"s/{checker}{number}.ans{ending}", content)
+        statuses = self.statuses("verify", "s", status=1)
+        self.assertGreater(len(statuses), 300)
+        self.assertEqual([name for name, status in statuses.items() if status not in ("wrong", "error")], [])
+
+    def test_update_keeps_the_compression(self):
+        unpackers = {".gz": gzip.decompress, ".zst": lambda content: zstd(content, "-d"),
+                     ".xz": lzma.decompress, ".bz2": bz2.decompress}
+        stale = ANSWER.replace(b".", b"O")
+        for ending, pack in PACKERS.items():
+            files = {f"named.ans{ending}": pack(stale), "unnamed.ans": pack(stale), f"empty.ans{ending}": b""}
+            for name, content in files.items():
+                self.write(f"{ending[1:]}/{name.split('.')[0]}.in", INPUT)
+                self.write(f"{ending[1:]}/{name}", content)
+            self.write(f"{ending[1:]}/other/new.in{ending}", pack(INPUT))
+            self.gridbatch("run", ending[1:], "--update")
+            for name in *files, f"other/new.ans{ending}":
+                self.assertEqual(unpackers[ending]((self.dir / ending[1:] / name).read_bytes()), ANSWER, name)
+        written = (self.dir / "zst/named.ans.zst").read_bytes()
+        self.write("zst/named.ans.zst", flipped(written, written.index(ANSWER)))
+        self.assertIn("damaged", self.cases("verify", "zst", status=1)["named"]["message"])
 
 
 if __name__ == "__main__":

@@ -69,6 +69,7 @@ static bool open_session(cli_session *session, gb_error *error) {
         .cases = {.paths = arguments->operands,
                   .only = arguments->only,
                   .exclude = arguments->exclude,
+                  .names_only = arguments->command == CLI_LIST,
                   .output_directory = arguments->outputs ? arguments->outputs : directory},
         .outputs = {.directory = writes ? directory : NULL,
                     .update = arguments->update,
