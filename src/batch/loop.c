@@ -4,8 +4,13 @@
 #include "base/numbers.h"
 #include "batch/repeat.h"
 #include "batch/threads.h"
+#include "result/statistics.h"
 
 #include <stdlib.h>
+
+enum {
+    LONG_CASE_NS = 2000000
+};
 
 static int heaviest_first(const void *left, const void *right) {
     const gb_turn *a = left, *b = right;
@@ -68,8 +73,10 @@ void gb_loop_take_turn(const gb_loop *self, size_t turn, void **worker, gb_recor
     size_t item = self->queue[turn].item;
     uint64_t start_ns = gb_now_ns() - self->run->began_ns;
     gb_error error;
-    if (!*worker)
+    if (!*worker) {
+        gb_cpu_wait_lap_ns();
         *worker = self->job->open_worker(self->job->context, options->cancel, &error);
+    }
     if (!*worker)
         gb_record_fail(record, &error, NULL);
     else if (options->repeat)
@@ -81,6 +88,10 @@ void gb_loop_take_turn(const gb_loop *self, size_t turn, void **worker, gb_recor
     record->start_ns = start_ns + (options->repeat ? 0 : record->idle_ns);
     if (options->repeat)
         record->elapsed_ns = gb_now_ns() - self->run->began_ns - start_ns;
+    /* A case that waited for a CPU is seldom short, so short ones are spared the question. */
+    uint64_t elapsed_ns = gb_record_elapsed_ns(record);
+    uint64_t wait_ns = elapsed_ns > LONG_CASE_NS ? gb_cpu_wait_lap_ns() : 0;
+    record->cpu_wait_ns = GB_MIN(wait_ns, elapsed_ns);
 }
 
 void gb_loop_announce(gb_loop *self, size_t turn) {

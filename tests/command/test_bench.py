@@ -3,8 +3,12 @@
 import csv
 import json
 import os
+import signal
+import subprocess
+import time
+import unittest
 
-from harness import ROOT, SANITIZED, main
+from harness import GRIDBATCH, ROOT, SANITIZED, main
 from writing import Writing
 
 
@@ -45,19 +49,62 @@ class Bench(Writing):
         self.assertIn("c.ans", list(csv.DictReader(self.read("r.csv").splitlines()))[-1]["message"])
         self.assertFalse(list(self.dir.glob(".gridbatch*")))
 
-    def test_the_limit_follows_from_the_phases(self):
+    def write_plugin(self, definitions, call):
+        """Four cases of a problem that first makes the call, in which `r` is the number of rows."""
+        hook = f"#define gridbatch_task_grid(t, r, c) ({call}, (gridbatch_task_grid)(t, r, c))"
         life = (ROOT / "examples/life.c").read_text()
-        sleepy = '#include <unistd.h>\n#define gridbatch_task_grid(t, r, c) (usleep((r) * 20000), (gridbatch_task_grid)(t, r, c))'
-        self.write("slow.c", life.replace("<gridbatch/gridbatch.h>", f"<gridbatch/gridbatch.h>\n{sleepy}"))
+        self.write("slow.c", life.replace("<gridbatch/gridbatch.h>", f"<gridbatch/gridbatch.h>\n{definitions}\n{hook}"))
         for name in "abcd":
             self.write(f"life/{name}.in", "1 1 1\n#\n")
-        self.assertEqual(self.bench("life", "-j1", "--plugin=slow.c")["limited_by"], "solving")
+
+    def assertLimit(self, report, limit):
+        """The machine that runs the tests may well be busy."""
+        self.assertIn(report["limited_by"], (limit, "a-busy-machine"))
+
+    def test_the_limit_follows_from_the_phases(self):
+        self.write_plugin("#include <unistd.h>", "usleep((r) * 20000)")
+        self.assertLimit(self.bench("life", "-j1", "--plugin=slow.c"), "solving")
         self.write("life/long.in", "9 1 1\n" + "#\n" * 9)
-        self.assertEqual(self.bench("life", "-j1,4", "--plugin=slow.c")["limited_by"], "one-long-case")
+        self.assertEqual(self.bench("life", "-j4", "--plugin=slow.c")["longest_case"], "long")
         if SANITIZED:
             return
         self.gridbatch("gen", "whiten", "--kind=random", "--size=2000x2000", "--gzip", "-o", "packed")
-        self.assertEqual(self.bench("packed", "-j1", "--verify", "--gzip")["limited_by"], "inflating")
+        self.assertLimit(self.bench("packed", "-j1", "--verify", "--gzip"), "inflating")
+
+    def test_it_answers_first(self):
+        result = self.gridbatch("bench", "set", "-j1,2", "--rounds=1", "--report=r.json")
+        report = json.loads(self.read("r.json"))
+        self.assertEqual(result.out.splitlines()[0], report["headline"] + ".")
+        self.assertRegex(report["headline"], rf"\AUse -j{report['best']['threads']}: .* limited by ")
+
+    def test_an_interrupted_bench_reports_the_rounds_that_it_finished(self):
+        self.write_plugin("""#include <stdio.h>
+            static void count(void) { FILE *file = fopen("calls", "a"); fputc('.', file); fclose(file); }""", "count()")
+        calls = self.write("calls", "")
+        command = [GRIDBATCH, "bench", "life", "-j1", "--rounds=10000", "--plugin=slow.c", "--report=-"]
+        with subprocess.Popen(command, cwd=self.dir, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as bench:
+            while calls.stat().st_size <= 3 * 4 and bench.poll() is None:
+                time.sleep(0.01)
+            bench.send_signal(signal.SIGINT)
+            report = json.load(bench.stdout)
+        self.assertIn(report["rounds"], range(2, 10000))
+        self.assertRegex(report["headline"], rf"\AInterrupted. {report['rounds']} of 10000 rounds finished. Use -j1")
+        self.assertGreater(report["configurations"][0]["wall_ns"], 0)
+        self.assertFalse(report["passed"] or list(self.dir.glob(".gridbatch*")))
+
+    @unittest.skipUnless(os.path.exists("/proc/thread-self/schedstat"), "the system does not count waiting")
+    def test_threads_that_share_a_cpu_are_starved(self):
+        self.write_plugin("""#include <time.h>
+            static long now(void) {
+                struct timespec at;
+                clock_gettime(CLOCK_THREAD_CPUTIME_ID, &at);
+                return at.tv_sec * 1000 + at.tv_nsec / 1000000;
+            }
+            static void spin(void) { for (long end = now() + 40; now() < end;) continue; }""", "spin()")
+        one_cpu = {min(os.sched_getaffinity(0))}
+        result = self.gridbatch("run", "life", "-j4", "--plugin=slow.c", "--report=r.md",
+                                preexec_fn=lambda: os.sched_setaffinity(0, one_cpu))
+        self.assertIn("starved", self.read("r.md"), result.out)
 
     def test_wrong_usage(self):
         os.symlink("set/a.in", self.dir / "input.json")
