@@ -80,6 +80,8 @@ SECTIONS = {
     "kinds": kinds_section,
     "scaling": scaling_section,
     "everyday": everyday_section,
+    "start": start_section,
+    "archives": archives_section,
     "stress": stress_section,
     "memory": memory_section,
 }
