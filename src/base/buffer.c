@@ -16,10 +16,22 @@ void gb_use_allowance(gb_allowance *allowance) {
     thread_allowance = allowance;
 }
 
-/* A huge case spends a third of its time on first touching small pages. A block this large is a
- * mapping of its own, and the advice covers all of it, or realloc could no longer move it whole. */
+/* A large case would spend a third of its time on first touching small pages. Linux aligns a
+ * mapping for huge pages, also when realloc moves it, only if its size is a multiple of theirs. */
+enum {
+    HUGE_PAGE = 2 << 20,
+    MALLOC_HEADER = 64 /* at most */
+};
+
+static size_t fill_huge_pages(size_t capacity) {
+    if (capacity < HUGE_PAGE / 2 || capacity > SIZE_MAX / 2)
+        return capacity;
+    return capacity + -(capacity + MALLOC_HEADER) % HUGE_PAGE;
+}
+
+/* The advice covers all of the block's mapping, or realloc could no longer move it whole. */
 static void ask_for_huge_pages(char *data, size_t capacity) {
-    if (capacity < 32 << 20)
+    if (capacity < HUGE_PAGE / 2)
         return;
     size_t lead = (uintptr_t)data % (size_t)sysconf(_SC_PAGESIZE);
     madvise(data - lead, lead + malloc_usable_size(data), MADV_HUGEPAGE);
@@ -28,7 +40,7 @@ static void ask_for_huge_pages(char *data, size_t capacity) {
 bool gb_buffer_reserve(gb_buffer *buffer, size_t capacity) {
     if (buffer->data && capacity <= buffer->capacity)
         return true;
-    capacity = GB_MAX(capacity, buffer->capacity + buffer->capacity / 2 + 64);
+    capacity = fill_huge_pages(GB_MAX(capacity, buffer->capacity + buffer->capacity / 2 + 64));
     gb_allowance *allowance = thread_allowance;
     int64_t growth = (int64_t)GB_MIN(capacity - buffer->capacity, INT64_MAX / 4);
     bool allowed = !allowance || allowance->covers(allowance, allowance->held + growth);
