@@ -7,6 +7,7 @@ import tempfile
 from pathlib import Path
 
 import race
+from archives import archives_section, start_section
 from everyday import everyday_section, memory_section
 from race import CaseSet, milliseconds, ratio
 from solving import copy_section, forms_section, large_section, peers_section
