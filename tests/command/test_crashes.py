@@ -127,6 +127,15 @@ class Crashes(Judging, Writing):
         result = self.gridbatch("verify", "set", MOODY, env={"MOODY_LOAD": "1"}, status=2)
         self.assertIn("while it was loaded", result.err)
 
+    def test_a_crash_before_the_first_read_while_cases_are_sought(self):
+        self.write_words("1")
+        self.write("set/unmarked.txt", "1\n")
+        self.write("early.c", """#include <gridbatch/gridbatch.h>
+            static gridbatch_status solve(gridbatch_task *task, const gridbatch_input *input) { __builtin_trap(); }
+            const gridbatch_problem gridbatch_plugin = {sizeof gridbatch_plugin, "early", .solve = solve,
+                                                        .reads_input = 1};""")
+        self.assertEqual(self.statuses("verify", "set", "--plugin=early.c", status=1), {"0": "crash"})
+
     def test_a_crash_is_no_verdict_on_a_solution(self):
         self.write_words("fine", "abort")
         self.assertEqual(self.statuses("judge", "set", MOODY, "--expect=crash", "--", "cat", status=1),

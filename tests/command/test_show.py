@@ -3,7 +3,7 @@
 import struct
 import zlib
 
-from harness import ISLANDS, WHITEN, Scenario, main
+from harness import ISLANDS, PROGRAMS, WHITEN, Scenario, main
 
 PALE, BLUE, AMBER, ALARM = (232, 236, 241), (20, 96, 170), (240, 176, 32), (200, 40, 0)
 
@@ -36,11 +36,11 @@ def lightness(color):
 
 
 class Show(Scenario):
-    def show(self, case, output=None, status=0):
+    def show(self, case, output=None, status=0, options=()):
         operands = [self.write("a.in", case)]
         if output is not None:
             operands.append(self.write("a.out", output))
-        self.result = self.gridbatch("show", *operands, "-o", "a.png", status=status)
+        self.result = self.gridbatch("show", *operands, "-o", "a.png", *options, status=status)
         return Image((self.dir / "a.png").read_bytes())
 
     def test_an_answer_has_its_colours_in_proportion_and_of_unlike_lightness(self):
@@ -53,6 +53,24 @@ class Show(Scenario):
     def test_any_right_output_has_no_more_alarm_than_its_key(self):
         self.assertLess(self.show(WHITEN[0], "1\n111\n121\n").count(ALARM), 200)
         self.assertGreater(self.show(WHITEN[0], "1\n111\n131\n", status=1).count(ALARM), 1000)
+
+    def test_a_plugins_grid_and_its_wrong_cells(self):
+        life = [f"--plugin={PROGRAMS / 'liblife_example.so'}"]
+        case = "3 3 1\n...\n###\n...\n"
+        key = self.show(case, ".#.\r\n" * 3, options=life).count(ALARM)
+        self.assertLess(key, 200)
+        one, two = (self.show(case, text, 1, life).count(ALARM) for text in (".#.\n.##\n.#.\n", "##.\n.##\n.#.\n"))
+        self.assertIn("row 1, column 1", self.result.err)
+        self.assertAlmostEqual(two - one, 34 * 34, delta=300)
+        self.assertAlmostEqual(self.show(case, options=life).count(BLUE) / (34 * 34), 6, delta=1.5)
+
+    def test_a_plugins_text_is_shown_around_the_difference(self):
+        echo = [f"--plugin={PROGRAMS / 'libmoody.so'}"]
+        text = "".join(f"line {i}\n" for i in range(5000))
+        one, three = (self.show(text, text.replace("line 4321", wrong), 1, echo).count(ALARM)
+                      for wrong in ("line 4320", "line 4000"))
+        self.assertGreater(three - one, 2 * 20 * 20)
+        self.show("", "", options=echo)
 
     def test_one_wrong_cell_in_four_million_is_ringed(self):
         rows = ["." * 2000 + "\n"] * 2000

@@ -5,6 +5,7 @@
 #include "signals.h"
 
 #include <signal.h>
+#include <string.h>
 #include <sys/wait.h>
 
 enum {
@@ -12,34 +13,39 @@ enum {
     GRACE_NS = 2000000000 /* after an interrupt */
 };
 
-typedef struct errand {
-    int (*work)(void *context);
-    void *context;
-} errand;
-
-static int run_errand(void *context, void *unused) {
-    (void)unused;
-    const errand *self = context;
-    return self->work(self->context);
+static int run_errand(void *context, void *result) {
+    const cli_errand *errand = context;
+    int status = errand->work(errand->context);
+    memcpy(result, errand->context, errand->result_bytes);
+    return status;
 }
 
-bool cli_run_apart(int (*work)(void *context), void *context, int *status, gb_error *error) {
+static void wait_for(gb_child *child, uint64_t limit_ns, const gb_cancel *cancel) {
+    uint64_t began = gb_now_ns();
+    while (!gb_child_has_ended(child) && !gb_cancelled(cancel) &&
+           (!limit_ns || gb_now_ns() - began < limit_ns))
+        gb_children_wait(TICK_NS);
+}
+
+bool cli_run_apart(cli_errand *errand, gb_error *error) {
     gb_child child;
-    if (!gb_child_start(&child, 0, run_errand, &(errand){work, context}, error))
+    if (!gb_child_start(&child, errand->result_bytes, run_errand, errand, error))
         return false;
     const gb_cancel *interrupts = cli_catch_interrupts();
-    while (!gb_child_has_ended(&child) && !gb_cancelled(interrupts))
-        gb_children_wait(TICK_NS);
-    if (child.pid)
+    wait_for(&child, errand->limit_ns, interrupts);
+    if (child.pid && gb_cancelled(interrupts)) {
         kill(child.pid, SIGTERM);
-    for (uint64_t end = gb_now_ns() + GRACE_NS; !gb_child_has_ended(&child) && gb_now_ns() < end;)
-        gb_children_wait(TICK_NS);
+        wait_for(&child, GRACE_NS, NULL);
+    }
     gb_child_kill(&child);
-    *status = WEXITSTATUS(child.wait_status);
-    bool returned = gb_child_finished(&child) ||
-                    (gb_cancelled(interrupts) ? gb_fail_cancelled(error)
-                                              : gb_fail(error, GB_ERROR_SYSTEM, "the plug-in %s",
-                                                        gb_child_fate(&child).text));
+    bool returned = gb_child_finished(&child);
+    if (returned)
+        memcpy(errand->context, child.shared, errand->result_bytes);
+    else if (gb_cancelled(interrupts))
+        (void)gb_fail_cancelled(error);
+    else
+        gb_error_set(error, GB_ERROR_SYSTEM, 0, 0, "the plug-in %s", gb_child_fate(&child).text);
+    errand->status = WEXITSTATUS(child.wait_status);
     gb_child_free(&child);
     return returned;
 }

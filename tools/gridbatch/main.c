@@ -39,9 +39,9 @@ static int handle_and_flush(void *arguments) {
 
 static int handle_apart(cli_arguments *arguments) {
     gb_error error;
-    int status;
-    if (cli_run_apart(handle_and_flush, arguments, &status, &error))
-        return status;
+    cli_errand errand = {.work = handle_and_flush, .context = arguments};
+    if (cli_run_apart(&errand, &error))
+        return errand.status;
     if (error.kind != GB_ERROR_CANCELLED)
         cli_warn("%s: %s", arguments->plugins.items[0], error.message);
     return early_status;

@@ -164,18 +164,56 @@ static int try_loading(void *object) {
     return 0;
 }
 
+typedef struct loaded_plugin {
+    gb_first_read first_read; /* comes back from the child */
+    gb_plugin plugin;
+    bool was_asked;
+    uint64_t limit_ns;
+} loaded_plugin;
+
+static int ask_first_read(void *context) {
+    loaded_plugin *own = context;
+    own->first_read = gb_ask_first_read(&own->plugin);
+    return 0;
+}
+
+/* One that crashes before it reads tells nothing. Its cases will say so. */
+static gb_first_read ask_first_read_apart(const gb_plugin *plugin) {
+    loaded_plugin *own = plugin->owner;
+    cli_errand errand = {.work = ask_first_read,
+                         .context = own,
+                         .result_bytes = sizeof own->first_read,
+                         .limit_ns = own->limit_ns};
+    gb_error unused;
+    if (!own->was_asked)
+        cli_run_apart(&errand, &unused);
+    own->was_asked = true;
+    own->first_read.request.cell_names = NULL;
+    return own->first_read;
+}
+
+static uint64_t time_limit_of(const cli_arguments *arguments) {
+    bool limited = arguments->time_limit > 0 && arguments->command != CLI_JUDGE;
+    return limited ? (uint64_t)llround(arguments->time_limit * 1e9) : 0;
+}
+
 static bool define(const cli_arguments *arguments, const char *path, gb_problem *problem,
                    gb_error *error) {
     const char *object = object_of(path);
-    int unused;
-    if (!cli_needs_own_process(arguments) &&
-        !cli_run_apart(try_loading, (char *)object, &unused, error))
+    cli_errand trial = {.work = try_loading, .context = (char *)object};
+    if (!cli_needs_own_process(arguments) && !cli_run_apart(&trial, error))
         return gb_fail(error, error->kind, "%s: %s while it was loaded", path, error->message);
-    gb_plugin *own = gb_arena_allocate(&definitions, sizeof *own);
+    loaded_plugin *own = gb_arena_allocate(&definitions, sizeof *own);
     if (!own)
         return gb_fail_memory(error);
     const gridbatch_problem *given = load(object, error);
-    return (given && gb_define_plugin(given, own, problem, error)) || gb_fail_in(error, path);
+    if (!given || !gb_define_plugin(given, &own->plugin, problem, error))
+        return gb_fail_in(error, path);
+    const gb_limits limits = {.time_ns = time_limit_of(arguments)};
+    own->limit_ns = limits.time_ns ? gb_wall_limit_ns(&limits) : 0;
+    own->plugin.owner = own;
+    own->plugin.ask_first_read = ask_first_read_apart;
+    return true;
 }
 
 static bool is_first_of_its_name(const gb_problem_part *parts, size_t index) {
@@ -225,10 +263,8 @@ bool cli_choose_problem(const cli_arguments *arguments, gb_problem *problem, gb_
 }
 
 void cli_choose_crew(const cli_arguments *arguments, gb_driver *driver) {
-    bool limited = arguments->time_limit > 0 && arguments->command != CLI_JUDGE;
     if (arguments->plugins.count)
-        driver->loop.crew = gb_crew_of_processes(
-            &driver->pipeline, limited ? (uint64_t)llround(arguments->time_limit * 1e9) : 0);
+        driver->loop.crew = gb_crew_of_processes(&driver->pipeline, time_limit_of(arguments));
 }
 
 /* The compiler leaves a make rule beside the object: "OBJECT: SOURCE HEADER...". */

@@ -119,12 +119,17 @@ static gridbatch_grid read_again(gridbatch_task *task, const gb_answer_grid *ans
     return (gridbatch_grid){0};
 }
 
+gridbatch_grid gb_task_input_grid(gridbatch_task *task, const gb_answer_grid *answer,
+                                  gb_buffer *memory) {
+    return task->problem->functions.reads_input ? read_again(task, answer, memory)
+                                                : task->input.grid;
+}
+
 void gb_task_draw_input(gridbatch_task *task, const gb_answer_grid *answer, gb_diff *diff) {
     if (!diff)
         return;
     gb_buffer memory = {0};
-    gridbatch_grid grid =
-        task->problem->functions.reads_input ? read_again(task, answer, &memory) : task->input.grid;
+    gridbatch_grid grid = gb_task_input_grid(task, answer, &memory);
     for (uint32_t i = 0; i < diff->height * diff->width; i++) {
         ptrdiff_t row = diff->top - 1 + i / diff->width, col = diff->left - 1 + i % diff->width;
         ptrdiff_t at = row * grid.stride + col;

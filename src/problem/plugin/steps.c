@@ -42,7 +42,17 @@ static void close_task(gb_instance *instance) {
     free(task);
 }
 
-/* The plug-in is ended at its first read, so no file can make it crash or hang here. */
+gb_first_read gb_ask_first_read(const gb_plugin *plugin) {
+    gb_first_read first = {0};
+    gb_error unused;
+    gridbatch_task *task = (gridbatch_task *)open_task(plugin, NULL, &unused);
+    if (task) {
+        first.tells = gb_task_call_for_first_read(task, &first.request);
+        close_task(&task->instance);
+    }
+    return first;
+}
+
 static bool look_as_plugin(const gb_plugin *plugin, gb_source *source, bool *is_case,
                            gb_error *error) {
     enum {
@@ -51,12 +61,12 @@ static bool look_as_plugin(const gb_plugin *plugin, gb_source *source, bool *is_
     gridbatch_task *task = (gridbatch_task *)open_task(plugin, NULL, error);
     if (!task)
         return false;
-    gb_grid_request first;
-    bool tells = gb_task_call_for_first_read(task, &first);
-    bool read = !tells || gb_load_text(source, LOOK_BYTES, &task->bytes, NULL, error);
-    if (tells && read) {
+    gb_first_read first =
+        (plugin->ask_first_read ? plugin->ask_first_read : gb_ask_first_read)(plugin);
+    bool read = !first.tells || gb_load_text(source, LOOK_BYTES, &task->bytes, NULL, error);
+    if (first.tells && read) {
         gb_text_begin(&task->reader, &task->bytes, task->kernels, plugin->name, error);
-        *is_case = gb_text_starts_with(&task->reader, &first);
+        *is_case = gb_text_starts_with(&task->reader, &first.request);
     }
     close_task(&task->instance);
     return read;

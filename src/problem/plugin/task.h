@@ -82,6 +82,10 @@ void gb_task_require(gridbatch_task *task, bool fine);
 
 /* ---- input.c ---- */
 
+/* The grid of the input that belongs to one of the answer; it may lie in `memory`, or have no rows.
+ */
+gridbatch_grid gb_task_input_grid(gridbatch_task *task, const gb_answer_grid *answer,
+                                  gb_buffer *memory);
 /* Fills in the input's side of a diff, if there is one, for a grid of the answer. */
 void gb_task_draw_input(gridbatch_task *task, const gb_answer_grid *answer, gb_diff *diff);
 

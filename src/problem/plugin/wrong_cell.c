@@ -4,74 +4,38 @@
 #include "base/numbers.h"
 #include "compare/texts.h"
 #include "problem/plugin/byte_cells.h"
+#include "problem/plugin/spans.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-typedef struct span {
-    const char *start, *end;
-} span;
-
-/* Cuts off the first lines, or as many as there are. */
-static span take_lines(span *text, uint64_t count) {
-    span lines = {text->start, text->start};
-    for (; count && text->start < text->end; count--) {
-        const char *end = memchr(text->start, '\n', (size_t)(text->end - text->start));
-        lines.end = text->start = end ? end + 1 : text->end;
-    }
-    return lines;
-}
-
-static bool is_white(char character) {
-    return character == ' ' || character == '\t' || character == '\n';
-}
-
-/* Cuts off the first word. It is empty if there is none. */
-static span take_word(span *line) {
-    while (line->start < line->end && is_white(*line->start))
-        line->start++;
-    span word = {line->start, line->start};
-    while (line->start < line->end && !is_white(*line->start))
-        word.end = ++line->start;
-    return word;
-}
-
-static size_t size_of(span text) {
-    return (size_t)(text.end - text.start);
-}
-
-static bool judge_text(gridbatch_task *task, const gb_byte_grid *own, span text, gb_role role,
+static bool judge_text(gridbatch_task *task, const gb_byte_grid *own, gb_span text, gb_role role,
                        gb_verdict *verdict, gb_error *error) {
-    return gb_source_open_memory(&task->own_source, text.start, size_of(text), GB_SOURCE_STORED,
-                                 error) &&
+    return gb_source_open_memory(&task->own_source, text.start, gb_span_size(text),
+                                 GB_SOURCE_STORED, error) &&
            gb_judge_byte_cells(own, &task->own_source, role, verdict, error);
 }
 
-/* As gb_integer_as_cell, for a word that need not be an integer. */
-static char cell_of(span word) {
-    char last = word.end[-1];
-    return (char)(last < '0' || last > '9' ? '?' : *word.start == '-' ? '-' : last);
-}
-
 /* Makes both sides grids of characters, which differ just where the words do. */
-static bool draw_integers(span own, span judged, gb_byte_grid *own_cells, gb_buffer *judged_cells) {
+static bool draw_integers(gb_span own, gb_span judged, gb_byte_grid *own_cells,
+                          gb_buffer *judged_cells) {
     for (size_t row = 0; row < own_cells->rows; row++) {
-        span own_line = take_lines(&own, 1), line = take_lines(&judged, 1);
+        gb_span own_line = gb_take_lines(&own, 1), line = gb_take_lines(&judged, 1);
         for (size_t col = 0;; col++) {
-            span own_word = take_word(&own_line), word = take_word(&line);
-            if (!size_of(own_word) && !size_of(word))
+            gb_span own_word = gb_take_word(&own_line), word = gb_take_word(&line);
+            if (!gb_span_size(own_word) && !gb_span_size(word))
                 break;
             char own_cell = ' ', cell = ' ';
-            if (size_of(own_word))
-                gb_byte_row(own_cells, row)[col] = own_cell = cell_of(own_word);
-            if (size_of(word))
-                cell = cell_of(word);
-            if (cell == own_cell && (size_of(word) != size_of(own_word) ||
-                                     memcmp(word.start, own_word.start, size_of(word)) != 0))
+            if (gb_span_size(own_word))
+                gb_byte_row(own_cells, row)[col] = own_cell = gb_word_as_cell(own_word);
+            if (gb_span_size(word))
+                cell = gb_word_as_cell(word);
+            if (cell == own_cell && (gb_span_size(word) != gb_span_size(own_word) ||
+                                     memcmp(word.start, own_word.start, gb_span_size(word)) != 0))
                 cell = '*';
-            gb_buffer_append(judged_cells, &cell, size_of(word) != 0);
+            gb_buffer_append(judged_cells, &cell, gb_span_size(word) != 0);
         }
         gb_buffer_append(judged_cells, "\n", 1);
     }
@@ -79,28 +43,28 @@ static bool draw_integers(span own, span judged, gb_byte_grid *own_cells, gb_buf
 }
 
 /* Quotes the word at a diff's first wrong cell, and returns its column in the line. */
-static uint64_t quote_word(span rows, const gb_diff *diff, char *text, size_t size) {
-    take_lines(&rows, diff->row - 1);
-    span line = take_lines(&rows, 1), rest = line, word = take_word(&rest);
+static uint64_t quote_word(gb_span rows, const gb_diff *diff, char *text, size_t size) {
+    gb_take_lines(&rows, diff->row - 1);
+    gb_span line = gb_take_lines(&rows, 1), rest = line, word = gb_take_word(&rest);
     for (uint32_t col = 1; col < diff->col; col++)
-        word = take_word(&rest);
+        word = gb_take_word(&rest);
     char excerpt[40];
-    gb_take_excerpt(excerpt, sizeof excerpt, word.start, size_of(word));
-    if (size_of(word))
+    gb_take_excerpt(excerpt, sizeof excerpt, word.start, gb_span_size(word));
+    if (gb_span_size(word))
         snprintf(text, size, "'%s'", excerpt);
     else
-        snprintf(text, size, "the end of the %s", size_of(line) ? "line" : "file");
-    return (uint64_t)(word.start - line.start) + (size_of(word) || !size_of(line));
+        snprintf(text, size, "the end of the %s", gb_span_size(line) ? "line" : "file");
+    return (uint64_t)(word.start - line.start) + (gb_span_size(word) || !gb_span_size(line));
 }
 
-static bool judge_integers(gridbatch_task *task, const gb_answer_grid *grid, span own, span judged,
-                           gb_role role, gb_verdict *verdict, gb_error *error) {
+static bool judge_integers(gridbatch_task *task, const gb_answer_grid *grid, gb_span own,
+                           gb_span judged, gb_role role, gb_verdict *verdict, gb_error *error) {
     gb_byte_grid cells = {.rows = grid->bytes.rows, .cols = grid->bytes.cols};
     gb_buffer drawn = {0};
-    bool fine =
-        gb_byte_grid_reserve_rows(&cells, cells.rows, error) &&
-        (draw_integers(own, judged, &cells, &drawn) || gb_fail_memory(error)) &&
-        judge_text(task, &cells, (span){drawn.data, drawn.data + drawn.size}, role, verdict, error);
+    bool fine = gb_byte_grid_reserve_rows(&cells, cells.rows, error) &&
+                (draw_integers(own, judged, &cells, &drawn) || gb_fail_memory(error)) &&
+                judge_text(task, &cells, (gb_span){drawn.data, drawn.data + drawn.size}, role,
+                           verdict, error);
     gb_buffer_free(&cells.memory);
     gb_buffer_free(&drawn);
     if (fine && verdict->diff) {
@@ -129,18 +93,18 @@ bool gb_task_find_wrong_cell(gridbatch_task *task, const gb_buffer *text, gb_rol
     size_t size, count;
     const char *own = gb_task_answer(task, &size);
     const gb_answer_grid *grids = gb_answer_grids(task, &count);
-    const char *line = take_lines(&(span){own, own + size}, verdict->reason.line - 1).end;
+    const char *line = gb_take_lines(&(gb_span){own, own + size}, verdict->reason.line - 1).end;
     size_t index = grid_at(own, line, grids, count);
     if (index == count)
         return true;
     const gb_answer_grid *grid = &grids[index];
-    const span own_rows = {own + grid->start, own + grid->end};
+    const gb_span own_rows = {own + grid->start, own + grid->end};
     uint64_t lines_above = verdict->reason.line - 1;
-    for (span above = {own_rows.start, line}; size_of(take_lines(&above, 1));)
+    for (gb_span above = {own_rows.start, line}; gb_span_size(gb_take_lines(&above, 1));)
         lines_above--;
-    span rest = {text->data, text->data + text->size};
-    take_lines(&rest, lines_above);
-    span rows = take_lines(&rest, grid->bytes.rows);
+    gb_span rest = {text->data, text->data + text->size};
+    gb_take_lines(&rest, lines_above);
+    gb_span rows = gb_take_lines(&rest, grid->bytes.rows);
 
     gb_verdict cells = {0};
     if (!(grid->bytes.memory.data

@@ -5,27 +5,16 @@
 #include <stdlib.h>
 
 enum {
-    CODES = 4,
     MOST_RINGS = 40,
     RING_RADIUS = 12 /* times the scale */
 };
 
-static const gb_color colors[GB_SIDE_COUNT][CODES] = {
-    [GB_SIDE_INPUT] = {GB_PALE, GB_SLATE},
-    [GB_SIDE_ANSWER] = {GB_PALE, GB_BLUE, GB_PAPER, GB_AMBER},
-    [GB_SIDE_OUTPUT] = {GB_PALE, GB_FADED_BLUE, GB_PAPER, GB_FADED_AMBER}};
-
-static unsigned code_at(const gb_panel *panel, uint32_t row, uint32_t col) {
-    const gb_plane_case *planes = panel->planes;
-    if (panel->side == GB_SIDE_INPUT)
-        return gb_plane_get(&planes->grid.cells, row, col);
-    return gb_answer_code(panel->side == GB_SIDE_ANSWER ? &planes->answer : &planes->candidate, row,
-                          col);
+static char cell_at(const gb_panel *panel, uint32_t row, uint32_t col) {
+    return panel->picture->cell(panel->picture->subject, panel->side, row, col);
 }
 
-static const char *characters(const gb_panel *panel) {
-    const gb_format *format = panel->planes->grid.format;
-    return panel->side == GB_SIDE_INPUT ? format->cells : format->answer_cells;
+static gb_color color_of(const gb_panel *panel, char character) {
+    return panel->picture->sides[panel->side].colors[(unsigned char)character];
 }
 
 static int64_t rescale(int64_t value, int64_t from, int64_t to) {
@@ -43,18 +32,19 @@ static gb_box cell_box(const gb_panel *panel, uint32_t row, uint32_t col) {
 
 static void draw_legible_cell(gb_raster *raster, const gb_panel *panel, uint32_t row,
                               uint32_t col) {
-    unsigned code = code_at(panel, row, col);
-    bool wrong = panel->side == GB_SIDE_OUTPUT && gb_plane_get(&panel->planes->faults, row, col);
-    gb_color color = wrong ? GB_ALARM : colors[panel->side][code];
+    char character = cell_at(panel, row, col);
+    bool wrong = panel->side == GB_SIDE_OUTPUT && gb_plane_get(panel->picture->faults, row, col);
+    gb_color color = wrong ? GB_ALARM : color_of(panel, character);
     gb_box box = cell_box(panel, row, col);
     int scale = box.width / GB_LEGIBLE_CELL, gap = (scale + 1) / 2;
     box.width -= gap;
     box.height -= gap;
     gb_raster_fill(raster, box, color);
-    bool dark = color == GB_SLATE || color == GB_BLUE || color == GB_ALARM;
+    bool dark = color == GB_SLATE || color == GB_BLUE || color == GB_GREEN || color == GB_VIOLET ||
+                color == GB_ALARM;
     gb_raster_text(raster, box.x + (box.width - GB_GLYPH_WIDTH * scale) / 2,
                    box.y + (box.height - GB_GLYPH_HEIGHT * scale) / 2, scale,
-                   dark ? GB_PAPER : GB_SLATE, (char[]){characters(panel)[code], '\0'});
+                   dark ? GB_PAPER : GB_SLATE, (char[]){character, '\0'});
 }
 
 static void draw_samples(gb_raster *raster, const gb_panel *panel) {
@@ -64,7 +54,7 @@ static void draw_samples(gb_raster *raster, const gb_panel *panel) {
         uint8_t *pixels = raster->pixels + (size_t)(box.y + y) * (size_t)raster->width + box.x;
         for (int x = 0; x < box.width; x++) {
             uint32_t col = panel->left + (uint32_t)rescale(x, box.width, panel->cols);
-            pixels[x] = (uint8_t)colors[panel->side][code_at(panel, row, col)];
+            pixels[x] = (uint8_t)color_of(panel, cell_at(panel, row, col));
         }
     }
 }
@@ -99,7 +89,7 @@ void gb_draw_panel(gb_raster *raster, const gb_panel *panel) {
     draw_samples(raster, panel);
     /* Sampling would lose most wrong cells of a grid that is larger than its box. */
     for (uint32_t row = 0, col = 0;
-         panel->side == GB_SIDE_OUTPUT && seek_fault(&panel->planes->faults, &row, &col);
+         panel->side == GB_SIDE_OUTPUT && seek_fault(panel->picture->faults, &row, &col);
          col += columns_per_pixel(panel))
         gb_raster_fill(raster, cell_box(panel, row, col), GB_ALARM);
 }
@@ -111,12 +101,11 @@ static int draw_key_entry(gb_raster *raster, int x, int y, int scale, gb_color c
     return gb_raster_text(raster, x + side + 3 * scale, y, scale, GB_SLATE, text) + 8 * scale;
 }
 
-void gb_draw_key(gb_raster *raster, const gb_panel *panel, int y, int scale) {
-    int x = panel->box.x;
-    for (int code = 0; code < (panel->side == GB_SIDE_INPUT ? 2 : CODES); code++)
-        if (characters(panel)[code] != '?')
-            x = draw_key_entry(raster, x, y, scale, colors[panel->side][code],
-                               (char[]){characters(panel)[code], '\0'});
+void gb_draw_key(gb_raster *raster, const gb_panel *panel, int y, int width, int scale) {
+    int x = panel->box.x, letters = panel->side == GB_SIDE_OUTPUT ? 10 : 3;
+    int last = x + width - letters * GB_GLYPH_PITCH * scale;
+    for (const char *key = panel->picture->sides[panel->side].key; *key && x <= last; key++)
+        x = draw_key_entry(raster, x, y, scale, color_of(panel, *key), (char[]){*key, '\0'});
     if (panel->side == GB_SIDE_OUTPUT)
         draw_key_entry(raster, x, y, scale, GB_ALARM, "wrong");
 }
@@ -130,7 +119,7 @@ void gb_ring_faults(gb_raster *raster, const gb_panel *panel, int scale) {
     gb_box rings[MOST_RINGS];
     int count = 0, radius = RING_RADIUS * scale;
     for (uint32_t row = 0, col = 0;
-         count < MOST_RINGS && seek_fault(&panel->planes->faults, &row, &col);
+         count < MOST_RINGS && seek_fault(panel->picture->faults, &row, &col);
          col += columns_per_pixel(panel)) {
         gb_box centre = cell_centre(panel, row, col);
         bool ringed = false;

@@ -1,18 +1,10 @@
 /* One side of a case, or a region of it, drawn into a box. */
 #pragma once
 
-#include "problem/builtin/plane_case.h"
-#include "report/picture/raster.h"
-
-typedef enum gb_side {
-    GB_SIDE_INPUT,
-    GB_SIDE_ANSWER,
-    GB_SIDE_OUTPUT, /* faded, but for its wrong cells */
-    GB_SIDE_COUNT
-} gb_side;
+#include "report/picture/picture.h"
 
 typedef struct gb_panel {
-    const gb_plane_case *planes;
+    const gb_picture *picture;
     gb_side side;
     uint32_t top, left, rows, cols; /* the region, from 0 */
     gb_box box;                     /* may have fewer pixels than the region has cells */
@@ -23,8 +15,8 @@ enum {
 };
 
 void gb_draw_panel(gb_raster *raster, const gb_panel *panel);
-/* Each of the side's characters beside its colour. */
-void gb_draw_key(gb_raster *raster, const gb_panel *panel, int y, int scale);
+/* Each of the side's characters beside its colour, as far as they fit that width. */
+void gb_draw_key(gb_raster *raster, const gb_panel *panel, int y, int width, int scale);
 /* For a whole grid whose cells are too small to see: rings the first wrong cells. */
 void gb_ring_faults(gb_raster *raster, const gb_panel *panel, int scale);
 /* Lines across the panel that point at a cell. */

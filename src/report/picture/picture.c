@@ -31,9 +31,9 @@ enum {
 };
 
 typedef struct layout {
-    gb_panel whole, close_up; /* of the first side; the close-up has no rows if there is none */
+    gb_panel wholes[GB_SIDE_COUNT], close_up; /* in the first slot; the close-up may have no rows */
     uint32_t wrong_row, wrong_col;
-    int sides, scale, slot_width;
+    int sides, scale, slot_width, slot_height;
 } layout;
 
 static int panel_length(uint32_t cells, int cell_size) {
@@ -48,7 +48,7 @@ static uint32_t close_up_start(uint32_t centre, uint32_t size, uint32_t limit) {
 }
 
 static void plan_close_up(layout *plan, const gb_diff *diff) {
-    const gb_panel *whole = &plan->whole;
+    const gb_panel *whole = &plan->wholes[GB_SIDE_ANSWER];
     gb_panel *close_up = &plan->close_up;
     plan->wrong_row = GB_MIN(diff->row, whole->rows) - 1;
     plan->wrong_col = GB_MIN(diff->col, whole->cols) - 1;
@@ -58,25 +58,34 @@ static void plan_close_up(layout *plan, const gb_diff *diff) {
     close_up->top = close_up_start(plan->wrong_row, close_up->rows, whole->rows);
     close_up->left = close_up_start(plan->wrong_col, close_up->cols, whole->cols);
     int cell_size = plan->slot_width / CLOSE_UP_COLS;
-    close_up->box.y += whole->box.height + (2 * MARGIN + 3 * LINE) * plan->scale;
+    close_up->box.y += plan->slot_height + (2 * MARGIN + 3 * LINE) * plan->scale;
     close_up->box.width = (int)close_up->cols * cell_size;
     close_up->box.height = (int)close_up->rows * cell_size;
 }
 
+static int cell_size_of(const gb_picture_side *side) {
+    return GB_MIN(GB_MAX(USUAL_PANEL / (int)GB_MAX(side->rows, side->cols), 1), LARGEST_CELL);
+}
+
 static layout plan_picture(const gb_picture *picture) {
-    const gb_plane *cells = &picture->planes->grid.cells;
-    int cell_size = USUAL_PANEL / (int)GB_MAX(cells->rows, cells->cols);
-    cell_size = GB_MIN(GB_MAX(cell_size, 1), LARGEST_CELL);
-    int width = panel_length(cells->cols, cell_size), height = panel_length(cells->rows, cell_size);
-    int scale = GB_MAX(GB_MAX(width, height) / 250, 2);
-    layout plan = {.whole = {.planes = picture->planes,
-                             .rows = cells->rows,
-                             .cols = cells->cols,
-                             .box = {MARGIN * scale, (MARGIN + 2 * LINE) * scale, width, height}},
-                   .sides = picture->verdict ? GB_SIDE_COUNT : GB_SIDE_OUTPUT,
-                   .scale = scale,
-                   .slot_width = GB_MAX(width, NARROWEST_SLOT * scale)};
-    if (picture->verdict && picture->verdict->diff && cell_size < GB_LEGIBLE_CELL)
+    layout plan = {.sides = picture->verdict ? GB_SIDE_COUNT : GB_SIDE_OUTPUT};
+    for (int i = 0; i < plan.sides; i++) {
+        const gb_picture_side *side = &picture->sides[i];
+        gb_box box = {.width = panel_length(side->cols, cell_size_of(side)),
+                      .height = panel_length(side->rows, cell_size_of(side))};
+        plan.wholes[i] =
+            (gb_panel){.picture = picture, .rows = side->rows, .cols = side->cols, .box = box};
+        plan.slot_width = GB_MAX(plan.slot_width, box.width);
+        plan.slot_height = GB_MAX(plan.slot_height, box.height);
+    }
+    plan.scale = GB_MAX(GB_MAX(plan.slot_width, plan.slot_height) / 250, 2);
+    plan.slot_width = GB_MAX(plan.slot_width, NARROWEST_SLOT * plan.scale);
+    for (int i = 0; i < plan.sides; i++) {
+        plan.wholes[i].box.x = MARGIN * plan.scale;
+        plan.wholes[i].box.y = (MARGIN + 2 * LINE) * plan.scale;
+    }
+    if (picture->verdict && picture->verdict->diff &&
+        cell_size_of(&picture->sides[GB_SIDE_ANSWER]) < GB_LEGIBLE_CELL)
         plan_close_up(&plan, picture->verdict->diff);
     return plan;
 }
@@ -91,6 +100,9 @@ static caption caption_output(const gb_verdict *verdict) {
         return (caption){"output: right", "", GB_INK};
     const gb_diff *diff = verdict->diff;
     caption text = {"output: wrong", "in its first line", GB_ALARM};
+    if (!diff && verdict->reason.line != 1)
+        snprintf(text.detail, sizeof text.detail, verdict->reason.line ? "in line %" PRIu64 : "",
+                 verdict->reason.line);
     if (diff && diff->count)
         snprintf(text.title, sizeof text.title, "output: %" PRIu64 " wrong cell%s", diff->count,
                  diff->count == 1 ? "" : "s");
@@ -103,17 +115,14 @@ static caption caption_output(const gb_verdict *verdict) {
 static caption caption_side(const gb_picture *picture, gb_side side) {
     if (side == GB_SIDE_OUTPUT)
         return caption_output(picture->verdict);
-    const gb_grid *grid = &picture->planes->grid;
+    const gb_picture_side *input = &picture->sides[GB_SIDE_INPUT];
     caption text = {"answer", "", GB_INK};
     if (side == GB_SIDE_INPUT) {
-        snprintf(text.title, sizeof text.title, "input: %s", grid->format->name);
-        snprintf(text.detail, sizeof text.detail, "%" PRIu32 " x %" PRIu32, grid->cells.rows,
-                 grid->cells.cols);
-    } else if (grid->format->parameter_name) {
-        snprintf(text.detail, sizeof text.detail, "%s: %" PRIu64, grid->format->parameter_name,
-                 grid->parameter);
-    } else if (picture->planes->builtin->check) {
-        snprintf(text.detail, sizeof text.detail, "one of many that are right");
+        snprintf(text.title, sizeof text.title, "input: %.23s", picture->problem);
+        snprintf(text.detail, sizeof text.detail, "%" PRIu32 " x %" PRIu32, input->rows,
+                 input->cols);
+    } else {
+        snprintf(text.detail, sizeof text.detail, "%s", picture->about_answer);
     }
     return text;
 }
@@ -141,9 +150,10 @@ static gb_panel moved_to(const layout *plan, gb_panel panel, gb_side side) {
 static void draw_side(gb_raster *raster, const gb_picture *picture, const layout *plan,
                       gb_side side) {
     int scale = plan->scale;
-    gb_panel whole = moved_to(plan, plan->whole, side);
+    gb_panel whole = moved_to(plan, plan->wholes[side], side);
     gb_draw_panel(raster, &whole);
-    if (plan->close_up.rows) {
+    const gb_panel *answer = &plan->wholes[GB_SIDE_ANSWER];
+    if (plan->close_up.rows && whole.rows == answer->rows && whole.cols == answer->cols) {
         gb_panel close_up = moved_to(plan, plan->close_up, side);
         gb_draw_panel(raster, &close_up);
         draw_caption(raster, close_up.box, scale, caption_close_up(&close_up));
@@ -153,16 +163,18 @@ static void draw_side(gb_raster *raster, const gb_picture *picture, const layout
         gb_ring_faults(raster, &whole, scale);
     }
     draw_caption(raster, whole.box, scale, caption_side(picture, side));
-    gb_draw_key(raster, &whole, whole.box.y + whole.box.height + LINE / 2 * scale, scale);
+    gb_draw_key(raster, &whole, whole.box.y + whole.box.height + LINE / 2 * scale, plan->slot_width,
+                scale);
 }
 
 static bool write_picture(gb_sink *sink, const void *subject, gb_error *error) {
     const gb_picture *picture = subject;
     layout plan = plan_picture(picture);
-    gb_box last = plan.close_up.rows ? plan.close_up.box : plan.whole.box;
+    int bottom = plan.close_up.rows ? plan.close_up.box.y + plan.close_up.box.height
+                                    : plan.wholes->box.y + plan.slot_height;
     int margin = MARGIN * plan.scale, key = plan.close_up.rows ? 0 : LINE * plan.scale;
     gb_raster raster = {.width = margin + plan.sides * (plan.slot_width + margin),
-                        .height = last.y + last.height + key + margin};
+                        .height = bottom + key + margin};
     raster.pixels = calloc((size_t)raster.width, (size_t)raster.height);
     if (!raster.pixels)
         return gb_fail_memory(error);

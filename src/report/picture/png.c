@@ -4,11 +4,13 @@
 #include <setjmp.h>
 
 static const png_color palette[GB_COLOR_COUNT] = {
-    [GB_PAPER] = {255, 255, 255},      [GB_INK] = {20, 24, 31},
-    [GB_PALE] = {232, 236, 241},       [GB_SLATE] = {74, 85, 101},
-    [GB_BLUE] = {20, 96, 170},         [GB_AMBER] = {240, 176, 32},
-    [GB_FADED_BLUE] = {182, 204, 228}, [GB_FADED_AMBER] = {246, 222, 165},
-    [GB_ALARM] = {200, 40, 0}};
+    [GB_PAPER] = {255, 255, 255},       [GB_INK] = {20, 24, 31},
+    [GB_PALE] = {232, 236, 241},        [GB_SLATE] = {74, 85, 101},
+    [GB_BLUE] = {20, 96, 170},          [GB_AMBER] = {240, 176, 32},
+    [GB_FADED_BLUE] = {182, 204, 228},  [GB_FADED_AMBER] = {246, 222, 165},
+    [GB_ALARM] = {200, 40, 0},          [GB_GREEN] = {40, 150, 120},
+    [GB_VIOLET] = {150, 110, 200},      [GB_FADED_GREEN] = {186, 222, 210},
+    [GB_FADED_SLATE] = {190, 195, 203}, [GB_FADED_VIOLET] = {218, 204, 236}};
 
 static void on_error(png_structp png, png_const_charp message) {
     gb_error_set(png_get_error_ptr(png), GB_ERROR_SYSTEM, 0, 0, "libpng: %s", message);

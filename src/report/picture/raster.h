@@ -14,6 +14,11 @@ typedef enum gb_color {
     GB_FADED_BLUE,
     GB_FADED_AMBER,
     GB_ALARM,
+    GB_GREEN,
+    GB_VIOLET,
+    GB_FADED_GREEN,
+    GB_FADED_SLATE,
+    GB_FADED_VIOLET,
     GB_COLOR_COUNT
 } gb_color;
 

@@ -257,7 +257,7 @@ const cli_option cli_options[] = {
      .help = "A problem of your own: a C or C++ source, or a shared object. It runs with your "
              "rights. With GLOB it takes the cases of matching names, and may be repeated",
      .completion = CLI_FILES},
-    {TEXTS("plugin", "FILE", plugins), SOLVE | CHECK | STRESS,
+    {TEXTS("plugin", "FILE", plugins), SOLVE | CHECK | SHOW | STRESS,
      .help =
          "A problem of your own: a C or C++ source, or a shared object. It runs with your rights",
      .completion = CLI_FILES},
