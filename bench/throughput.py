@@ -75,14 +75,14 @@ PAGE = {
     "large": large_section,
     "forms": forms_section,
     "plugin": plugin_section,
+    "start": start_section,
+    "archives": archives_section,
 }
 SECTIONS = {
     **PAGE,
     "kinds": kinds_section,
     "scaling": scaling_section,
     "everyday": everyday_section,
-    "start": start_section,
-    "archives": archives_section,
     "stress": stress_section,
     "memory": memory_section,
 }
