@@ -236,7 +236,8 @@ static void describe(gb_bench *bench) {
         gb_document_point(document, (gb_point){.series = "ideal",
                                                .label = "ideal",
                                                .x = each->threads,
-                                               .y = (double)each->threads / first->threads});
+                                               .y = fmin(each->threads, bench->cpus) /
+                                                    fmin(first->threads, bench->cpus)});
     for (const gb_configuration *each = first; each < end; each++)
         gb_document_point(document, (gb_point){.series = each->kernel,
                                                .label = each->kernel,

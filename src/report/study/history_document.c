@@ -150,7 +150,8 @@ static void add_failing(gb_history *history) {
     static const char *const headings[] = {"=Case", " Status", "=Failing since", NULL};
     gb_document *document = &history->study.document;
     const gb_changes *changes = &history->changes;
-    gb_document_table(document, "Other failing cases", headings, false);
+    gb_document_table(document, history->previous ? "Still failing" : "Failing cases", headings,
+                      false);
     for (const gb_match *pair = changes->pairs; pair < changes->pairs + changes->pair_count;
          pair++) {
         if (!pair->fails || pair->change == GB_NEWLY_FAILS)
@@ -332,7 +333,6 @@ bool gb_history_describe(gb_history *history, gb_error *error) {
     add_failing(history);
     add_whole_run(history);
     add_problems(history);
-    add_moved(history);
     if (history->count > 2) {
         add_chart(history, "Wall time", GB_WALL);
         add_chart(history, "CPU time", GB_CPU);
@@ -340,6 +340,7 @@ bool gb_history_describe(gb_history *history, gb_error *error) {
         add_steps(history);
         add_unsteady(history);
     }
+    add_moved(history);
     add_runs(history);
     return !document->failed || gb_fail_memory(error);
 }
