@@ -41,7 +41,7 @@ static place place_of_absolute(gb_package *package, const char *path) {
     place found = {0};
     for (char *slash; top && !found.top && (slash = strrchr(top, '/')) && slash > top;) {
         *slash = '\0';
-        if (has_kattis_top(top) || exists(top, "problem.xml"))
+        if (has_kattis_top(top) || (exists(top, "problem.xml") && exists(top, "tests")))
             found = (place){gb_package_text(package, "%s", top),
                             gb_package_text(package, "%s", path + (slash - top) + 1)};
     }
@@ -57,7 +57,8 @@ static place place_of(gb_package *package, const char *path) {
     gb_append_normal_path(&typed, here ? here : "");
     gb_append_normal_path(&typed, path);
     free(here);
-    place found = place_of_absolute(package, gb_package_keep(package, &typed));
+    place found = place_of_absolute(
+        package, gb_package_text(package, "/%s", gb_package_keep(package, &typed)));
     char *real = found.top ? NULL : realpath(path, NULL);
     if (real)
         found = place_of_absolute(package, real);
@@ -116,7 +117,7 @@ static bool admit(gb_package *package, gb_set_state *state, const gb_entry *file
                   const char *name) {
     size_t ignored = gb_kattis_ignored_size(name);
     if (strcmp(name, "data") == 0 || (is_in_group(name) && !ignored))
-        return !strstr(name, ".files/") &&
+        return !strstr(name, ".files/") && !gb_layout_is_document(name) &&
                !gb_package_matches("*.@(statement|download|interaction)",
                                    name + gb_layout_of(name).base);
     if (gb_layout_of(name).mark != GB_MARK_INPUT || gb_has_prefix(name, "attachments/") ||

@@ -160,7 +160,7 @@ bool gb_kattis_read(gb_package *package, gb_error *error) {
         gb_package_remark(package, "the static validator is not run");
     const gb_entry *file;
     for (size_t i = 0; (file = gb_package_file_at(package, i)); i++)
-        if (gb_has_prefix(gb_package_name(package, file), "data/") &&
+        if (gb_package_matches("data/@(sample|secret)", gb_package_name(package, file)) &&
             strstr(gb_package_name(package, file), ".files/"))
             gb_yaml_refuse(&yaml, "a test case with a .files folder");
     find_validator(&yaml, is_custom);

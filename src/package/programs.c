@@ -308,7 +308,8 @@ static bool copy_helpers(copier *self) {
     gb_package *package = self->package;
     const char *folder =
         gb_package_text(package, "%.*s./", (int)gb_layout_of(self->outsider).base, self->outsider);
-    DIR *stream = gb_language_of(self->outsider)->dialect ? NULL : opendir(folder);
+    const gb_language *language = gb_language_of(self->outsider);
+    DIR *stream = language && !language->dialect ? opendir(folder) : NULL;
     bool fine = true;
     for (const struct dirent *item; fine && stream && (item = readdir(stream));) {
         const char *path = gb_package_text(package, "%s%s", folder, item->d_name);
@@ -331,9 +332,21 @@ static bool include_in_source(copier *self, gb_program *solution) {
     if (!copy_from_outside(self, entry) || !copy_helpers(self) || !copy_included(self, &entry))
         return false;
     solution->file = entry;
+    if (solution->interpreted) {
+        /* Its last word is the source. */
+        gb_buffer *words = &solution->words;
+        words->size =
+            (size_t)((char *)memrchr(words->data, '\0', words->size - 1) + 1 - words->data);
+        gb_add_word(words, entry);
+        return !words->failed || gb_fail_memory(self->error);
+    }
     solution->language = gb_language_of(entry);
     solution->more_sources = further_sources(self, entry);
     return true;
+}
+
+static bool is_source(const gb_program *solution) {
+    return !solution->is_command && (solution->language || solution->interpreted);
 }
 
 static bool include_in(gb_package *package, gb_program *solution, gb_error *error) {
@@ -345,7 +358,7 @@ static bool include_in(gb_package *package, gb_program *solution, gb_error *erro
     if (!gb_package_has_folder(package, gb_package_text(package, "%s/", included)))
         return true;
     bool fine = make_folder(&self) &&
-                (solution->language ? include_in_source(&self, solution) : copy(&self, included));
+                (is_source(solution) ? include_in_source(&self, solution) : copy(&self, included));
     if (fine)
         give_folder(&self, solution);
     return finish(&self, fine);
@@ -358,13 +371,13 @@ bool gb_package_has_includes(const gb_package *package) {
 bool gb_package_adopt(gb_package *package, gb_programs *solutions, gb_error *error) {
     for (size_t i = 0; !package->is_polygon && i < solutions->count; i++) {
         gb_program *each = &solutions->items[i];
-        if (!each->language && gb_package_has_includes(package))
-            gb_package_remark(package, "included sources join only those that gridbatch builds");
+        if (!is_source(each) && gb_package_has_includes(package))
+            gb_package_remark(package, "included sources do not join a command or an executable");
         if (!include_in(package, each, error))
             return false;
         prefer_pypy(package, each);
         struct stat status;
-        if (!each->is_command && gb_layout_is_source(each->path) && stat(each->path, &status) == 0)
+        if (is_source(each) && stat(each->path, &status) == 0)
             limit_code(package, each, (uint64_t)status.st_size);
     }
     return !package->lacks_memory || gb_fail_memory(error);

@@ -161,7 +161,9 @@ static void describe_failure(gb_run *run, const gb_tally *tally, size_t failing)
         [GB_REASON_ODD_SHARD] = "A shard is doubled or foreign",
         [GB_REASON_UNLIKE_CHECKS] = "The merged runs checked different things",
         [GB_REASON_EXPECTATION] = "Not as expected"};
-    const char *lead = run->outcome.reasons ? leads[run->outcome.reasons->kind] : NULL;
+    const char *lead = NULL;
+    for (const gb_reason *reason = run->outcome.reasons; reason && !lead; reason = reason->next)
+        lead = leads[reason->kind];
     words all = counted(tally->cases, run->solution_count > 1 ? "verdict" : "case");
     size_t skipped = tally->by_status[GB_STATUS_SKIPPED];
     if (gb_run_find_reason(run, GB_REASON_MISSING_SHARD))

@@ -129,6 +129,9 @@ class Names(Package):
         for sets in ["p/data/secret"], ["p/data/secret/big/2.in"], ["link"], ["p/data/sample", "p/data/secret/"]:
             report = self.judge("--", "echo", "1", sets=sets)
             self.assertEqual((report["limits"]["time_ns"], report["cases"][-1]["group"]), (5e9, "secret/big"))
+        for ending in "in", "ans":
+            (self.dir / f"p/data/sample/2.{ending}").symlink_to(f"../secret/big/2.{ending}")
+        self.judge("--", "echo", "1.5", sets=["p/data/sample/2.in"], status=1)
         self.judge("--no-package", "--", "echo", "1", sets=["link"], status=1)
         self.write_case("elsewhere/1")
         self.refused("only some SETs", "elsewhere", "link", "--", "cat")
@@ -176,6 +179,8 @@ class Programs(Package):
         self.write("mine.sh", source)
         self.judge("--solution=mine.sh")
         self.judge("--", "sh", "-c", source)
+        self.write("p/include/bash/main.sh", "cat")
+        self.judge("--solution=mine.sh")
 
     def test_the_language_in_submissions_yaml_decides(self):
         self.submit("accepted/a.txt", RIGHT)
