@@ -11,6 +11,7 @@ from race import GRIDBATCH, CaseSet, Contender, milliseconds, ratio, require
 from tables import TERRAIN, WHITEN, Bench, land, row, table, title
 
 STARTS = 100
+INFLATIONS = 4
 TINY_CASES = 100_000
 
 
@@ -66,8 +67,11 @@ def tars(bench: Bench, recipe: str) -> None:
         row(f"`verify -j{threads}` of a `.tar`, {title(recipe)}", milliseconds(pair[0].seconds), "the folder",
             ratio(pair[0].seconds, pair[1].seconds))
     (top / "once").mkdir()
-    os.link(packed, top / "once/set.in.gz")
-    inflating = Contender(cases, [race.FLOOR, "1", str(top / "once"), str(cases.out), "0", "isal"], 1, lambda: None)
+    # The floor takes the whole file into memory. Over several turns, it pays little for getting that.
+    for turn in range(INFLATIONS):
+        os.link(packed, top / f"once/{turn}.in.gz")
+    floor = [race.FLOOR, "1", str(top / "once"), str(cases.out), "0", "isal"]
+    inflating = Contender(cases, floor, INFLATIONS, lambda: None)
     listing = without_scratch(cases, "list", packed, lines=count)
     choice = ["verify", packed, "-q", f"--only=set/{cases.inputs[-1].stem}"]
     # It has room for the two members that it chose, and no more.
