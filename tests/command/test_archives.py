@@ -117,6 +117,14 @@ class Archives(Scenario):
             self.assertEqual(self.gridbatch("list", "s.zip").stdout.split(b"\t")[0], b"win/" + word)
             self.assertEqual(list(self.statuses("verify", "s.zip", status=1).values()), ["wrong"])
 
+    def test_a_tar_name_is_kept_as_its_bytes(self):
+        for layout in tarfile.GNU_FORMAT, tarfile.PAX_FORMAT:
+            for word in "表".encode("shift_jis"), b"caf\xe9" * 40:
+                name = word.decode(errors="surrogateescape")
+                self.write("s.tar", tar_of({f"{name}.in": INPUT, f"{name}.ans": ANSWER}, layout))
+                self.assertEqual(self.gridbatch("list", "s.tar").stdout.split(b"\t")[0], word)
+                self.gridbatch("verify", "s.tar")
+
     def test_the_unicode_beside_an_old_style_name_is_used(self):
         with zipfile.ZipFile(self.dir / "s.zip", "w") as archive:
             member, field = zipfile.ZipInfo("_.in"), struct.pack("<BI", 1, zlib.crc32(b"_.in")) + "섬.in".encode()

@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/numbers.h"
 #include "io/json_text.h"
+#include "io/stage.h"
 #include "report/figures.h"
 #include "report/json_write.h"
 #include "result/outcome.h"
@@ -25,7 +26,8 @@ void gb_bench_note(gb_bench *bench, gb_configuration *configuration, size_t roun
         for (int phase = 0; phase < GB_PHASE_COUNT; phase++)
             readings[phase] += (double)record->phase_ns[phase];
         /* The floor cannot read a zip's member without inflating it. */
-        bool in_zip = set->cases[i].input.member;
+        const gb_inner_file *member = set->cases[i].input.member;
+        bool in_zip = member && member->has_checksum;
         if (in_zip || set->cases[i].naming.input_packing)
             readings[GB_READING_INFLATING] += fmax(
                 0, (double)(record->phase_ns[GB_PHASE_READ] + record->phase_ns[GB_PHASE_CHECK]) -
