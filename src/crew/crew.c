@@ -152,8 +152,8 @@ static void blame(crew *self, const seat *dead, size_t turn, gb_status status, g
                         .phase_ns[GB_PHASE_SOLVE] = now - began,
                         .total_ns = now - began};
     /* The other statuses would be verdicts on a solution. */
-    gb_record_set(&result, run->solution_count ? GB_STATUS_ERROR : status, "the plug-in %s",
-                  fate.text);
+    gb_record_set(&result, run->solution_count ? GB_STATUS_ERROR : status, "%s: the plug-in %s",
+                  case_of(self, turn)->input.label, fate.text);
     const gb_problem *problem =
         gb_problem_of_case(&self->loop->options->crew.pipeline->problem, case_of(self, turn)->name);
     result.problem = problem ? problem->name : NULL;

@@ -2,6 +2,8 @@
 
 #include "base/numbers.h"
 #include "base/text.h"
+#include "report/figures.h"
+#include "result/statistics.h"
 
 #include <math.h>
 #include <stdarg.h>
@@ -87,6 +89,27 @@ void gb_document_chart(gb_document *document, const char *title, const char *uni
 void gb_document_point(gb_document *document, gb_point point) {
     point.label = gb_document_keep(document, point.label);
     add_item(document, &point, sizeof point);
+}
+
+void gb_describe_problems(gb_document *document, const gb_run *run) {
+    static const char *const headings[] = {"=Problem", ">Cases", ">Ok", ">Failed", ">Time", NULL};
+    gb_buffer tallies = {0};
+    document->failed |= !gb_run_tally_problems(run, &tallies);
+    const gb_problem_tally *problems = (const gb_problem_tally *)(void *)tallies.data;
+    gb_document_table(document, "Problems", headings, false);
+    for (int failed = true; failed >= false; failed--) {
+        for (size_t i = 0; i < tallies.size / sizeof *problems; i++) {
+            const gb_tally *tally = &problems[i].tally;
+            if ((tally->failed != 0) != failed)
+                continue;
+            gb_document_cell(document, "%s", *problems[i].name ? problems[i].name : "(none)");
+            gb_document_cell(document, "%zu", tally->cases);
+            gb_document_cell(document, "%zu", tally->by_status[GB_STATUS_OK]);
+            gb_document_cell(document, "%zu", tally->failed);
+            gb_document_cell(document, "%s", gb_duration(problems[i].total_ns).text);
+        }
+    }
+    gb_buffer_free(&tallies);
 }
 
 void gb_describe_run(gb_document *document, const gb_run *run) {

@@ -73,6 +73,8 @@ void gb_document_chart(gb_document *document, const char *title, const char *uni
 void gb_document_point(gb_document *document, gb_point point);
 /* Says where and when a run was made. */
 void gb_describe_run(gb_document *document, const gb_run *run);
+/* A table of them, if the run has several. Those that failed come first. */
+void gb_describe_problems(gb_document *document, const gb_run *run);
 void gb_document_free(gb_document *document);
 
 /* The run's outcome under a headline of our own words, and then the document. */

@@ -164,6 +164,24 @@ void gb_json_write_opening(gb_sink *sink, const gb_run *run, const char *headlin
     gb_sink_puts(sink, run->sets.count ? "]" : "");
 }
 
+static bool write_problems(gb_sink *sink, const gb_run *run, gb_error *error) {
+    gb_buffer tallies = {0};
+    bool counted = gb_run_tally_problems(run, &tallies);
+    const gb_problem_tally *problems = (const gb_problem_tally *)(void *)tallies.data;
+    for (size_t i = 0; i < tallies.size / sizeof *problems; i++) {
+        gb_sink_puts(sink, i ? ",\n    " : ",\n  \"problems\": [\n    ");
+        gb_json_string(sink, "{\"name\": ", problems[i].name);
+        gb_json_number(sink, ", \"cases\": ", problems[i].tally.cases);
+        gb_json_number(sink, ", \"ok\": ", problems[i].tally.by_status[GB_STATUS_OK]);
+        gb_json_number(sink, ", \"failed\": ", problems[i].tally.failed);
+        gb_json_number(sink, ", \"total_ns\": ", problems[i].total_ns);
+        gb_sink_puts(sink, "}");
+    }
+    gb_sink_puts(sink, tallies.size ? "\n  ]" : "");
+    gb_buffer_free(&tallies);
+    return counted || gb_fail_memory(error);
+}
+
 bool gb_json_write_head(gb_sink *sink, const gb_run *run, const gb_statistics *statistics,
                         gb_error *error) {
     gb_json_write_opening(sink, run, run->outcome.headline);
@@ -176,7 +194,8 @@ bool gb_json_write_head(gb_sink *sink, const gb_run *run, const gb_statistics *s
     write_summary(sink, run, statistics);
     if (run->part_count)
         write_parts(sink, run);
-    return !run->solution_count || write_solutions(sink, run, error);
+    return write_problems(sink, run, error) &&
+           (!run->solution_count || write_solutions(sink, run, error));
 }
 
 static void write_window(gb_sink *sink, const char *prefix, const gb_diff *diff,

@@ -175,6 +175,7 @@ static bool write_run(gb_sink *sink, const void *subject, gb_error *error) {
     add_figures(&document, run, &statistics);
     if (*gb_starvation(&statistics).text)
         gb_document_say(&document, GB_BLOCK_TEXT, "%s", gb_starvation(&statistics).text);
+    gb_describe_problems(&document, run);
     add_solutions(&document, run, standings);
     add_failures(&document, run, "Failures", true);
     add_failures(&document, run,

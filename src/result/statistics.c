@@ -87,6 +87,43 @@ gb_remark gb_starvation(const gb_statistics *statistics) {
     return remark;
 }
 
+bool gb_run_has_several_problems(const gb_run *run) {
+    const char *first = NULL;
+    for (size_t i = 0; run->checks.problem && run->checks.programs && i < run->record_count; i++) {
+        const char *name = run->records[i].problem;
+        if (first && name && *name && strcmp(first, name) != 0)
+            return true;
+        if (!first && name && *name)
+            first = name;
+    }
+    return false;
+}
+
+/* Cases come problem by problem, so the latest is the likeliest. */
+static gb_problem_tally *tally_of(gb_buffer *tallies, const char *name) {
+    for (size_t at = tallies->size; at;) {
+        gb_problem_tally *known =
+            (gb_problem_tally *)(void *)(tallies->data + (at -= sizeof *known));
+        if (strcmp(known->name, name) == 0)
+            return known;
+    }
+    return gb_buffer_append(tallies, &(gb_problem_tally){.name = name}, sizeof(gb_problem_tally))
+               ? (gb_problem_tally *)(void *)(tallies->data + tallies->size) - 1
+               : NULL;
+}
+
+bool gb_run_tally_problems(const gb_run *run, gb_buffer *tallies) {
+    size_t count = gb_run_has_several_problems(run) ? run->record_count : 0;
+    for (const gb_record *record = run->records; count--; record++) {
+        gb_problem_tally *problem = tally_of(tallies, record->problem ? record->problem : "");
+        if (!problem)
+            return false;
+        gb_tally_add(&problem->tally, record->status);
+        problem->total_ns += record->total_ns;
+    }
+    return true;
+}
+
 static void add_to_standing(gb_standing *standing, const gb_record *record,
                             const gb_limits *limits) {
     if (!standing->tally.failed && record->status != GB_STATUS_OK)

@@ -1,6 +1,7 @@
 /* The figures that are worked out from a run's records. docs/reports.md defines each. */
 #pragma once
 
+#include "base/buffer.h"
 #include "result/run.h"
 
 typedef struct gb_tally {
@@ -34,6 +35,13 @@ typedef struct gb_standing {
     uint64_t peak_memory_bytes;
 } gb_standing;
 
+/* How the cases of one problem did. */
+typedef struct gb_problem_tally {
+    const char *name; /* "" for those that none took */
+    gb_tally tally;
+    uint64_t total_ns;
+} gb_problem_tally;
+
 /* Whether the record's times are those of doing the work. */
 static inline bool gb_record_timed(const gb_record *record) {
     return record->status != GB_STATUS_SKIPPED && record->status != GB_STATUS_COMPILE_ERROR &&
@@ -60,6 +68,11 @@ typedef struct gb_remark {
 
 /* A sentence if the threads were starved, and otherwise empty. */
 gb_remark gb_starvation(const gb_statistics *statistics);
+
+/* Whether the run was given problems by name, as plug-ins, and its cases are of more than one. */
+bool gb_run_has_several_problems(const gb_run *run);
+/* If so, appends a gb_problem_tally for each, in the order of their cases. */
+bool gb_run_tally_problems(const gb_run *run, gb_buffer *tallies);
 
 /* One for each solution. The caller frees the array. */
 gb_standing *gb_run_standings(const gb_run *run, gb_error *error);

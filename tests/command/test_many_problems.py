@@ -1,7 +1,9 @@
 """Several plug-ins in one run, and comparisons and judging with plug-ins."""
 
+import json
 import shutil
 
+from browsing import Browsing
 from harness import PROGRAMS, main
 from judging import Judging
 from writing import Writing
@@ -25,6 +27,16 @@ class SeveralPlugins(Judging, Writing):
     def test_each_case_goes_to_the_first_glob_that_matches(self):
         for options in self.both, ["--plugin=echo.so", self.both[0]], [self.both[0], "--plugin=*/?=echo.so"]:
             self.assertEqual(self.problems("-j1", *options), ["moody", "moody", "life", "life"])
+
+    def test_reports_sum_up_each_problem(self):
+        self.write("set/life/2.ans", "#")
+        result = self.gridbatch("verify", "set", *self.both, "--report=r.json", "--report=r.md", status=1)
+        self.assertEqual([(row["name"], row["ok"], row["failed"]) for row in json.loads(self.read("r.json"))["problems"]],
+                         [("moody", 2, 0), ("life", 1, 1)])
+        self.assertRegex(self.read("r.md"), r"\| `life` \| 2 \| 1 \| 1 \|.*\n\| `moody` \| 2 \| 2 \| 0 \|")
+        self.gridbatch("report", "r.json", "--report=again.md", status=1)
+        self.assertIn("| `moody` | 2 | 2 | 0 |", self.read("again.md"))
+        self.assertIn("life/2", result.out)
 
     def test_a_case_without_a_plugin_is_an_error(self):
         cases = self.cases("run", "set", self.both[0], status=1)
@@ -78,6 +90,15 @@ class SeveralPlugins(Judging, Writing):
                 }}
                 const gridbatch_problem gridbatch_plugin = {{sizeof gridbatch_plugin, "{name}", 0, 0, solve}};""")
         self.gridbatch("verify", "two", "--plugin=a=a.cpp", "--plugin=b=b.cpp")
+
+
+class Page(Browsing):
+    def test_a_row_for_each_problem(self):
+        for name in "life", "echo", "stray":
+            self.write_case(f"set/{name}", BLINKER)
+        self.open(self.report("verify", "set", f"--plugin=life={LIFE}", f"--plugin=echo={ECHO}", status=1))
+        self.assertEqual(self.browser.texts("#problem-table tbody th"), ["moody", "life", "(none)"])
+        self.assertEqual(self.browser.texts("#problem-table .badge"), ["wrong", "ok", "error"])
 
 
 class Comparisons(Judging, Writing):

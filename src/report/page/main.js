@@ -1,5 +1,6 @@
 setUpTheme();
 drawOverview();
+drawProblems();
 drawSolutions();
 drawFailures();
 drawTimeline();

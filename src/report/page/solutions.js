@@ -1,4 +1,4 @@
-// How each solution did, and the table of solutions by cases.
+// How each problem and each solution did, and the table of solutions by cases.
 
 const headerRow = (labels) => element("thead", {}, element("tr", {}, labels));
 
@@ -86,4 +86,18 @@ function drawSolutions() {
   drawStandings();
   drawGroups();
   if (solutions.length > 1) drawMatrix();
+}
+
+function drawProblems() {
+  if (!run.problems) return;
+  byId("problems").hidden = false;
+  const byProblem = groupBy(cases, (item) => item.problem);
+  const column = (label, index) => element("th", { scope: "col", class: index > 1 ? "number" : "" }, label);
+  byId("problem-table").append(element("table", {},
+    headerRow(["Problem", "Verdict", "Passed", "Time"].map(column)),
+    element("tbody", {}, run.problems.map(({ name, ok, cases: count, total_ns }) => element("tr", {},
+      element("th", { scope: "row", class: "name" }, printable(name || "(none)")),
+      groupCell(byProblem.get(name)),
+      element("td", { class: "number" }, `${whole(ok)} / ${whole(count)}`),
+      element("td", { class: "number" }, duration(total_ns)))))));
 }
