@@ -27,7 +27,7 @@ static size_t mapped_bytes(const gb_child *child) {
     return child->shared_bytes + sizeof *child->last_act;
 }
 
-static sigset_t bell(void) {
+static sigset_t child_signal(void) {
     sigset_t set;
     sigemptyset(&set);
     sigaddset(&set, SIGCHLD);
@@ -64,7 +64,7 @@ bool gb_child_start(gb_child *child, size_t shared_bytes, int (*work)(void *cont
     if (!(child->shared = gb_share_memory(mapped_bytes(child), error)))
         return false;
     child->last_act = (struct gb_last_act *)((char *)child->shared + shared_bytes);
-    sigset_t signals = bell();
+    sigset_t signals = child_signal();
     /* If it were ignored, as whoever started us may have left it, no wait would tell anything. */
     signal(SIGCHLD, SIG_DFL);
     pthread_sigmask(SIG_BLOCK, &signals, NULL);
@@ -91,14 +91,10 @@ bool gb_child_start(gb_child *child, size_t shared_bytes, int (*work)(void *cont
 }
 
 void gb_children_wait(uint64_t ns) {
-    sigset_t signals = bell();
+    sigset_t signals = child_signal();
     sigtimedwait(
         &signals, NULL,
         &(struct timespec){.tv_sec = (time_t)(ns / SECOND_NS), .tv_nsec = (long)(ns % SECOND_NS)});
-}
-
-void gb_ring_parent(void) {
-    kill(getppid(), SIGCHLD);
 }
 
 static bool reap(gb_child *child, int options) {

@@ -20,10 +20,8 @@ typedef struct gb_child {
  * `ulimit -s` allows, and outside any OpenMP team. */
 bool gb_child_start(gb_child *child, size_t shared_bytes, int (*work)(void *context, void *shared),
                     void *context, gb_error *error);
-/* Sleeps until some child ends or rings, a signal comes, or that time is over. */
+/* Sleeps until some child ends, a signal comes, or that time is over. */
 void gb_children_wait(uint64_t ns);
-/* Called in a child. */
-void gb_ring_parent(void);
 
 /* Does not wait. */
 bool gb_child_has_ended(gb_child *child);

@@ -17,7 +17,7 @@
 
 enum {
     SHORTEST_TICK_NS = 1000000,
-    TICK_NS = 20000000,
+    TICK_NS = 10000000,
     LONGEST_TICK_NS = 250000000, /* more has passed only if all of us were stopped */
     GRACE_NS = 1000000000        /* after an interrupt */
 };

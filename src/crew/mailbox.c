@@ -2,7 +2,6 @@
 
 #include "base/digest.h"
 #include "base/numbers.h"
-#include "crew/child.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -28,7 +27,7 @@ typedef struct letter {
     char parts[MOST_NAME_BYTES + MOST_MESSAGE_BYTES + sizeof(gb_diff) + MOST_WINDOW_BYTES];
 } letter;
 
-_Static_assert(sizeof(letter) <= GB_MAILBOX_BYTES / 2, "whoever waits for room has rung");
+_Static_assert(sizeof(letter) <= GB_MAILBOX_BYTES, "any letter fits");
 
 static uint64_t digest_of(const letter *mail) {
     size_t skipped = sizeof mail->head.digest;
@@ -79,8 +78,6 @@ void gb_mailbox_post(gb_mailbox *box, size_t turn, const gb_record *record) {
     memcpy(box->ring + at, &mail, first);
     memcpy(box->ring, (const char *)&mail + first, size - first);
     __atomic_store_n(&box->posted, posted + size, __ATOMIC_RELEASE);
-    if (waiting < GB_MAILBOX_BYTES / 2 && waiting + size >= GB_MAILBOX_BYTES / 2)
-        gb_ring_parent();
 }
 
 static void copy_out(const gb_mailbox *box, uint64_t from, letter *mail, size_t size) {

@@ -5,18 +5,20 @@
 
 #include "result/run.h"
 
+#include <stdalign.h>
+
 enum {
-    GB_MAILBOX_BYTES = 256 * 1024
+    GB_MAILBOX_BYTES = 512 * 1024 /* more than tiny cases fill between two of the parent's looks */
 };
 
 /* All zero is empty. */
 typedef struct gb_mailbox {
-    _Alignas(64) uint64_t posted; /* atomic; bytes in all */
-    _Alignas(64) uint64_t taken;  /* likewise */
-    _Alignas(64) char ring[GB_MAILBOX_BYTES];
+    alignas(64) uint64_t posted; /* atomic; bytes in all */
+    alignas(64) uint64_t taken;  /* likewise */
+    alignas(64) char ring[GB_MAILBOX_BYTES];
 } gb_mailbox;
 
-/* Waits for room, and rings the parent when that runs short. */
+/* Waits for room. */
 void gb_mailbox_post(gb_mailbox *box, size_t turn, const gb_record *record);
 
 /* The receiver's own. All zero is its start. */

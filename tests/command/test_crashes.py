@@ -41,7 +41,8 @@ class Crashes(Judging, Writing):
 
     def start_hanging(self, *arguments):
         """Returns the command's process, and the id of the one that hangs."""
-        process = subprocess.Popen([GRIDBATCH, *arguments, MOODY], cwd=self.dir, stdout=subprocess.PIPE, text=True)
+        process = subprocess.Popen([GRIDBATCH, *arguments, MOODY], cwd=self.dir, stdout=subprocess.PIPE,
+                                   stderr=subprocess.STDOUT, text=True)
         self.addCleanup(process.stdout.close)
         self.addCleanup(process.wait)
         self.addCleanup(process.kill)
@@ -49,7 +50,7 @@ class Crashes(Judging, Writing):
 
     def test_each_way_to_end_costs_one_case_though_it_holds_a_lock(self):
         ends = {"abort": "SIGABRT", "segv": "SIGSEGV", "exit": "exit(0)", "_exit": "exit(0)",
-                "pthread_exit": "pthread_exit", "spoil": "SIGABRT"}
+                "pthread_exit": "pthread_exit", "spoil": "SIGABRT", "while writing": "SIGXFSZ"}
         words = [word for end in ends for word in ("fine", end)] + ["fine"]
         self.write_words(*words)
         for threads in "-j1", "-j3":
@@ -60,6 +61,12 @@ class Crashes(Judging, Writing):
             self.assertEqual(set(self.outputs()), {f"{i}.out" for i in range(0, len(words), 2)})
             self.assertEqual(list(self.stored_statuses().values()).count("crash"), len(ends))
             self.assertNotIn("damaged its memory", json.dumps(report))
+
+    def test_an_update_that_dies_leaves_the_old_file_and_nothing_else(self):
+        self.write_words("while writing")
+        before = self.files("set")
+        self.assertEqual(self.statuses("run", "set", MOODY, "--update", status=1), {"0": "crash"})
+        self.assertEqual(self.files("set"), before)
 
     def test_damage_that_shows_later_spoils_no_other_case(self):
         self.write_words("poison", "fine", "victim", "fine")

@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -47,6 +48,12 @@ static void spin(void) {
     }
 }
 
+static void die_while_writing(gridbatch_task *task) {
+    signal(SIGXFSZ, SIG_DFL);
+    setrlimit(RLIMIT_FSIZE, &(struct rlimit){.rlim_cur = 1 << 16, .rlim_max = 1 << 16});
+    gridbatch_task_printf(task, "%*s", 1 << 20, "x");
+}
+
 static void misbehave(const gridbatch_input *input) {
     pthread_t thread;
     if (says(input, "spoil"))
@@ -75,6 +82,8 @@ static gridbatch_status solve(gridbatch_task *task, const gridbatch_input *input
     pthread_mutex_lock(&lock);
     misbehave(input);
     pthread_mutex_unlock(&lock);
+    if (says(input, "while writing"))
+        die_while_writing(task);
     if (says(input, "memory"))
         memset(gridbatch_task_scratch(task, 64 << 20), 1, 64 << 20);
     gridbatch_task_printf(task, "%s%s", input->bytes, suffix);
