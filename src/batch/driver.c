@@ -38,7 +38,7 @@ bool gb_driver_begin(gb_driver *driver, gb_error *error) {
     driver->run.label = driver->label;
     driver->run.shard = driver->cases.shard;
     driver->run.repeat = driver->loop.repeat;
-    driver->loop.threads = driver->run.machine.threads;
+    driver->loop.threads = driver->cases.threads = driver->run.machine.threads;
     return true;
 }
 

@@ -1,4 +1,4 @@
-#include "set/cases.h"
+#include "set/state.h"
 
 #include "io/packing.h"
 #include "set/pairing.h"
@@ -102,18 +102,31 @@ static bool is_own_output(collector *self, const gb_entry *entry) {
                    : entry->is_own_output;
 }
 
+/* Left out, it would leave a passing run with a case unchecked. */
+static bool refuse_unread(collector *self, uint32_t index, gb_case *item) {
+    const char *label = entry_of(self, index)->label;
+    if (!self->links[index].is_unread || item->fault)
+        return true;
+    gb_buffer_printf(&self->state->text,
+                     "%s: %s is a compression that gridbatch does not read; unpack it first", label,
+                     strrchr(label, '.'));
+    item->fault = gb_set_keep_text(self->state);
+    return item->fault || gb_fail_memory(self->error);
+}
+
 static bool find_expected(collector *self, uint32_t first, const gb_layout *input, gb_case *item) {
     uint32_t head = self->links[first].first_expected;
     for (uint32_t at = head; at; at = self->links[at].next_expected) {
         if (self->links[head].next_expected) {
             gb_layout file = gb_layout_of(path_of(self, at));
-            if (is_somebodys_output(self, first, input, &file))
+            if (!self->links[at].rule && is_somebodys_output(self, first, input, &file))
                 continue;
         }
         if (is_own_output(self, entry_of(self, at))) {
             item->own_output = entry_of(self, at)->label;
             self->used[at] = true;
-        } else if (add_expected(self, &item->expected, use_file(self, at))) {
+        } else if (add_expected(self, &item->expected, use_file(self, at)) &&
+                   refuse_unread(self, at, item)) {
             item->expected_bytes += entry_of(self, at)->size;
         } else {
             return false;
@@ -133,18 +146,6 @@ static bool describe_fault(collector *self, const gb_entry *entry, gb_case *item
     bool dangles = entry->kind == GB_ENTRY_BROKEN && entry->failure;
     gb_buffer_printf(&self->state->text, "%s: cannot read: %s%s", entry->label, cause,
                      dangles ? " (a link that leads nowhere)" : "");
-    item->fault = gb_set_keep_text(self->state);
-    return item->fault || gb_fail_memory(self->error);
-}
-
-/* Left out, it would leave a passing run with a case unchecked. */
-static bool refuse_unread(collector *self, const gb_file *file, gb_case *item) {
-    gb_layout layout = gb_layout_of(file->label);
-    if (!layout.is_unread || item->fault)
-        return true;
-    gb_buffer_printf(&self->state->text,
-                     "%s: %s is a compression that gridbatch does not read; unpack it first",
-                     file->label, file->label + layout.plain_end);
     item->fault = gb_set_keep_text(self->state);
     return item->fault || gb_fail_memory(self->error);
 }
@@ -174,11 +175,10 @@ static bool add_input(collector *self, uint32_t first, uint32_t index) {
     if (!find_expected(self, first, &input, &item) ||
         (entry->kind != GB_ENTRY_FILE && !describe_fault(self, entry, &item)))
         return false;
-    if (input.is_unread && !refuse_unread(self, &item.input, &item))
+    if (!refuse_unread(self, index, &item))
         return false;
-    for (const gb_file *file = &item.expected; file && file->path; file = file->next)
-        if (!refuse_unread(self, file, &item))
-            return false;
+    if (self->links[index].rule)
+        item.pair_rule = options->pairs.items[self->links[index].rule - 1];
     item.weight = 1 + estimate_size(entry, &item, options);
     begin_name(self);
     gb_buffer_append(&self->state->text, input.path, input.name_end);
@@ -265,8 +265,8 @@ static bool note_other_link(collector *self, uint32_t index) {
 }
 
 bool gb_collect_cases(gb_set_state *state, const gb_case_source *source, gb_error *error) {
-    gb_link *links = gb_pair_files(source->listing, source->names.count, state->sources,
-                                   source->options->probe, error);
+    gb_link *links =
+        gb_pair_files(source->listing, source->names.count, state->sources, source->options, error);
     if (!links)
         return false;
     size_t count = gb_listing_count(source->listing);

@@ -1,9 +1,8 @@
-#include "set/choose.h"
+#include "set/state.h"
 
 #include "base/digest.h"
 #include "base/numbers.h"
 #include "base/text.h"
-#include "set/cases.h"
 #include "set/peek.h"
 
 #include <stdio.h>

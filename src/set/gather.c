@@ -1,7 +1,5 @@
-#include "set/gather.h"
+#include "set/state.h"
 
-#include "set/cases.h"
-#include "set/choose.h"
 #include "set/files/walk.h"
 #include "set/operands.h"
 
@@ -131,6 +129,7 @@ static bool gather(gb_set_state *state, const gb_set_options *options, const gb_
                    size_t count, gb_error *error) {
     gb_listing listing = {.arena = &state->arena,
                           .cancel = options->cancel,
+                          .threads = options->threads,
                           .hidden_file = options->screen.hidden_file};
     gb_case_source source = {&listing, "", .options = options};
     bool listed;

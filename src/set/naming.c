@@ -1,4 +1,6 @@
-#include "set/naming.h"
+#include "set/state.h"
+
+#include "set/files/pair_rule.h"
 
 #include <string.h>
 
@@ -43,7 +45,12 @@ char *gb_case_new_expected_path(const gb_case *item) {
     gb_buffer path = {0};
     gb_layout input = gb_layout_of(item->input.label + item->root_size);
     gb_buffer_append(&path, item->input.label, item->root_size);
-    gb_layout_expected_path(&input, item->naming, &path);
+    if (item->pair_rule) {
+        gb_pair_rule_partner(item->pair_rule, &input, GB_MARK_INPUT, &path);
+        gb_buffer_printf(&path, "%s", input.path + input.plain_end);
+    } else {
+        gb_layout_expected_path(&input, item->naming, &path);
+    }
     if (path.failed)
         gb_buffer_free(&path);
     return path.data;

@@ -3,12 +3,10 @@
 #include "set/set.h"
 
 #include "base/order.h"
-#include "set/cases.h"
-#include "set/choose.h"
+#include "base/split.h"
 #include "set/files/listing.h"
-#include "set/gather.h"
-#include "set/naming.h"
 #include "set/peek.h"
+#include "set/state.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -47,13 +45,12 @@ static bool merge_namesakes(gb_set *set, gb_error *error) {
     return !state->left_out.failed || gb_fail_memory(error);
 }
 
-static bool arrange(gb_set *set, gb_error *error) {
+static bool arrange(gb_set *set, unsigned threads, gb_error *error) {
     gb_set_state *state = set->state;
     set->cases = (gb_case *)(void *)state->cases.data;
     set->count = set->found_count = state->cases.size / sizeof(gb_case);
     set->has_archive = state->archives.newest;
-    if (set->count)
-        qsort(set->cases, set->count, sizeof *set->cases, order_cases);
+    gb_split_sort(set->cases, set->count, sizeof *set->cases, threads, order_cases);
     if (set->count && !merge_namesakes(set, error))
         return false;
     gb_spread_naming(set->cases, set->count);
@@ -124,7 +121,7 @@ gb_set *gb_set_open(const gb_set_options *options, gb_error *error) {
     gb_set *set = &whole->set;
     gb_set_state *state = set->state = &whole->state;
     state->sources[0].cancel = state->sources[1].cancel = options->cancel;
-    bool opened = gb_gather_cases(state, options, error) && arrange(set, error) &&
+    bool opened = gb_gather_cases(state, options, error) && arrange(set, options->threads, error) &&
                   choose(set, options, error) && fetch_members(set, options, error) &&
                   compare_expected_files(set, error);
     set->probe = options->probe;

@@ -12,6 +12,7 @@ typedef struct gb_case {
     const char *name; /* relative, with no empty, "." or ".." part: safe below any directory */
     gb_file input;    /* no path: an expected file whose input is lost */
     gb_file expected;
+    const char *pair_rule;  /* that made it a case; or NULL */
     const char *own_output; /* the label of an earlier output that lies where that would; or NULL */
     uint64_t expected_bytes; /* of all its expected files, as stored */
     uint64_t weight;         /* an estimate of the work, the same on every machine */
@@ -49,6 +50,8 @@ typedef struct gb_set_options {
     gb_screen screen; /* may be all zero */
     gb_probe probe;   /* for files whose names do not tell; may be all zero */
     gb_strings paths, only, exclude;
+    gb_strings pairs;             /* see files/pair_rule.h */
+    unsigned threads;             /* that may help to find the cases */
     const char *output_directory; /* may be NULL. Inside a set, its stray files go unmentioned */
     bool uses_output_directory;   /* then it is an error if that holds cases */
     bool writes_output_directory;

@@ -1,10 +1,11 @@
-/* What a set owns, while it is being found and after. */
+/* What a set owns, and the steps by which it is found. */
 #pragma once
 
 #include "base/arena.h"
 #include "io/source.h"
 #include "ledger/list.h"
 #include "set/archive/archives.h"
+#include "set/files/listing.h"
 #include "set/set.h"
 
 typedef struct gb_set_state {
@@ -26,3 +27,58 @@ static inline const char *gb_set_keep_text(gb_set_state *state) {
     gb_buffer_clear(text);
     return kept;
 }
+
+/* ---- gather.c ---- */
+
+/* Adds the cases of every SET to the state, in no order. See gb_collect_cases. */
+bool gb_gather_cases(gb_set_state *state, const gb_set_options *options, gb_error *error);
+
+/* ---- cases.c ---- */
+
+typedef struct gb_case_source {
+    const gb_listing *listing;
+    const char *prefix; /* of the cases' names: empty, or ending in a slash */
+    /* If there are any: the first entries were given as SETs, these are the names of their cases,
+     * and the other entries matter only as their expected files. */
+    gb_strings names;
+    const gb_set_options *options;
+} gb_case_source;
+
+/* Adds to the state's cases, left-out labels and held files. Cases may share a name as yet, and
+ * expected files are not yet compared. */
+bool gb_collect_cases(gb_set_state *state, const gb_case_source *source, gb_error *error);
+
+/* Moves a case to the end of those that are kept. What lay there stays in the array. */
+static inline void gb_keep_case(gb_case *cases, size_t *kept, size_t index) {
+    if ((*kept)++ == index)
+        return;
+    gb_case dropped = cases[*kept - 1];
+    cases[*kept - 1] = cases[index];
+    cases[index] = dropped;
+}
+
+/* Whether the case stands for what may be a folder, and could not be read. */
+static inline bool gb_case_is_inaccessible(const gb_case *item) {
+    return item->fault && item->weight == 0;
+}
+
+/* ---- naming.c ---- */
+
+/* Gives each case without an expected file the naming of the nearest with the same kind of input,
+ * in its own folder if there is one. The cases are all the set's, in order. */
+void gb_spread_naming(gb_case *cases, size_t count);
+
+/* ---- choose.c, which keeps the cases' order ---- */
+
+/* By --only and --exclude. */
+void gb_choose_by_name(gb_set *set, gb_strings only, gb_strings exclude);
+
+/* Whether those might choose a case below the folder, whose name has no slash at its end. */
+bool gb_may_choose_below(const gb_set_options *options, const char *folder);
+
+/* A guess, by its name alone, whether a file belongs to a case that they choose. The cases' names
+ * start with `prefix`. */
+bool gb_may_choose_file(const gb_set_options *options, const char *prefix, const char *path);
+
+/* Keeps one shard's share, which only names and weights decide, and gives the set its identity. */
+bool gb_choose_share(gb_set *set, gb_shard shard, gb_error *error);

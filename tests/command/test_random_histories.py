@@ -74,7 +74,7 @@ class History:
         self.put(f"s/{self.any_case()}.ans", self.random.choice([b"XXX\n", b"", b"1\n", b"O\n", b"#.#\n"]))
 
     def add_strangers_file(self):
-        path = f"{self.out}/{self.random.choice(NAMES)}.out{self.random.choice(['', '.gz'])}"
+        path = f"{self.out}/{self.any_case()}.out{self.random.choice(['', '.gz'])}"
         if path not in self.tried and self.out == "o":
             self.put(path, b"three hours of work\n")
 
@@ -128,7 +128,7 @@ class History:
 
     def live(self):
         steps = [self.add_case, self.add_case, self.add_unread_case, self.add_backup, self.spoil_expected,
-                 self.add_strangers_file, self.change_program, self.copy_everything, self.run, self.run, self.run,
+                 self.add_strangers_file, self.add_strangers_file, self.change_program, self.copy_everything, self.run, self.run, self.run,
                  self.verify_outputs, self.verify_a_shard_and_merge, self.verify_a_shard_and_merge, self.update]
         for step in self.random.choices(steps, k=16):
             step()

@@ -1,6 +1,8 @@
 extern "C" {
 #include "base/directory.h"
 #include "base/order.h"
+#include "base/split.h"
+#include "set/files/pair_rule.h"
 #include "set/set.h"
 }
 
@@ -9,6 +11,7 @@ extern "C" {
 #include <algorithm>
 #include <fstream>
 #include <memory>
+#include <random>
 #include <string>
 #include <unistd.h>
 #include <vector>
@@ -35,6 +38,59 @@ TEST(NaturalOrder, IsTotal) {
             if (gb_natural_order(names[i].c_str(), names[j].c_str()) >= 0 ||
                 gb_natural_order(names[j].c_str(), names[i].c_str()) <= 0)
                 FAIL() << names[i] << " against " << names[j];
+}
+
+TEST(SplitSort, IsAPlainSortOnAnyNumberOfThreads) {
+    std::mt19937 random(1);
+    using Item = std::pair<int, int>;
+    for (unsigned threads : {1, 2, 3, 5, 8, 100})
+        for (unsigned kinds : {2, 1000000}) {
+            std::vector<Item> items(size_t{2048} * std::min(threads, 9U) + random() % 100);
+            for (Item &item : items)
+                item = {random() % kinds, random() % 3};
+            std::vector<Item> sorted = items;
+            std::sort(sorted.begin(), sorted.end());
+            gb_split_sort(items.data(), items.size(), sizeof(Item), threads,
+                          [](const void *a, const void *b) {
+                              const Item &left = *static_cast<const Item *>(a),
+                                         &right = *static_cast<const Item *>(b);
+                              return left < right ? -1 : int{right < left};
+                          });
+            EXPECT_EQ(items, sorted) << threads;
+        }
+}
+
+TEST(PairRule, FindsAFilesPartner) {
+    const struct {
+        const char *rule, *path;
+        gb_mark mark;
+        const char *partner;
+    } table[] = {{"*.dat:*.res", "a/1.dat", GB_MARK_INPUT, "a/1.res"},
+                 {"*.dat:*.res", "1.res.gz", GB_MARK_EXPECTED, "1.dat"},
+                 {"*.dat:*.res", "a/.dat", GB_MARK_NONE, ""},
+                 {"*.dat:*.res", "1.dat/x", GB_MARK_NONE, ""},
+                 {"I.*:O.*", "x/I.7", GB_MARK_INPUT, "x/O.7"},
+                 {"I.*:O.*", "xI.7", GB_MARK_NONE, ""},
+                 {"I.*:O.*", "I.x/7", GB_MARK_NONE, ""},
+                 {"q/*:a/*.r", "p/q/1", GB_MARK_INPUT, "p/a/1.r"},
+                 {"q/*:a/*.r", "pq/1", GB_MARK_NONE, ""},
+                 {"q/*:a/*.r", "q/p/1", GB_MARK_NONE, ""},
+                 {"*/q:*/a", "p/t1/a", GB_MARK_EXPECTED, "p/t1/q"},
+                 {"*:*.res", "1.res", GB_MARK_EXPECTED, "1"},
+                 {"*.q.t:*.t", "1.q.t", GB_MARK_INPUT, "1.t"}};
+    gb_error error;
+    for (const auto &row : table) {
+        ASSERT_TRUE(gb_check_pair_rule(row.rule, &error)) << row.rule;
+        gb_layout file = gb_layout_of(row.path);
+        ASSERT_EQ(gb_pair_rule_mark(row.rule, &file), row.mark) << row.path;
+        gb_buffer partner{};
+        if (row.mark)
+            gb_pair_rule_partner(row.rule, &file, row.mark, &partner);
+        EXPECT_STREQ(partner.data ? partner.data : "", row.partner);
+        gb_buffer_free(&partner);
+    }
+    for (const char *rule : {"", "*", "*:", "a:b", "*.a:*.a", "**:*", "*:*:*", "/*:a*", "*:../*"})
+        EXPECT_FALSE(gb_check_pair_rule(rule, &error)) << rule;
 }
 
 bool leads_to(const std::string &expected_path, std::string name) {
@@ -107,6 +163,25 @@ TEST_F(Set, HoldsOtherShardsFilesUnderAnyPath) {
         EXPECT_TRUE(gb_set_holds_file(set.get(), path(name).c_str())) << name;
     for (const char *name : {"1.out", "notes.md", "absent"})
         EXPECT_FALSE(gb_set_holds_file(set.get(), path(name).c_str())) << name;
+}
+
+TEST_F(Set, IsTheSameOnAnyNumberOfThreads) {
+    for (int i = 3; i < 6500; i++)
+        ASSERT_EQ(link(path("1.in").c_str(),
+                       path((std::to_string(i / 2) + (i % 2 ? "x.in" : "x.ans")).c_str()).c_str()),
+                  0);
+    std::vector<std::string> found[2];
+    for (unsigned threads : {1, 3}) {
+        gb_set_options options{};
+        options.threads = threads;
+        auto set = open(options);
+        ASSERT_TRUE(set) << error.message;
+        for (const gb_case *item = set->cases; item < set->cases + set->count; item++)
+            found[threads > 1].push_back(item->name +
+                                         std::to_string(item->weight + item->expected_bytes));
+    }
+    EXPECT_EQ(found[0].size(), 3251U);
+    EXPECT_EQ(found[0], found[1]);
 }
 
 TEST_F(Set, StopsWhenCancelled) {

@@ -84,6 +84,7 @@ static gb_side_word last_folder(const char *path, size_t base) {
 static void read_extension(gb_layout *file) {
     const char *path = file->path;
     size_t end = file->stem_end = file->plain_end;
+    file->extension = GB_EXTENSION_NONE;
     const char *dot = memrchr(path + file->base, '.', end - file->base);
     /* A stem of nothing but dots would be no name. */
     if (!dot || path + file->base + strspn(path + file->base, ".") > dot || is_digit(dot[1]))
@@ -179,12 +180,17 @@ gb_layout gb_layout_of(const char *path) {
     size_t size = strlen(path);
     const char *slash = memrchr(path, '/', size);
     gb_layout file = {.path = path, .base = slash ? (size_t)(slash - path) + 1 : 0};
-    if (gb_layout_is_backup(path + file.base)) {
-        file.stem_end = file.name_end = file.plain_end = size;
+    file.plain_end = size;
+    read_extension(&file);
+    /* Most files end in an extension that is known, and need no further look. */
+    bool is_known = file.stem_end < size;
+    if (!is_known && gb_layout_is_backup(path + file.base)) {
+        file.name_end = size;
         file.extension = GB_EXTENSION_FOREIGN;
         return file;
     }
-    read_endings(&file, size);
+    if (!is_known)
+        read_endings(&file, size);
     file.name_end = file.extension < GB_EXTENSION_ANS ? file.stem_end : file.plain_end;
     if (file.extension <= GB_EXTENSION_TXT)
         file.word = last_word(path, file.base, file.stem_end);

@@ -33,6 +33,7 @@ typedef struct gb_listing {
     size_t root_size; /* each label, after this many bytes, is a path within the set */
     gb_arena *arena;  /* for the strings */
     const gb_cancel *cancel;
+    unsigned threads;        /* that may work on it; 0 is 1 */
     const char *hidden_file; /* as in gb_screen */
 } gb_listing;
 

@@ -1,6 +1,7 @@
 #include "set/files/walk.h"
 
 #include "base/order.h"
+#include "base/split.h"
 #include "base/text.h"
 #include "ledger/list.h"
 #include "set/files/folder_links.h"
@@ -114,6 +115,8 @@ static bool is_link(int parent, const struct dirent *item) {
 static bool visit(walk *walker, int parent, const struct dirent *item, gb_buffer *subfolders) {
     gb_entry entry = {.is_link = is_link(parent, item),
                       .in_output_directory = walker->in_output_directory};
+    if (item->d_type == DT_REG)
+        return gb_listing_add(walker->listing, entry, &walker->path, walker->error);
     if (gb_entry_examine(&entry, parent, item->d_name)) {
         subfolder inner = {entry.identity, entry.is_link, ""};
         memcpy(inner.name, item->d_name, strlen(item->d_name));
@@ -187,6 +190,35 @@ static void note_ancestors(walk *walker) {
     path->size = root_size;
 }
 
+typedef struct examination {
+    gb_listing *listing;
+    int root;
+} examination;
+
+static void examine_part(void *context, gb_part_of_work part) {
+    const examination *self = context;
+    for (size_t i = part.first; i < part.end && !gb_cancelled(self->listing->cancel); i++) {
+        gb_entry *entry = gb_listing_at(self->listing, i);
+        if (entry->kind == GB_ENTRY_UNEXAMINED)
+            gb_entry_examine(entry, self->root, entry->label + self->listing->root_size);
+    }
+}
+
+/* Plain files are examined last, since that is most of a walk's time and can be shared. */
+static bool examine_files(gb_listing *listing, int root, gb_error *error) {
+    size_t count = gb_listing_count(listing), kept = 0;
+    gb_split(count, gb_count_parts(count, listing->threads), examine_part,
+             &(examination){listing, root});
+    for (size_t i = 0; i < count; i++) {
+        const gb_entry *entry = gb_listing_at(listing, i);
+        bool vanished = entry->failure == ENOENT && !entry->is_link;
+        if (!vanished && kept++ != i)
+            *gb_listing_at(listing, kept - 1) = *entry;
+    }
+    listing->entries.size = kept * sizeof(gb_entry);
+    return !gb_cancelled(listing->cancel) || gb_fail_cancelled(error);
+}
+
 bool gb_walk_tree(gb_listing *listing, const char *root, const char *output_directory,
                   gb_error *error) {
     DIR *folder = opendir(*root ? root : ".");
@@ -202,7 +234,8 @@ bool gb_walk_tree(gb_listing *listing, const char *root, const char *output_dire
         listing->entries.size = 0;
         read = read && read_folder(&walker, folder, true);
     } while (gb_folder_links_start_again(&walker.links));
-    read = read && (!walker.links.failed || gb_fail_memory(error));
+    read = read && (!walker.links.failed || gb_fail_memory(error)) &&
+           examine_files(listing, dirfd(folder), error);
     closedir(folder);
     gb_buffer_free(&walker.path);
     gb_buffer_free(&walker.ancestors);
