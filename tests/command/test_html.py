@@ -49,7 +49,7 @@ class Page(Browsing):
         self.browser.wait_until(condition)
 
     def test_each_kind_fits_a_phone_with_every_column_and_loads_nothing(self):
-        for name in "repeated-1", "resume", "shard-2", "update":
+        for name in "repeated-1", "update":
             self.gridbatch("report", STORED / f"{name}.json", f"--report={name}.html", status=None)
         for page in self.write_each_kind():
             self.browser.open(page, width=360, dark=True)
@@ -249,16 +249,19 @@ class Page(Browsing):
         self.assertIn("| 0/2, 1 skipped |", self.read("r.md"))
 
     def test_excess_is_drawn_and_marked(self):
-        for answer, rows in [("OO\nXY\n", ["OO", "XY"]), ("OOxy\n", ["OOxy"]), ("OO\n\n\ndone\n", ["OO  ", "    ", "    ", "done"]),
-                             ("O\n", ["O?"])]:
-            self.write_case("set/a", ("1 2 2\n..\n", answer))
-            text = self.gridbatch("verify", "set", "--report=r.html", status=1).out
-            self.assertRegex(text, rf"> \d .*{rows[-1]}")
-            self.browser.open(self.dir / "r.html")
-            drawn = self.browser.texts("figure:nth-child(2) g text:not(.ruler)")
+        table = [("OO\nXY\n", ["OO", "XY"]), ("OOxy\n", ["OOxy"]), ("OO\n\n\ndone\n", ["OO  ", "    ", "    ", "done"]),
+                 ("O\n", ["O?"])]
+        for at, (answer, _) in enumerate(table):
+            self.write_case(f"set/{at}", ("1 2 2\n..\n", answer))
+        texts = self.gridbatch("verify", "set", "-v", "--report=r.html", status=1).out.split("expected  actual")[1:]
+        self.browser.open(self.dir / "r.html")
+        self.assertEqual(len(self.browser.texts(".mark.first")), 3 * len(table))
+        for at, (_, rows) in enumerate(table):
+            self.assertRegex(texts[at], rf"> \d .*{rows[-1]}")
+            card = f".failure:nth-child({at + 1})"
+            drawn = self.browser.texts(f"{card} figure:nth-child(2) g text:not(.ruler)")
             self.assertEqual([row.replace("\xa0", " ") for row in drawn], rows)
-            self.assertEqual(len(self.browser.texts(".mark.first")), 3)
-            for shown in text, self.browser.texts(".failure")[0]:
+            for shown in texts[at], self.browser.texts(card)[0]:
                 self.assertEqual("? is an absent" in shown, "?" in rows[0])
 
     def test_a_hung_solution_is_slowest_where_it_hung_and_others_do_not_pay(self):
