@@ -27,7 +27,10 @@ FLAGS = [
     "--disable-sync",
     "--disable-dev-shm-usage",
     "--hide-scrollbars",
+    # Pages of the browser's own, which take longer to load than ours.
+    "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI,PreloadTopChromeWebUI",
 ]
+START_BLANK = {"session.restore_on_startup": 4, "session.startup_urls": ["about:blank"]}
 
 
 class Browser:
@@ -62,7 +65,7 @@ class Browser:
         if os.geteuid() == 0:
             flags.append("--no-sandbox")  # Chromium will not start as root otherwise.
         wanted = {
-            "goog:chromeOptions": {"binary": CHROMIUM, "args": flags},
+            "goog:chromeOptions": {"binary": CHROMIUM, "args": flags, "prefs": START_BLANK},
             "goog:loggingPrefs": {"browser": "ALL"},
         }
         answer = self.send("/session", {"capabilities": {"alwaysMatch": wanted}})

@@ -304,8 +304,7 @@ class Page(Browsing):
         browser.type("#search", "case-11")
         self.assertEqual(browser.evaluate("document.elementFromPoint(600, 300).closest('section').id"), "cases")
 
-        browser.send("/url", {"url": "about:blank"})
-        browser.send("/url", {"url": address})
+        browser.send("/url", {"url": address.replace("#", "?afresh#")})
         self.assertEqual(self.opened(), ["case-52"])
         browser.click("#close")
         browser.wait_until("location.hash === '#overview'")
