@@ -55,7 +55,7 @@ static void list_validators(gb_package *package, gb_buffer *validators) {
     const char *whole = "output_validators";
     if (gb_package_file(package, "output_validators/build") ||
         gb_package_file(package, "output_validators/run"))
-        gb_package_list(package, validators, &whole, sizeof whole);
+        gb_package_list(package, validators, &whole, sizeof(const char *));
     else
         gb_package_children(package, "output_validators/", 1, &found);
     gb_strings names = gb_names_in(&found);
@@ -82,7 +82,7 @@ static void find_validator(gb_yaml *yaml, bool is_asked_for) {
     gb_buffer found = {0};
     const char *single = "output_validator";
     if (gb_kattis_is_program(package, single, true))
-        gb_package_list(package, &found, &single, sizeof single);
+        gb_package_list(package, &found, &single, sizeof(const char *));
     else
         list_validators(package, &found);
     gb_strings names = gb_names_in(&found);

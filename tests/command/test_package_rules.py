@@ -140,7 +140,8 @@ class Names(Package):
 
     def test_comments_and_quotes_in_domjudges_settings(self):
         (self.dir / "p/.timelimit").unlink()
-        for text in "; timelimit = 1\n#special_run = x\ntimelimit=7 ; seconds", 'name = "a\ntimelimit = 1"\r\ntimelimit = "7" # s\r\n':
+        for text in ["; timelimit = 1\n#special_run = x\ntimelimit=7 ; seconds",
+                     'name = "a\ntimelimit = 1"\r\ntimelimit = "7" # s\r\n']:
             self.write("p/domjudge-problem.ini", text + "\nspecial_compare = ; none\ntimelimit_old = 3")
             self.assertEqual(self.judge()["limits"]["time_ns"], 7e9)
         self.write("p/domjudge-problem.ini", "name = 'a\nb'\ntimelimit = soon")
@@ -211,7 +212,8 @@ class Programs(Package):
         (self.dir / "bin").mkdir()
         (self.dir / "bin/python3").symlink_to(sys.executable)
         path = {"env": {"PATH": str(self.dir / "bin")}}
-        self.assertIn("apt install pypy3", self.gridbatch("judge", "p/data/sample", "-t0.05", "--solution=slow.py", status=1, **path).out)
+        result = self.gridbatch("judge", "p/data/sample", "-t0.05", "--solution=slow.py", status=1, **path)
+        self.assertIn("apt install pypy3", result.out)
         (self.dir / "bin/python3").rename(self.dir / "bin/pypy3")
         self.write("echo.py", "print(input())")
         self.assertIn("Python runs with PyPy", self.gridbatch("judge", "p", "--solution=echo.py", **path).err)
