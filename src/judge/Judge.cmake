@@ -11,7 +11,7 @@ foreach(property COMPILE_OPTIONS LINK_OPTIONS)
   list(FILTER options EXCLUDE REGEX "sanitize")
   set_property(TARGET gridbatch_supervisor PROPERTY ${property} ${options} -fno-sanitize=all)
 endforeach()
-target_link_options(gridbatch_supervisor PRIVATE -s)
+target_link_options(gridbatch_supervisor PRIVATE -s -pthread)
 
 set(supervisor_image ${CMAKE_CURRENT_BINARY_DIR}/supervisor.image)
 add_custom_command(OUTPUT ${supervisor_image} DEPENDS gridbatch_supervisor VERBATIM

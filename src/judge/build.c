@@ -51,6 +51,8 @@ static bool note_complaint(gb_program *program, const gb_build *build, const cha
     gb_ending_status(ending, &compiler_limits, &cause);
     if (!message.size || gb_ending_exit_status(ending) < 0)
         gb_buffer_printf(&message, "%sthe compiler: %s", message.size ? "\n" : "", cause.text);
+    if (ending->guards && gb_shows_refusal(message.data, message.size))
+        gb_buffer_printf(&message, "\n" GB_SANDBOX_HINT);
     program->status = GB_STATUS_COMPILE_ERROR;
     program->message = message.data;
     return !message.failed || gb_fail_memory(error);
@@ -79,11 +81,18 @@ static bool try_to_compile(builder *tools, const gb_program *program, gb_build *
         if (build->runtime_bytes)
             gb_reach_tool(&tools->reach, &build->run, GB_AS_TOOL);
     }
-    return gb_runner_run(tools->runner, &build->compile, &compiler_limits, GB_AS_TOOL, ending,
-                         error) &&
-           gb_read_message(
-               &(gb_file_copy){&tools->source, gb_runner_output(tools->runner), GB_SOURCE_STORED},
-               MOST_SAID_BYTES, &tools->said, error);
+    /* It writes what it builds. A package's script does so in its own folder. */
+    gb_buffer grants = {0};
+    gb_buffer_append(&grants, program->grants.data, program->grants.size);
+    gb_grant(&grants, GB_GRANT_WRITE, build->directory);
+    if (program->language == &gb_scripts && program->folder)
+        gb_grant(&grants, GB_GRANT_WRITE, program->folder);
+    bool ran = gb_runner_run(tools->runner, &build->compile, program->is_free ? NULL : &grants,
+                             &compiler_limits, GB_AS_TOOL, ending, error);
+    gb_buffer_free(&grants);
+    return ran && gb_read_message(&(gb_file_copy){&tools->source, gb_runner_output(tools->runner),
+                                                  GB_SOURCE_STORED},
+                                  MOST_SAID_BYTES, &tools->said, error);
 }
 
 static bool compile(builder *tools, gb_program *program, gb_build *build, gb_error *error) {
@@ -191,6 +200,7 @@ static bool prepare(const build_plan *plan, builder *tools, size_t item, gb_erro
                               .runner = tools->runner,
                               .is_jury = programs->is_jury,
                               .owns_folder = owns_folder(programs, program)};
+    program->is_free = !programs->sandbox || programs->sandbox->is_off;
     if (programs->sandbox)
         gb_reach_own_files(&tools->reach);
     bool tried = !program->language || build_source(plan, tools, item, error);

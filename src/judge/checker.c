@@ -38,8 +38,8 @@ static const gb_limits *limits_of(const checker_call *state) {
 
 static path_text path_of(const checker_call *state, const char *name, const char *inner_name) {
     path_text path;
-    snprintf(path.text, sizeof path.text, "%s/checker/%s%s",
-             gb_runner_directory(state->worker->runner), name, inner_name);
+    snprintf(path.text, sizeof path.text, "%s/checker%s%s%s",
+             gb_runner_directory(state->worker->runner), *name ? "/" : "", name, inner_name);
     return path;
 }
 
@@ -69,9 +69,16 @@ static bool run_checker(checker_call *state, gb_error *error) {
         gb_add_word(words, more);
     gb_content input =
         protocol->output_on_stdin ? state->contents[GB_OPERAND_OUTPUT] : gb_no_content();
-    return gb_runner_feed(worker->runner, &worker->sink, input, error) &&
-           gb_runner_run(worker->runner, words, limits_of(state), GB_IN_EMPTY_DIRECTORY,
-                         &state->ending, error);
+    /* The copies are its own, even to write: C++'s fstream opens a file both ways. */
+    const gb_program *program = state->checker->program;
+    gb_buffer grants = {0};
+    gb_buffer_append(&grants, program->grants.data, program->grants.size);
+    gb_grant(&grants, GB_GRANT_WRITE, path_of(state, "", "").text);
+    bool ran = gb_runner_feed(worker->runner, &worker->sink, input, error) &&
+               gb_runner_run(worker->runner, words, program->is_free ? NULL : &grants,
+                             limits_of(state), GB_IN_EMPTY_DIRECTORY, &state->ending, error);
+    gb_buffer_free(&grants);
+    return ran;
 }
 
 static bool read_text(gb_worker *worker, const gb_file *file, gb_error *error) {

@@ -23,6 +23,26 @@ bool gb_ending_said(const gb_ending *ending, const char *text) {
     return memmem(ending->stderr_tail, ending->stderr_size, text, strlen(text)) != NULL;
 }
 
+bool gb_shows_refusal(const char *text, size_t size) {
+    /* A module that may not be read, or whose folder may not be listed, seems not to be there. */
+    static const char *const signs[] = {"Permission denied",        "Operation not permitted",
+                                        "AccessDeniedException",    "PermissionDenied",
+                                        "ModuleNotFoundError",      "ClassNotFoundException",
+                                        "cannot open shared object"};
+    for (size_t i = 0; i < GB_COUNT(signs); i++)
+        if (memmem(text, size, signs[i], strlen(signs[i])))
+            return true;
+    return false;
+}
+
+/* The sandbox ends a program of another architecture by SIGSYS. */
+static bool was_refused(const gb_ending *ending) {
+    return ending->guards &&
+           (gb_shows_refusal(ending->stderr_tail, ending->stderr_size) ||
+            gb_shows_refusal(ending->exception, strlen(ending->exception)) ||
+            (WIFSIGNALED(ending->wait_status) && WTERMSIG(ending->wait_status) == SIGSYS));
+}
+
 static bool last_line_has(const gb_ending *ending, const char *start) {
     size_t size = ending->stderr_size - (ending->stderr_size != 0);
     const char *line = memrchr(ending->stderr_tail, '\n', size);
@@ -113,5 +133,7 @@ gb_phrase gb_ending_last_words(const gb_ending *ending) {
     for (; start < end; start++)
         *next++ = (char)(*start ? *start : '?');
     *next = '\0';
+    if (was_refused(ending))
+        stpcpy(next, "\n" GB_SANDBOX_HINT);
     return words;
 }

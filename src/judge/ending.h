@@ -4,8 +4,14 @@
 #include "judge/supervisor/wire.h"
 #include "result/run.h"
 
+#define GB_SANDBOX_HINT                                                                            \
+    "The sandbox may have refused it something: see --allow-read, --allow-write and --no-sandbox"
+
+/* Whether the text has the words in which programs complain of what a sandbox does. */
+bool gb_shows_refusal(const char *text, size_t size);
+
 typedef struct gb_phrase {
-    char text[900];
+    char text[1024];
 } gb_phrase;
 
 /* `ok`, `timeout`, `memory`, `output-limit` or `crash`, and for all but the first the cause. */
@@ -16,5 +22,6 @@ int gb_ending_exit_status(const gb_ending *ending);
 
 /* Whether the text is in the end of its standard error. */
 bool gb_ending_said(const gb_ending *ending, const char *text);
-/* The last lines of its standard error, and before them the name of an exception. */
+/* The last lines of its standard error, before them the name of an exception, and after them the
+ * hint if they show a refusal. */
 gb_phrase gb_ending_last_words(const gb_ending *ending);

@@ -46,9 +46,7 @@ static bool may_answer(const char *text, const gb_language *language) {
 
 bool gb_may_answer(const char *path, const char *text) {
     const gb_language *language = gb_language_of(path);
-    return language ? may_answer(text, language)
-                    : !gb_has_suffix(path, ".h") && !gb_has_suffix(path, ".hpp") &&
-                          !gb_has_suffix(path, ".hh");
+    return !language || may_answer(text, language);
 }
 
 static bool imports(const char *text, const char *module) {

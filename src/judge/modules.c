@@ -10,6 +10,7 @@
 #include "base/text.h"
 #include "io/contents.h"
 #include "judge/helper_source.h"
+#include "judge/languages.h"
 #include "judge/words.h"
 
 #include <ctype.h>
@@ -21,6 +22,7 @@
 
 enum {
     MOST_TEXT_BYTES = 64 << 20,
+    MOST_MODULES = 1000,
     MOST_DEPTH = 8
 };
 
@@ -46,6 +48,7 @@ typedef struct search {
     char folder[PATH_MAX]; /* where the program's file lies */
     const char *extension; /* its own, which may be one of --language */
     gb_buffer seen;        /* as words */
+    size_t count;          /* of its modules */
 } search;
 
 /* A file that names others. */
@@ -80,6 +83,15 @@ static family family_by_start(const char *text) {
                : ANY;
 }
 
+static family family_of_text(const char *path, const char *text) {
+    return family_of(path) != ANY ? family_of(path) : family_by_start(text);
+}
+
+static bool could_answer(const char *path, const char *text) {
+    bool is_header = family_of_text(path, text) == C && !gb_language_of(path);
+    return !is_header && gb_may_answer(path, text);
+}
+
 static bool is_code(const search *self, const char *path, const char *text) {
     const char *extension = extension_of(path);
     return family_of(path) != ANY || gb_layout_is_source(path) ||
@@ -105,16 +117,13 @@ static bool names(const user *by, const char *name) {
     return false;
 }
 
-static bool lies_in(const char *path, const char *folder, size_t size) {
-    return strncmp(path, folder, size) == 0 && (size <= 1 || path[size] == '/' || !path[size]);
-}
-
 /* The size of the longest of the program's own folders that holds the path, or 0. */
 static size_t own_part(const search *self, const char *path) {
     const gb_buffer *roots = &self->reach->roots;
-    size_t most = lies_in(path, self->folder, strlen(self->folder)) ? strlen(self->folder) : 0;
+    size_t most =
+        gb_path_lies_in(path, self->folder, strlen(self->folder)) ? strlen(self->folder) : 0;
     for (size_t at = 0, size; at < roots->size; at += size + 1)
-        if (lies_in(path, roots->data + at, size = strlen(roots->data + at)))
+        if (gb_path_lies_in(path, roots->data + at, size = strlen(roots->data + at)))
             most = GB_MAX(most, size);
     return most;
 }
@@ -125,7 +134,7 @@ static bool is_barred(const search *self, const char *path, size_t size) {
     const gb_reach *reach = self->reach;
     size_t own = own_part(self, path);
     for (size_t part = own + 1; part <= size; part++) {
-        if ((part < size && path[part] != '/') || lies_in(self->folder, path, part))
+        if ((part < size && path[part] != '/') || gb_path_lies_in(self->folder, path, part))
             continue;
         if (gb_sandbox_hides(reach->sandbox, path, part) ||
             (gb_sandbox_has_rival(reach->sandbox, path, part) && !reach->is_jury &&
@@ -138,8 +147,9 @@ static bool is_barred(const search *self, const char *path, size_t size) {
 /* Beyond its own folders, a program reaches as far as "../lib" and the user's directory. */
 static bool is_near(const search *self, const char *path) {
     char here[PATH_MAX];
-    return lies_in(path, self->folder, (size_t)(strrchr(self->folder, '/') - self->folder)) ||
-           (getcwd(here, sizeof here) && lies_in(path, here, strlen(here)));
+    return gb_path_lies_in(path, self->folder,
+                           (size_t)(strrchr(self->folder, '/') - self->folder)) ||
+           (getcwd(here, sizeof here) && gb_path_lies_in(path, here, strlen(here)));
 }
 
 /* What could answer by itself is somebody's solution, unless it lies with the program and is not
@@ -149,11 +159,11 @@ static bool is_module(const search *self, const char *path, const char *text) {
     if (is_barred(self, path, (size_t)(strrchr(path, '/') - path)))
         return false;
     if (gb_sandbox_has_rival(reach->sandbox, path, strlen(path)))
-        return reach->is_jury || reach->owns_folder || !gb_may_answer(path, text);
+        return reach->is_jury || reach->owns_folder || !could_answer(path, text);
     if (gb_sandbox_hides(reach->sandbox, path, strlen(path)))
         return reach->is_jury && gb_layout_is_source(path);
     return own_part(self, path) ||
-           (is_near(self, path) && (reach->is_jury || !gb_may_answer(path, text)));
+           (is_near(self, path) && (reach->is_jury || !could_answer(path, text)));
 }
 
 static bool read_text(const char *path, size_t most, gb_buffer *text) {
@@ -168,16 +178,15 @@ static bool read_text(const char *path, size_t most, gb_buffer *text) {
     return read;
 }
 
-static family family_of_text(const char *path, const char *text) {
-    return family_of(path) != ANY ? family_of(path) : family_by_start(text);
-}
-
 static void follow(search *self, const char *path, user *file);
 
 static bool take_file(search *self, const user *by, const char *path) {
     gb_program *program = self->reach->program;
+    /* The program's own file comes first, and is no module. */
     if (gb_has_word(&self->seen, path))
-        return true;
+        return strcmp(self->seen.data, path) != 0;
+    if (self->count == MOST_MODULES)
+        return false;
     user file = {0};
     /* The start tells code from a case, which may be large. */
     bool taken = read_text(path, 16, &file.text) && is_code(self, path, file.text.data) &&
@@ -185,6 +194,7 @@ static bool take_file(search *self, const user *by, const char *path) {
                  read_text(path, MOST_TEXT_BYTES, &file.text) &&
                  is_module(self, path, file.text.data);
     if (taken) {
+        self->count++;
         program->modules_id += gb_digest(file.text.data, file.text.size, 0);
         follow(self, path, &file);
     }
@@ -198,17 +208,27 @@ static bool stands_for_folder(const char *name) {
            strcmp(name, "mod.rs") == 0 || strcmp(name, "index.js") == 0;
 }
 
+/* By its name alone, which spares searching a large text for each case in the folder. */
+static bool may_be_used(const user *by, const struct dirent *entry) {
+    return entry->d_type != DT_REG || may_use(by->family, family_of(entry->d_name)) ||
+           (by->family == C && !strchr(entry->d_name, '.'));
+}
+
 static bool look_in(search *self, user *by, const char *path, unsigned depth) {
     if (depth > MOST_DEPTH || gb_has_word(&by->searched, path) ||
         is_barred(self, path, strlen(path)))
         return false;
     gb_add_word(&by->searched, path);
+    /* An environment of Python's is granted whole, or not at all. */
+    if (depth && (gb_folder_has(path, "pyvenv.cfg") || gb_folder_has(path, "conda-meta")))
+        return false;
     bool found = false;
     DIR *folder = opendir(path);
     for (const struct dirent *entry; folder && (entry = readdir(folder));) {
         char inner[PATH_MAX], real[PATH_MAX];
         struct stat status;
-        if ((names(by, entry->d_name) || (depth && stands_for_folder(entry->d_name))) &&
+        if (may_be_used(by, entry) &&
+            (names(by, entry->d_name) || (depth && stands_for_folder(entry->d_name))) &&
             gb_join_path(inner, path, entry->d_name) && realpath(inner, real) &&
             stat(real, &status) == 0)
             found |= S_ISDIR(status.st_mode) ? look_in(self, by, real, depth + 1)
@@ -280,10 +300,10 @@ void gb_reach_modules(gb_reach *reach, const char *path) {
     gb_buffer_free(&self.seen);
 }
 
-void gb_reach_modules_of_command(gb_reach *reach, const gb_buffer *words) {
+void gb_reach_modules_of_command(gb_reach *reach, const gb_buffer *words, bool is_java) {
     search self = {.reach = reach, .extension = ""};
     /* A path's parts are no names of modules. */
-    user command = {.family = strstr(strrchr(words->data, '/'), "java") ? JAVA : ANY};
+    user command = {.family = is_java ? JAVA : PYTHON};
     for (size_t at = 0; at < words->size; at += strlen(words->data + at) + 1)
         if (words->data[at] != '/')
             gb_add_word(&command.text, words->data + at);

@@ -16,6 +16,7 @@ typedef struct gb_program {
     gb_buffer grants;                   /* what it may read, once it is built: see reach.h */
     uint64_t tools_id, modules_id; /* digests of its interpreter's packages, and of its modules */
     uint64_t runtime_bytes; /* memory that its virtual machine takes, and that is not charged */
+    bool is_free;           /* it is not held to its grants */
     bool is_plugin;         /* to be built as a shared object */
     bool is_command;        /* as typed after "--" */
     bool is_users_file;     /* `path` leads to it */
@@ -26,6 +27,11 @@ typedef struct gb_program {
 
 static inline const char *gb_program_file(const gb_program *program) {
     return program->file ? program->file : program->path;
+}
+
+/* For gb_runner_run. */
+static inline const gb_buffer *gb_program_grants(const gb_program *program) {
+    return program->is_free ? NULL : &program->grants;
 }
 
 static inline const char *gb_program_failure(const gb_program *program) {

@@ -41,7 +41,8 @@ bool gb_run_program(gb_runner *runner, const gb_program *program, const gb_limit
     gb_error error;
     gb_limits granted = *limits;
     granted.memory_bytes += program->runtime_bytes;
-    if (!gb_runner_run(runner, &program->words, &granted, GB_IN_EMPTY_DIRECTORY, &ending, &error))
+    if (!gb_runner_run(runner, &program->words, gb_program_grants(program), &granted,
+                       GB_IN_EMPTY_DIRECTORY, &ending, &error))
         return gb_record_fail(record, &error, NULL);
     record->phase_ns[GB_PHASE_SOLVE] = ending.wall_ns;
     record->cpu_ns = ending.cpu_ns;
@@ -66,7 +67,8 @@ static void make_attempt(void *context, gb_record *record) {
     gb_pipeline_run(at->pipeline, at->worker, at->item, record);
     /* In Java and Python, a second thread's exception leaves the exit status 0. */
     if (record->status == GB_STATUS_WRONG && *words &&
-        (at->verbose || strstr(words, "Exception in thread ") || strstr(words, "  File \"")))
+        (at->verbose || strstr(words, "Exception in thread ") || strstr(words, "  File \"") ||
+         strstr(words, GB_SANDBOX_HINT)))
         gb_record_note(record, "standard error: %s", words);
 }
 

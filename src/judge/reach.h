@@ -9,9 +9,9 @@ typedef struct gb_reach {
     gb_sandbox *sandbox;
     gb_program *program;
     gb_runner *runner; /* for asking tools where they are installed */
-    gb_buffer roots;   /* as words: folders that the user named, where its modules may lie */
-    bool is_jury;      /* it may use the run's other programs as modules */
-    bool owns_folder;  /* all the sources there are its author's, though they be judged too */
+    gb_buffer roots;  /* as words: folders that the user named, of which it gets only its modules */
+    bool is_jury;     /* it may use the run's other programs as modules */
+    bool owns_folder; /* all the sources there are its author's, though they be judged too */
 } gb_reach;
 
 /* Grants its sources and modules, and what its command line and the environment name. */
@@ -28,8 +28,9 @@ bool gb_program_identify(const gb_program *program, const gb_limits *limits, uin
 
 /* Grants a file of the program, the modules that it names, those that they name, and so on. */
 void gb_reach_modules(gb_reach *reach, const char *path);
-/* The same for the modules in the roots that a command line names, as in `java Main`. */
-void gb_reach_modules_of_command(gb_reach *reach, const gb_buffer *words);
+/* The same for the modules in the roots that a command line names, as in `java Main` or `python3 -m
+ * main`. */
+void gb_reach_modules_of_command(gb_reach *reach, const gb_buffer *words, bool is_java);
 
 /* tools.c */
 
@@ -37,5 +38,5 @@ void gb_reach_modules_of_command(gb_reach *reach, const gb_buffer *words);
  * judged program: a known interpreter or compiler is run, to ask it. As a compiler, it also takes
  * the place of a version manager's stand-in. */
 void gb_reach_tool(gb_reach *reach, gb_buffer *command, gb_run_place place);
-/* Grants those of a script's #! line, and of the known interpreters that a text names. */
+/* Grants the binaries that a script names by their paths, and the interpreters that it names. */
 void gb_reach_tools_of(gb_reach *reach, const char *text);

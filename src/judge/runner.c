@@ -152,24 +152,41 @@ static bool fits_request(const gb_buffer *words, gb_error *error) {
 }
 
 static bool exchange(const gb_runner *runner, gb_request *request, const gb_buffer *words,
-                     gb_ending *ending) {
+                     const char *grants, gb_ending *ending) {
     struct iovec parts[] = {{request, sizeof *request}, {words->data, words->size}};
     struct msghdr message = {.msg_iov = parts, .msg_iovlen = GB_COUNT(parts)};
     struct pollfd reply = {runner->supervisor.socket, POLLIN, 0};
     if (sendmsg(reply.fd, &message, MSG_NOSIGNAL) < 0)
         return false;
+    for (size_t at = 0; at < request->grant_bytes; at += GB_WIRE_WORD_BYTES)
+        if (send(reply.fd, grants + at, GB_MIN(request->grant_bytes - at, GB_WIRE_WORD_BYTES),
+                 MSG_NOSIGNAL) < 0)
+            return false;
     while (poll(&reply, 1, CANCEL_CHECK_MS) <= 0)
         if (gb_cancelled(runner->cancel))
             return false;
     return recv(reply.fd, ending, sizeof *ending, 0) > 0;
 }
 
-bool gb_runner_run(gb_runner *runner, const gb_buffer *words, const gb_limits *limits,
-                   gb_run_place place, gb_ending *ending, gb_error *error) {
+bool gb_runner_guards(gb_runner *runner, unsigned *guards, gb_error *error) {
+    gb_ending ending;
+    if (!exchange(runner, &(gb_request){.is_confined = true}, &(gb_buffer){0}, NULL, &ending))
+        return gb_cancelled(runner->cancel)
+                   ? gb_fail_cancelled(error)
+                   : gb_fail(error, GB_ERROR_SYSTEM, "the process that runs programs has died");
+    *guards = ending.guards;
+    return true;
+}
+
+bool gb_runner_run(gb_runner *runner, const gb_buffer *words, const gb_buffer *grants,
+                   const gb_limits *limits, gb_run_place place, gb_ending *ending,
+                   gb_error *error) {
     if (gb_cancelled(runner->cancel))
         return gb_fail_cancelled(error);
     if (!fits_request(words, error))
         return false;
+    if (grants && grants->failed)
+        return gb_fail_memory(error);
     if (!runner->supervisor.pid) {
         stop(runner);
         if (!start(runner, error))
@@ -183,8 +200,10 @@ bool gb_runner_run(gb_runner *runner, const gb_buffer *words, const gb_limits *l
                               GB_MIN(limits->memory_bytes + STACK_MARGIN, runner->max_stack_bytes),
                           .output_bytes = limits->output_bytes,
                           .counts_all_output = limits->counts_all_output,
-                          .is_tool = place == GB_AS_TOOL};
-    bool answered = exchange(runner, &request, words, ending);
+                          .is_tool = place == GB_AS_TOOL,
+                          .is_confined = grants != NULL,
+                          .grant_bytes = grants ? grants->size : 0};
+    bool answered = exchange(runner, &request, words, grants ? grants->data : NULL, ending);
     if (!answered)
         gb_supervisor_stop(&runner->supervisor);
     /* A signal meant for us may have reached the program too: its end then proves nothing. */
@@ -199,6 +218,9 @@ bool gb_runner_run(gb_runner *runner, const gb_buffer *words, const gb_limits *l
         return gb_fail(error, GB_ERROR_SYSTEM,
                        "cannot run %s: its interpreter is not found; does its #! line end in CRLF?",
                        words->data);
+    if (ending->start_failure == EACCES && grants)
+        return gb_fail(error, GB_ERROR_SYSTEM, "cannot run %s: %s\n" GB_SANDBOX_HINT, words->data,
+                       strerror(EACCES));
     if (ending->start_failure)
         return gb_fail_errno(error, ending->start_failure, "cannot run %s", words->data);
     const char *shortage = gb_program_shortage(ending, limits);

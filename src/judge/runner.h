@@ -21,10 +21,14 @@ typedef enum gb_run_place {
     GB_AS_TOOL /* in the current directory, with standard error joined to the output */
 } gb_run_place;
 
-/* `words` is as in words.h. False if the program could not be run, if it failed for want of
- * something that the machine should have given it, or on an interrupt. */
-bool gb_runner_run(gb_runner *runner, const gb_buffer *words, const gb_limits *limits,
-                   gb_run_place place, gb_ending *ending, gb_error *error);
+/* The gb_guard bits that this system can hold a program to. With none, none can be confined. */
+bool gb_runner_guards(gb_runner *runner, unsigned *guards, gb_error *error);
+
+/* `words` is as in words.h. The program is confined to the grants, unless those are NULL. False if
+ * it could not be run, if it failed for want of something that the machine should have given it, or
+ * on an interrupt. */
+bool gb_runner_run(gb_runner *runner, const gb_buffer *words, const gb_buffer *grants,
+                   const gb_limits *limits, gb_run_place place, gb_ending *ending, gb_error *error);
 
 /* What the solution last wrote to standard error, for whoever ran it to keep here. */
 gb_phrase *gb_runner_last_words(gb_runner *runner);

@@ -1,10 +1,14 @@
 #include "judge/sandbox.h"
 
 #include "base/digest.h"
+#include "base/numbers.h"
 #include "base/text.h"
+#include "judge/runner.h"
 #include "judge/words.h"
 
 #include <dirent.h>
+#include <errno.h>
+#include <glob.h>
 #include <libgen.h>
 #include <limits.h>
 #include <stdio.h>
@@ -60,20 +64,100 @@ void gb_sandbox_hide_set(gb_sandbox *sandbox, const gb_set *set) {
     }
 }
 
-bool gb_sandbox_settle(gb_sandbox *sandbox, gb_error *error) {
+static bool lies_hidden(const gb_sandbox *sandbox, const char *path) {
+    for (size_t size = 1; size <= strlen(path); size++)
+        if ((path[size] == '/' || !path[size]) && has(&sandbox->hidden, path, size))
+            return true;
+    return false;
+}
+
+/* Allowing a project's folder does not give away the set in it. Naming the set does. */
+static bool grant_allowed(gb_sandbox *sandbox, gb_strings paths, gb_grant_kind kind,
+                          gb_error *error) {
+    for (size_t i = 0; i < paths.count; i++) {
+        char real[PATH_MAX];
+        if (!realpath(paths.items[i], real))
+            return gb_fail_errno(error, errno, "--allow-%s %s",
+                                 kind == GB_GRANT_WRITE ? "write" : "read", paths.items[i]);
+        if (kind == GB_GRANT_WRITE || lies_hidden(sandbox, real))
+            gb_grant(&sandbox->common, kind, real);
+        else
+            gb_grant_around(sandbox, &sandbox->common, kind, real);
+    }
+    return true;
+}
+
+static void grant_matches(gb_sandbox *sandbox, gb_grant_kind kind, const char *pattern) {
+    glob_t found = {0};
+    char real[PATH_MAX];
+    sandbox->common.failed |= glob(pattern, GLOB_BRACE | GLOB_TILDE, NULL, &found) == GLOB_NOSPACE;
+    for (size_t i = 0; i < found.gl_pathc; i++)
+        if (realpath(found.gl_pathv[i], real))
+            gb_grant_around(sandbox, &sandbox->common, kind, real);
+    globfree(&found);
+}
+
+/* Of /etc only what runtimes read, since root could read all the machine's secrets there. */
+static void grant_system(gb_sandbox *sandbox) {
+    static const char *const patterns[] = {
+        "/usr/{bin,sbin,lib*,include,share,local,java,*-linux-*}",
+        "/{bin,sbin,lib*,opt,snap,nix/store,gnu/store,var/lib/{ghc,gems,snapd/snap}}",
+        "/{proc,sys/{devices/system,fs/cgroup,kernel/mm},dev/{random,urandom}}",
+        "/etc/{ld.so.cache,ld.so.conf*,passwd,group,nsswitch.conf,localtime,timezone,os-release}",
+        "/etc/{java*,jvm*,python*,pypy*,perl,php*,mono,R,clang*,fpc*,crypto-policies}",
+        "/etc/{ssl,pki/tls}/openssl.cnf",
+        "/etc/mime.types",
+        "~/.local/lib"};
+    for (size_t i = 0; i < GB_COUNT(patterns); i++)
+        grant_matches(sandbox, GB_GRANT_READ, patterns[i]);
+    grant_matches(sandbox, GB_GRANT_WRITE, "/dev/{null,zero}");
+    /* A script may start any command on PATH. */
+    const char *folders = getenv("PATH");
+    for (char each[PATH_MAX]; gb_next_part(&folders, ":", each);)
+        if (*each == '/')
+            gb_grant_installation(sandbox, &sandbox->common, each);
+}
+
+static bool find_guards(gb_sandbox *sandbox, const gb_cancel *cancel, gb_error *error) {
+    gb_runner *runner = gb_runner_new(cancel, error);
+    bool asked = runner && gb_runner_guards(runner, &sandbox->guards, error);
+    gb_runner_free(runner);
+    return asked && (sandbox->guards ||
+                     gb_fail(error, GB_ERROR_SYSTEM,
+                             "this system cannot confine programs: that needs Landlock (Linux 5.13 "
+                             "or later) and seccomp. --no-sandbox runs them with all your rights"));
+}
+
+bool gb_sandbox_settle(gb_sandbox *sandbox, const gb_cancel *cancel, gb_error *error) {
+    if (!grant_allowed(sandbox, sandbox->allow_read, GB_GRANT_OWN, error) ||
+        !grant_allowed(sandbox, sandbox->allow_write, GB_GRANT_WRITE, error) ||
+        (!sandbox->is_off && !find_guards(sandbox, cancel, error)))
+        return false;
+    /* These are private even where they lie among the system's files. */
     const char *scratch = getenv("TMPDIR");
     gb_sandbox_hide(sandbox, scratch && *scratch ? scratch : "/tmp");
     gb_sandbox_hide(sandbox, getenv("HOME"));
     gb_sandbox_hide(sandbox, ".");
+    grant_system(sandbox);
     return !(sandbox->hidden.ids.failed || sandbox->holders.ids.failed ||
-             sandbox->rivals.ids.failed) ||
+             sandbox->rivals.ids.failed || sandbox->common.failed) ||
            gb_fail_memory(error);
+}
+
+const char *gb_sandbox_describe(const gb_sandbox *sandbox) {
+    bool signals = sandbox->guards & GB_GUARD_SIGNALS;
+    if (!sandbox->guards)
+        return "off";
+    if (sandbox->guards & GB_GUARD_ATTRIBUTES)
+        return signals ? "files, attributes, network, signals" : "files, attributes, network";
+    return signals ? "files, network, signals" : "files, network";
 }
 
 void gb_sandbox_free(gb_sandbox *sandbox) {
     gb_buffer_free(&sandbox->hidden.ids);
     gb_buffer_free(&sandbox->holders.ids);
     gb_buffer_free(&sandbox->rivals.ids);
+    gb_buffer_free(&sandbox->common);
     gb_buffer_free(&sandbox->tools);
 }
 
@@ -90,10 +174,13 @@ bool gb_sandbox_guards(const gb_sandbox *sandbox, const char *path) {
 }
 
 void gb_grant(gb_buffer *grants, gb_grant_kind kind, const char *path) {
-    char grant[PATH_MAX + 1];
-    snprintf(grant, sizeof grant, "%c%s", kind, path);
-    if (!gb_has_word(grants, grant))
-        gb_add_word(grants, grant);
+    /* Each grant costs time in every case. */
+    for (size_t at = 0; at < grants->size; at += strlen(grants->data + at) + 1) {
+        const char *old = grants->data + at;
+        if (old[0] == (char)kind && gb_path_lies_in(path, old + 1, strlen(old + 1)))
+            return;
+    }
+    gb_buffer_printf(grants, "%c%s%c", kind, path, '\0');
 }
 
 void gb_grant_around(const gb_sandbox *sandbox, gb_buffer *grants, gb_grant_kind kind,
@@ -116,4 +203,31 @@ void gb_grant_around(const gb_sandbox *sandbox, gb_buffer *grants, gb_grant_kind
     }
     if (folder)
         closedir(folder);
+}
+
+/* The parent is granted whole only if that is nothing but an
+ * installation: not a project, the home directory or ~/.local. */
+void gb_grant_installation(const gb_sandbox *sandbox, gb_buffer *grants, const char *commands) {
+    static const char *const parts[] = {"lib", "lib64", "libexec", "include", "pyvenv.cfg"};
+    char real[PATH_MAX], path[PATH_MAX], prefix[PATH_MAX];
+    if (!realpath(commands, real) || gb_sandbox_hides(sandbox, real, strlen(real)))
+        return;
+    const char *name = strrchr(real, '/');
+    bool has_shims = strcmp(name, "/shims") == 0;
+    if (!has_shims && strcmp(name, "/bin") != 0 && strcmp(name, "/sbin") != 0)
+        return;
+    snprintf(prefix, sizeof prefix, "%.*s", (int)GB_MAX(name - real, 1), real);
+    bool is_whole = has_shims || gb_folder_has(prefix, "pyvenv.cfg") ||
+                    gb_folder_has(prefix, "conda-meta") || gb_folder_has(prefix, "lib/modules") ||
+                    gb_folder_has(prefix, "libexec") || gb_folder_has(prefix, "pkg/tool");
+    if (is_whole && prefix[1] && strcmp(prefix, "/usr") != 0 && !gb_has_suffix(prefix, "/.local") &&
+        !gb_sandbox_guards(sandbox, prefix)) {
+        gb_grant(grants, GB_GRANT_READ, prefix);
+        return;
+    }
+    gb_grant_around(sandbox, grants, GB_GRANT_READ, real);
+    for (size_t i = 0; i < GB_COUNT(parts); i++)
+        if (gb_join_path(path, prefix, parts[i]) && realpath(path, real) &&
+            !gb_sandbox_hides(sandbox, real, strlen(real)))
+            gb_grant_around(sandbox, grants, GB_GRANT_READ, real);
 }

@@ -21,6 +21,8 @@ enum {
     MOST_ANSWER_BYTES = 1 << 20
 };
 
+static const char script_marks[] = " \t\r\n'\"`;|&()=#!";
+
 static const gb_limits question_limits = {.time_ns = UINT64_C(30000000000),
                                           .memory_bytes = UINT64_C(4096) << 20,
                                           .output_bytes = MOST_ANSWER_BYTES};
@@ -55,38 +57,6 @@ static const question questions[] = {
      .home_mark = "java.home = ",
      .only_scripts = true}};
 
-static bool has_entry(const char *folder, const char *name) {
-    char path[PATH_MAX];
-    return gb_join_path(path, folder, name) && access(path, F_OK) == 0;
-}
-
-/* `commands` is a folder such as bin. Its parent is granted whole only if that is nothing but an
- * installation: not a project, the home directory or ~/.local. */
-static void grant_installation(const gb_sandbox *sandbox, gb_buffer *grants, const char *commands) {
-    static const char *const parts[] = {"lib", "lib64", "libexec", "include", "pyvenv.cfg"};
-    char real[PATH_MAX], path[PATH_MAX], prefix[PATH_MAX];
-    if (!realpath(commands, real) || gb_sandbox_hides(sandbox, real, strlen(real)))
-        return;
-    const char *name = strrchr(real, '/');
-    bool has_shims = strcmp(name, "/shims") == 0;
-    if (!has_shims && strcmp(name, "/bin") != 0 && strcmp(name, "/sbin") != 0)
-        return;
-    snprintf(prefix, sizeof prefix, "%.*s", (int)GB_MAX(name - real, 1), real);
-    bool is_whole = has_shims || has_entry(prefix, "pyvenv.cfg") ||
-                    has_entry(prefix, "conda-meta") || has_entry(prefix, "lib/modules") ||
-                    has_entry(prefix, "libexec") || has_entry(prefix, "pkg/tool");
-    if (is_whole && prefix[1] && strcmp(prefix, "/usr") != 0 && !gb_has_suffix(prefix, "/.local") &&
-        !gb_sandbox_guards(sandbox, prefix)) {
-        gb_grant(grants, GB_GRANT_READ, prefix);
-        return;
-    }
-    gb_grant_around(sandbox, grants, GB_GRANT_READ, real);
-    for (size_t i = 0; i < GB_COUNT(parts); i++)
-        if (gb_join_path(path, prefix, parts[i]) && realpath(path, real) &&
-            !gb_sandbox_hides(sandbox, real, strlen(real)))
-            gb_grant_around(sandbox, grants, GB_GRANT_READ, real);
-}
-
 /* Each link on the way may lie in an installation of its own, as a virtual environment's does. */
 static void grant_executable(gb_reach *reach, const char *executable) {
     gb_buffer *grants = &reach->program->grants;
@@ -95,7 +65,7 @@ static void grant_executable(gb_reach *reach, const char *executable) {
     for (int links = 0; links < MOST_LINKS; links++) {
         snprintf(folder, sizeof folder, "%s", path);
         const char *parent = dirname(folder);
-        grant_installation(reach->sandbox, grants, parent);
+        gb_grant_installation(reach->sandbox, grants, parent);
         ssize_t size = readlink(path, target, sizeof target - 1);
         if (size < 0)
             break;
@@ -107,7 +77,7 @@ static void grant_executable(gb_reach *reach, const char *executable) {
     gb_grant(grants, GB_GRANT_OWN, path);
     /* Java's launcher may stay the same from one version to the next. */
     if (gb_join_path(target, dirname(path), "../release") && realpath(target, path) &&
-        has_entry(dirname(target), "lib/modules"))
+        gb_folder_has(dirname(target), "lib/modules"))
         gb_grant(grants, GB_GRANT_OWN, path);
 }
 
@@ -139,8 +109,8 @@ static void ask(gb_runner *runner, const char *executable, const question *asked
     if (asked->script)
         gb_add_word(&words, asked->script);
     /* Java answers on standard error, which only a tool has joined to its output. */
-    if (!gb_runner_run(runner, &words, &question_limits, asked->only_scripts ? GB_AS_TOOL : place,
-                       &ending, &unused) ||
+    if (!gb_runner_run(runner, &words, NULL, &question_limits,
+                       asked->only_scripts ? GB_AS_TOOL : place, &ending, &unused) ||
         gb_ending_exit_status(&ending) != 0 ||
         !read_start(gb_runner_output(runner), MOST_ANSWER_BYTES, answer))
         gb_buffer_clear(answer);
@@ -197,26 +167,30 @@ static void take_answer(gb_reach *reach, const char *executable, const question 
             take_library(reach, strchr(line, '/'));
         if (home[0] != '/' || !gb_join_path(commands, home, "bin"))
             continue;
-        grant_installation(reach->sandbox, &reach->program->grants, commands);
-        if (!*real && has_entry(commands, strrchr(executable, '/') + 1))
+        gb_grant_installation(reach->sandbox, &reach->program->grants, commands);
+        if (!*real && gb_folder_has(commands, strrchr(executable, '/') + 1))
             gb_join_path(real, commands, strrchr(executable, '/') + 1);
     }
 }
 
-static void take_interpreter_of(gb_reach *reach, const char *text) {
-    char path[PATH_MAX];
-    if (!gb_has_prefix(text, "#!"))
-        return;
-    text += 2 + strspn(text + 2, " \t");
-    snprintf(path, sizeof path, "%.*s", (int)GB_MIN(strcspn(text, " \t\r\n"), PATH_MAX), text);
-    /* A judged script chooses this path, and must not get any file by naming it. */
+/* A script may start a binary by its path. A judged one must not get any other file by naming it.
+ */
+static void take_binary(gb_reach *reach, const char *path) {
     gb_buffer start = {0};
     char real[PATH_MAX];
-    if (path[0] == '/' && realpath(path, real) && !gb_sandbox_guards(reach->sandbox, real) &&
-        access(real, X_OK) == 0 && read_start(&(gb_file){.path = real, .label = real}, 4, &start) &&
+    struct stat status;
+    if (realpath(path, real) && !gb_sandbox_guards(reach->sandbox, real) &&
+        stat(real, &status) == 0 && S_ISREG(status.st_mode) && access(real, X_OK) == 0 &&
+        read_start(&(gb_file){.path = real, .label = real}, 4, &start) &&
         gb_has_prefix(start.data, "\177ELF"))
         grant_executable(reach, path);
     gb_buffer_free(&start);
+}
+
+static void take_binaries_of(gb_reach *reach, const char *text) {
+    for (char word[PATH_MAX]; gb_next_part(&text, script_marks, word);)
+        if (word[0] == '/')
+            take_binary(reach, word);
 }
 
 static void take_tool(gb_reach *reach, const char *executable, gb_run_place place,
@@ -228,7 +202,7 @@ static void take_tool(gb_reach *reach, const char *executable, gb_run_place plac
         read_start(&(gb_file){.path = executable, .label = executable}, PATH_MAX, &text) &&
         gb_has_prefix(text.data, "#!");
     if (is_script)
-        take_interpreter_of(reach, text.data);
+        take_binaries_of(reach, text.data);
     const question *asked = question_for(executable);
     gb_buffer_clear(&text);
     if (asked && (is_script || !asked->only_scripts))
@@ -256,17 +230,13 @@ void gb_reach_tool(gb_reach *reach, gb_buffer *command, gb_run_place place) {
 }
 
 void gb_reach_tools_of(gb_reach *reach, const char *text) {
-    static const char marks[] = " \t\r\n'\"`;|&()";
-    take_interpreter_of(reach, text);
+    take_binaries_of(reach, text);
     const char *first_line_end = text + (gb_has_prefix(text, "#!") ? strcspn(text, "\n") : 0);
-    for (size_t size; *(text += strspn(text, marks)); text += size) {
-        char name[NAME_MAX], real[PATH_MAX];
-        size = strcspn(text, marks);
-        snprintf(name, sizeof name, "%.*s", (int)GB_MIN(size, sizeof name), text);
+    for (char name[PATH_MAX], real[PATH_MAX]; gb_next_part(&text, script_marks, name);) {
         gb_buffer found = {0};
         gb_error unused;
         /* Only what PATH leads to is the user's choice. On a #! line, it follows `env`. */
-        if (!strchr(name, '/') && (text < first_line_end || question_for(name)) &&
+        if (!strchr(name, '/') && (text <= first_line_end || question_for(name)) &&
             gb_add_executable(&found, name, &unused))
             take_tool(reach, found.data, GB_IN_EMPTY_DIRECTORY, real);
         gb_buffer_free(&found);

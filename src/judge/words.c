@@ -17,6 +17,15 @@ void gb_add_words(gb_buffer *words, const char *text) {
     }
 }
 
+bool gb_next_part(const char **text, const char *separators, char part[PATH_MAX]) {
+    if (!*text || !*(*text += strspn(*text, separators)))
+        return false;
+    size_t size = strcspn(*text, separators);
+    snprintf(part, PATH_MAX, "%.*s", size < PATH_MAX ? (int)size : 0, *text);
+    *text += size;
+    return true;
+}
+
 bool gb_has_word(const gb_buffer *words, const char *word) {
     for (size_t at = 0; at < words->size; at += strlen(words->data + at) + 1)
         if (strcmp(words->data + at, word) == 0)
@@ -26,6 +35,11 @@ bool gb_has_word(const gb_buffer *words, const char *word) {
 
 bool gb_join_path(char path[PATH_MAX], const char *folder, const char *name) {
     return snprintf(path, PATH_MAX, "%s/%s", strcmp(folder, "/") ? folder : "", name) < PATH_MAX;
+}
+
+bool gb_folder_has(const char *folder, const char *name) {
+    char path[PATH_MAX];
+    return gb_join_path(path, folder, name) && access(path, F_OK) == 0;
 }
 
 bool gb_add_absolute_path(gb_buffer *words, const char *path, gb_error *error) {

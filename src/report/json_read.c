@@ -130,6 +130,7 @@ static void read_checks(gb_fields *fields, const json_t *object, gb_checks *chec
                           .checker = text_or_null(fields, object, "checker"),
                           .protocol = text_or_null(fields, object, "protocol"),
                           .package = text_or_null(fields, object, "package"),
+                          .sandbox = text_or_null(fields, object, "sandbox"),
                           .promises = gb_field_flag(fields, object, "promises"),
                           .has_tolerance = json_is_number(tolerance),
                           .tolerance = json_number_value(tolerance),

@@ -109,11 +109,10 @@ static bool write_solutions(gb_sink *sink, const gb_run *run, gb_error *error) {
 }
 
 static void write_checks(gb_sink *sink, const gb_checks *checks) {
-    const char *const texts[][2] = {{", \"comparison\": ", checks->comparison},
-                                    {", \"problem\": ", checks->problem},
-                                    {", \"checker\": ", checks->checker},
-                                    {", \"protocol\": ", checks->protocol},
-                                    {", \"package\": ", checks->package}};
+    const char *const texts[][2] = {
+        {", \"comparison\": ", checks->comparison}, {", \"problem\": ", checks->problem},
+        {", \"checker\": ", checks->checker},       {", \"protocol\": ", checks->protocol},
+        {", \"package\": ", checks->package},       {", \"sandbox\": ", checks->sandbox}};
     gb_sink_printf(sink, ",\n  \"checked\": {\"answers\": %s", checks->answers ? "true" : "false");
     for (size_t i = 0; i < GB_COUNT(texts); i++)
         if (texts[i][1])

@@ -161,6 +161,17 @@ static const gb_stored_run *find_verifying(const gb_stored_run *stored, size_t c
     return NULL;
 }
 
+/* Machines may differ in what they can enforce, and a merged run claims no more than all did. */
+static const char *common_sandbox(const gb_stored_run *stored, size_t count) {
+    const char *first = stored->run.checks.sandbox;
+    for (size_t i = 1; i < count; i++) {
+        const char *own = stored[i].run.checks.sandbox;
+        if (own && first ? strcmp(own, first) != 0 : own != first)
+            return "mixed";
+    }
+    return first;
+}
+
 /* Whole runs may differ in all but --expect, which changes what their verdicts mean. */
 static gb_checks common_checks(const gb_stored_run *stored, size_t count, gb_run *findings) {
     const gb_stored_run *model = stored;
@@ -215,6 +226,7 @@ static bool merge(gb_stored_run *stored, size_t count, gb_run *merged, gb_run *f
     for (size_t i = 0; i < count; i++)
         carry_reasons(findings, &stored[i].run);
     merged->checks = common_checks(stored, count, findings);
+    merged->checks.sandbox = common_sandbox(stored, count);
     if (count == 1) {
         *merged = stored->run;
         stored->run = (gb_run){0};

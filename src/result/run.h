@@ -40,6 +40,7 @@ typedef struct gb_checks {
     const char *comparison, *problem, *checker, *protocol;
     const char *package; /* a line on what was taken from a package, or NULL */
     bool promises;       /* the solutions are its submissions, and were held to their promises */
+    const char *sandbox; /* what programs were kept from, "off" or "mixed"; or NULL */
     bool has_tolerance;
     double tolerance;
     unsigned expected; /* a bit for each status of --expect */

@@ -1,5 +1,6 @@
 """What the scenarios share: the built command, and a fresh directory for each test."""
 
+import ctypes
 import json
 import os
 import subprocess
@@ -12,6 +13,8 @@ BUILD = Path(os.environ.get("GRIDBATCH_BUILD", ROOT / "build")).resolve()
 GRIDBATCH = str(BUILD / "bin" / "gridbatch")
 PROGRAMS = BUILD / "test-programs"
 SANITIZED = bool(os.environ.get("GRIDBATCH_SANITIZE"))
+# The version of the kernel's Landlock, or 0.
+LANDLOCK = max(0, ctypes.CDLL(None).syscall(444, None, ctypes.c_size_t(0), 1))
 
 # One small case of each problem, with its answer.
 ISLANDS = (
@@ -22,6 +25,15 @@ BOMBERMAN = ("3 3 5\n.O.\nOO.\n...\n", "OOO\nOO.\nO..\n")
 WHITEN = ("2 3\nWBW\nBWB\n", "1\n222\n333\n")
 
 main = unittest.main
+
+
+def command_line(*arguments):
+    """Where programs cannot be confined, all but the tests of confinement run them without."""
+    words = [str(each) for each in arguments]
+    runs_programs = words[:1] in (["judge"], ["stress"]) or (
+        words[:1] in (["run"], ["verify"])
+        and any(word == "--" or word.startswith(("--solution", "--plugin")) for word in words))
+    return [GRIDBATCH, *words[:1], *["--no-sandbox"] * (runs_programs and not LANDLOCK), *words[1:]]
 
 
 def flipped(content, at, bits=1):
@@ -54,7 +66,7 @@ class Scenario(unittest.TestCase):
     def gridbatch(self, *arguments, status=0, env=None, input=b"", timeout=120, **options):
         """Runs the command in the test's directory. A status of None accepts any."""
         result = subprocess.run(
-            [GRIDBATCH, *map(str, arguments)],
+            command_line(*arguments),
             cwd=self.dir,
             env={**os.environ, **(env or {})},
             input=input.encode() if isinstance(input, str) else input,

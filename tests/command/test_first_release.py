@@ -3,7 +3,7 @@
 import subprocess
 import sys
 
-from harness import GRIDBATCH, PROGRAMS, ROOT, Scenario, main
+from harness import GRIDBATCH, LANDLOCK, PROGRAMS, ROOT, Scenario, main
 
 RECORDED = ROOT / "testdata/release-0.1.0"
 EXAMPLES = ROOT / "testdata/examples"
@@ -18,7 +18,12 @@ class FirstRelease(Scenario):
         self.assertEqual(said, (RECORDED / "program.txt").read_text())
 
     def test_every_fact_of_the_script_still_holds(self):
-        said = self.output_of(sys.executable, ROOT / "tests/programs/first_release/script.py", GRIDBATCH, EXAMPLES, PROGRAMS)
+        # Without Landlock, the script needs the step that the changelog gives.
+        upgraded = self.write("upgraded", f"""#!/bin/sh
+            case $1 in judge|stress) name=$1; shift; set -- $name --no-sandbox "$@"; esac; exec {GRIDBATCH} "$@"\n""")
+        upgraded.chmod(0o755)
+        said = self.output_of(sys.executable, ROOT / "tests/programs/first_release/script.py",
+                              GRIDBATCH if LANDLOCK else upgraded, EXAMPLES, PROGRAMS)
         facts = set(said.splitlines())
         self.assertEqual([fact for fact in (RECORDED / "script.txt").read_text().splitlines() if fact not in facts], [])
 

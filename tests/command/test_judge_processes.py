@@ -8,7 +8,7 @@ import subprocess
 import time
 from pathlib import Path
 
-from harness import GRIDBATCH, main
+from harness import GRIDBATCH, command_line, main
 from judging import ACTOR, Judging
 
 MB = 1 << 20
@@ -25,12 +25,13 @@ class Processes(Judging):
     def setUp(self):
         super().setUp()
         self.write_case("set/a", ("hello\n", "hello\n"))
+        self.write("pids", "")
 
     def act(self, roles, *options):
-        return self.verdict(*options, "--", ACTOR, *roles.split())
+        return self.verdict(*options, "--allow-write=pids", "--", ACTOR, *roles.split())
 
     def pids(self):
-        return self.read("pids").split() if (self.dir / "pids").exists() else []
+        return self.read("pids").split()
 
     def wait_until(self, condition):
         deadline = time.monotonic() + 20
@@ -52,6 +53,12 @@ class Processes(Judging):
             case = self.act(roles, "-t", "0.1")
             self.assert_verdict(case, "timeout", "0.1 s of CPU time")
             self.assertLess(case["solve_ns"], 10e9)
+
+    def test_a_child_in_a_session_of_its_own_counts(self):
+        for roles, limit, status in ("spin 20000", "-t0.1", "timeout"), ("allocate 60 sleep 20000", "--memory-limit=32", "memory"):
+            case = self.verdict(limit, "--", "setsid", "--fork", "--wait", ACTOR, *roles.split())
+            self.assert_verdict(case, status, "used more than")
+            self.assertLess(case["solve_ns"], 20e9)
 
     def test_sleeping_is_limited_by_wall_time_only(self):
         self.assert_verdict(self.act("sleep 200 echo 0", "-t", "0.1"), "ok")
@@ -106,8 +113,8 @@ class Processes(Judging):
         self.addCleanup(bystander.kill)
         for number in (signal.SIGINT, signal.SIGTERM, signal.SIGKILL):
             self.write("pids", "")
-            command = [GRIDBATCH, "judge", "set", "-j2", "--report", f"{number.name}.json", "--",
-                       ACTOR, *"abandon 1 announce 0 sleep 60000".split()]
+            command = command_line("judge", "set", "-j2", "--report", f"{number.name}.json", "--allow-write=pids",
+                                   "--", ACTOR, *"abandon 1 announce 0 sleep 60000".split())
             with subprocess.Popen(command, cwd=self.dir, env={**os.environ, **self.env},
                                   stdout=subprocess.DEVNULL) as process:
                 self.wait_until(lambda: len(self.pids()) == 4)
@@ -130,7 +137,7 @@ class Processes(Judging):
                 until grep -q quick runs; do sleep 0.1; done; exec {ACTOR} spin 20000
             fi
             until [ -d was-slow ]; do sleep 0.1; done; echo $word""")
-        statuses = self.statuses("judge", "set", "-j2", "-t", "0.3", "--solution", "moody")
+        statuses = self.statuses("judge", "set", "-j2", "-t", "0.3", "--allow-write=.", "--solution", "moody")
         self.assertEqual(statuses, {"a": "ok", "b": "ok"})
         self.assertEqual(sorted(self.read("runs").split()), ["hello", "hello", "quick"])
 
@@ -148,7 +155,7 @@ class Processes(Judging):
                      f'rmdir "$PWD"; ln -s "{self.dir}/elsewhere" "$PWD"'):
             with self.subTest(mess):
                 self.script("untidy", f"{look}; {mess}")
-                self.gridbatch("judge", "set", "-j1", "--", "./untidy")
+                self.gridbatch("judge", "set", "-j1", *["--no-sandbox"] * ("rmdir" in mess), "--", "./untidy")
 
     def test_writing_to_standard_input_leaves_the_set_alone(self):
         self.write_case("set/b", ("x\n", "x\n"))
@@ -163,7 +170,7 @@ class Processes(Judging):
 
     def test_a_lone_copy_of_the_command_judges(self):
         copy = shutil.copy(GRIDBATCH, self.dir)
-        subprocess.run([copy, "judge", "-q", "set", "--", "cat"], cwd=self.dir, check=True)
+        subprocess.run([copy, *command_line("judge", "-q", "set", "--", "cat")[1:]], cwd=self.dir, check=True)
 
 
 if __name__ == "__main__":

@@ -93,8 +93,8 @@ class OwnProblems(Verdicts):
         self.script("picky", f"cmp - {self.write('clean', BOMBERMAN[0])} && "
                              f"printf '{BOMBERMAN[1]}'")
         for mode in ("lines", "tokens", "exact"):
-            report = self.report("judge", "set", "-p", "bomberman", "--compare", mode, "--",
-                                 "./picky")
+            report = self.report("judge", "set", "-p", "bomberman", "--compare", mode,
+                                 "--allow-read=clean", "--", "./picky")
         self.assertEqual(sorted(report["limits"].values()), [256 << 20, 512 << 20, 2 * 10**9])
         self.assert_verdict(self.saying("OOO\n", "-p", "bomberman", "--compare", "tokens"), "wrong")
 

@@ -5,7 +5,7 @@ import re
 import signal
 import subprocess
 
-from harness import GRIDBATCH, PROGRAMS, main
+from harness import PROGRAMS, command_line, main
 from judging import Judging
 
 MISTAKES = {
@@ -75,13 +75,13 @@ class Stress(Judging):
 
     def test_failure_that_does_not_come_back_is_called_so(self):
         self.script("once", f"mkdir {self.dir}/failed && exit 1; {PROGRAMS}/wrong_whiten right")
-        result = self.gridbatch("stress", "whiten", "--", "./once", status=1)
+        result = self.gridbatch("stress", "whiten", "--allow-write=.", "--", "./once", status=1)
         self.assertIn("fails only sometimes", result.out)
 
     def test_interrupt_saves_what_was_found(self):
         self.script("once", f"mkdir {self.dir}/failed && exit 1; echo > {self.dir}/ready; sleep 60")
         os.mkfifo(self.dir / "ready")
-        command = [GRIDBATCH, "stress", "bomberman", "-t", "60", "--", "./once"]
+        command = command_line("stress", "bomberman", "-t", "60", "--allow-write=.", "--", "./once")
         with subprocess.Popen(command, cwd=self.dir, stdout=subprocess.PIPE, text=True) as process:
             self.read("ready")
             process.send_signal(signal.SIGINT)

@@ -8,7 +8,7 @@ import struct
 import subprocess
 import termios
 
-from harness import BOMBERMAN, GRIDBATCH, Scenario, main
+from harness import BOMBERMAN, GRIDBATCH, Scenario, command_line, main
 from reporting import STORED, stored
 
 WINDOW = """\
@@ -100,7 +100,7 @@ class Progress(Scenario):
         ours, theirs = pty.openpty()
         self.addCleanup(os.close, ours)
         fcntl.ioctl(theirs, termios.TIOCSWINSZ, struct.pack("4H", 24, 60, 0, 0))
-        command = [GRIDBATCH, "judge", "set", "-j1", *options, "--", "sleep", "0.15"]
+        command = command_line("judge", "set", "-j1", *options, "--", "sleep", "0.15")
         environment = os.environ | {"TERM": "xterm"}
         subprocess.run(
             command, cwd=self.dir, env=environment, stdout=subprocess.DEVNULL, stderr=theirs, check=True

@@ -74,6 +74,9 @@ static void hide_all(gb_sandbox *sandbox, gb_strings paths) {
 bool cli_settle_sandbox(const cli_arguments *arguments, const gb_driver *driver,
                         const gb_programs *solutions, gb_error *error) {
     gb_sandbox *sandbox = solutions->sandbox;
+    sandbox->is_off = arguments->no_sandbox;
+    sandbox->allow_read = arguments->allow_read;
+    sandbox->allow_write = arguments->allow_write;
     const char *const others[] = {
         arguments->checker,   arguments->generator,
         arguments->reference, arguments->validator,
@@ -88,7 +91,7 @@ bool cli_settle_sandbox(const cli_arguments *arguments, const gb_driver *driver,
     for (size_t i = 0; i < solutions->count; i++)
         if (solutions->items[i].is_users_file)
             gb_sandbox_hide_rival(sandbox, solutions->items[i].path);
-    return gb_sandbox_settle(sandbox, error);
+    return gb_sandbox_settle(sandbox, cli_interrupts(), error);
 }
 
 bool cli_require_built(const gb_program *program, gb_error *error) {

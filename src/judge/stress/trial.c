@@ -57,8 +57,8 @@ static bool validate(const gb_stress_plan *plan, gb_worker *worker, gb_trial *tr
     gb_error error;
     if (!feed(worker, gb_buffer_content(&trial->input), &trial->record))
         return false;
-    if (!gb_runner_run(worker->runner, &plan->validator->words, &gb_checker_limits,
-                       GB_IN_EMPTY_DIRECTORY, &ending, &error))
+    if (!gb_runner_run(worker->runner, &plan->validator->words, gb_program_grants(plan->validator),
+                       &gb_checker_limits, GB_IN_EMPTY_DIRECTORY, &ending, &error))
         return gb_record_fail(&trial->record, &error, NULL);
     int status = gb_ending_exit_status(&ending);
     gb_phrase cause;

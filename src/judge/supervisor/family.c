@@ -27,28 +27,52 @@ static uint64_t newest_pid(void) {
     return last ? strtoull(last, NULL, 10) : 0;
 }
 
-/* The members are the others in the supervisor's session. Walking /proc is the dear part of a
- * sample, and there is no need while the machine has started no process. */
-static void list_members(family *all) {
-    uint64_t newest = newest_pid();
-    if (all->samples++ % 16 && newest && newest == all->newest_pid)
-        return;
-    all->newest_pid = newest;
-    all->count = 0;
-    pid_t session = getpid();
-    DIR *processes = opendir("/proc");
-    for (pid_t pid; all->count < FAMILY_MAX && (pid = next_process(processes));)
-        if (pid != session && getsid(pid) == session)
-            all->members[all->count++] = pid;
-    if (processes)
-        closedir(processes);
-}
-
 static bool read_process_file(pid_t pid, const char *name, const char *key, char *value,
                               size_t size) {
     char path[64];
     snprintf(path, sizeof path, "/proc/%d/%s", (int)pid, name);
     return gb_system_field(path, key, value, size);
+}
+
+/* Orphans become the supervisor's children, so every member's line of parents leads to it. */
+bool family_has(pid_t pid) {
+    char line[512];
+    for (int steps = 0; pid > 1 && steps < FAMILY_MAX; steps++) {
+        const char *end =
+            read_process_file(pid, "stat", NULL, line, sizeof line) ? strrchr(line, ')') : NULL;
+        pid = end ? (pid_t)strtol(end + strlen(") S "), NULL, 10) : 0;
+        if (pid == getpid())
+            return true;
+    }
+    return false;
+}
+
+/* Most members are in the supervisor's session. One that a member has started is younger than the
+ * head, which saves looking at the others, unless the numbers have come all the way round. */
+static bool is_member(const family *all, pid_t pid, bool is_thorough) {
+    pid_t session = getsid(pid);
+    if (session == getpid())
+        return pid != session;
+    bool is_young =
+        (uint32_t)(session - all->head) <= (uint32_t)(all->newest_pid - (uint64_t)all->head);
+    return session > 0 && (is_young || is_thorough) && family_has(pid);
+}
+
+/* Walking /proc is the dear part of a
+ * sample, and there is no need while the machine has started no process. */
+static void list_members(family *all) {
+    uint64_t newest = newest_pid();
+    bool is_thorough = ++all->samples % 16 == 0 || !newest;
+    if (!is_thorough && newest == all->newest_pid)
+        return;
+    all->newest_pid = newest;
+    all->count = 0;
+    DIR *processes = opendir("/proc");
+    for (pid_t pid; all->count < FAMILY_MAX && (pid = next_process(processes));)
+        if (is_member(all, pid, is_thorough))
+            all->members[all->count++] = pid;
+    if (processes)
+        closedir(processes);
 }
 
 /* Its time includes the children that it has waited for. */

@@ -23,6 +23,9 @@ typedef struct family_usage {
     uint64_t cpu_ns, memory_bytes;
 } family_usage;
 
+/* Whether a process or thread is one of the program's. */
+bool family_has(pid_t pid);
+
 /* The time used so far, and the memory in use now. */
 family_usage family_sample(family *all, uint64_t memory_limit);
 

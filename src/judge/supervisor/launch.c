@@ -13,7 +13,7 @@
 
 typedef struct child_state {
     const launch_plan *plan;
-    int failure;
+    int rules, failure;
 } child_state;
 
 static void set_limit(int resource, uint64_t value) {
@@ -49,7 +49,8 @@ static int become_program(void *argument) {
     sigset_t none;
     sigemptyset(&none);
     sigprocmask(SIG_SETMASK, &none, NULL);
-    if (connect_streams(plan) && (!plan->directory || chdir(plan->directory) == 0))
+    if (connect_streams(plan) && (!plan->directory || chdir(plan->directory) == 0) &&
+        (!plan->land || confine_self(state->rules)))
         execv(plan->words[0], plan->words);
     state->failure = errno;
     return 127;
@@ -58,8 +59,12 @@ static int become_program(void *argument) {
 pid_t launch(const launch_plan *plan) {
     static _Alignas(64) char stack[64 * 1024];
     child_state state = {.plan = plan};
+    if (plan->land && (state.rules = confine_make_rules(plan->land)) < 0)
+        return -1;
     pid_t pid =
         clone(become_program, stack + sizeof stack, CLONE_VM | CLONE_VFORK | SIGCHLD, &state);
+    if (plan->land)
+        close(state.rules);
     if (pid < 0 || !state.failure)
         return pid;
     waitpid(pid, NULL, 0);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "judge/supervisor/wire.h"
+#include "judge/supervisor/confine.h"
 
 #include <sys/types.h>
 
@@ -8,6 +8,7 @@ typedef struct launch_plan {
     const gb_request *request;
     char **words;
     const char *directory; /* NULL stays in the current one */
+    const territory *land; /* NULL: it is not confined */
     int stdout_fd, stderr_fd;
 } launch_plan;
 

@@ -9,13 +9,17 @@
  *   the program and removes the scratch directory. In a session of its own and with its signals
  *   blocked, nothing aimed at gridbatch reaches it first.
  *
+ * confine.h tells how a program is kept from the user's files.
+ *
  * The input is a file in memory, and the output goes through a pipe to another. Time and memory are
  * sampled to stop a runaway, and taken from the kernel's exact accounts at the end. Address space
  * is not limited: Java and sanitizers reserve far more than they use. */
+#include "base/buffer.h"
 #include "base/clock.h"
 #include "base/directory.h"
 #include "base/numbers.h"
 #include "base/system_file.h"
+#include "judge/supervisor/confine.h"
 #include "judge/supervisor/family.h"
 #include "judge/supervisor/launch.h"
 #include "judge/supervisor/streams.h"
@@ -46,6 +50,7 @@ enum {
 };
 
 static int child_signals;
+static gb_buffer grants; /* of the request at hand */
 
 /* A program's directory is also its TMPDIR, so that what it leaves there goes with it. Changed in
  * place, since setenv would keep every old value. */
@@ -181,9 +186,16 @@ static void serve(const char *scratch, const gb_request *request, char **words, 
         streams_close(&pipes);
         return;
     }
-    supervise(&(launch_plan){request, words, request->is_tool ? NULL : directory, pipes.output[1],
-                             pipes.errors[1]},
-              &pipes, ending);
+    const territory land = {directory, grants.data, grants.size};
+    const launch_plan plan = {.request = request,
+                              .words = words,
+                              .directory = request->is_tool ? NULL : directory,
+                              .land = request->is_confined ? &land : NULL,
+                              .stdout_fd = pipes.output[1],
+                              .stderr_fd = pipes.errors[1]};
+    proxy_set_territory(plan.land);
+    supervise(&plan, &pipes, ending);
+    proxy_set_territory(NULL);
     streams_close(&pipes);
     if (ending->wait_status)
         note_machine(scratch, ending);
@@ -198,11 +210,15 @@ static bool receive(gb_request *request, char **words) {
     static char text[GB_WIRE_WORD_BYTES];
     struct iovec parts[] = {{request, sizeof *request}, {text, sizeof text}};
     ssize_t got = readv(GB_WIRE_SOCKET, parts, GB_COUNT(parts));
-    if (got <= (ssize_t)sizeof *request)
+    if (got < (ssize_t)sizeof *request || !gb_buffer_reserve(&grants, request->grant_bytes + 1))
         return false;
     for (char *word = text; word < text + got - sizeof *request; word += strlen(word) + 1)
         *words++ = word;
     *words = NULL;
+    for (grants.size = 0; grants.size < request->grant_bytes; grants.size += (size_t)got)
+        if ((got = read(GB_WIRE_SOCKET, grants.data + grants.size,
+                        request->grant_bytes - grants.size)) <= 0)
+            return false;
     return true;
 }
 
@@ -215,12 +231,16 @@ static bool set_environment(void) {
         "_JAVA_OPTIONS", "JDK_JAVA_OPTIONS"};
     for (size_t i = 0; i < GB_COUNT(unwanted); i++)
         unsetenv(unwanted[i]);
+    /* A compiler's cache lies out of its reach. */
+    setenv("CCACHE_DISABLE", "1", 1);
     /* HackerRank's stubs write to the file that OUTPUT_PATH names. */
     return setenv("LC_ALL", "C.UTF-8", 1) == 0 && setenv("OUTPUT_PATH", "/dev/stdout", 1) == 0 &&
            putenv(tmpdir_setting) == 0;
 }
 
 static bool set_up(void) {
+    /* What the user's shell left open would stay usable in a confined program. */
+    closefrom(GB_WIRE_FIRST_FREE);
     sigset_t signals;
     sigemptyset(&signals);
     sigaddset(&signals, SIGCHLD);
@@ -244,8 +264,11 @@ int main(int argc, char **argv) {
         return EXIT_FAILURE;
     static char *words[GB_WIRE_WORDS + 1];
     for (gb_request request; receive(&request, words);) {
-        gb_ending ending = {0};
-        serve(argv[1], &request, words, &ending);
+        gb_ending ending = {.guards = request.is_confined ? confine_set_up() : 0};
+        if (request.is_confined && !ending.guards)
+            ending.start_failure = ENOSYS;
+        else if (words[0])
+            serve(argv[1], &request, words, &ending);
         send(GB_WIRE_SOCKET, &ending, offsetof(gb_ending, stderr_tail) + ending.stderr_size,
              MSG_NOSIGNAL);
     }

@@ -19,13 +19,23 @@ enum {
     GB_STDERR_KEPT = 4096
 };
 
-/* Followed by the words of the command, each ending in a NUL. The first is an absolute path. */
+/* Followed by the words of the command, each ending in a NUL. The first is an absolute path. With
+ * no words, it only asks for the guards. The grants follow in packets of their own. */
 typedef struct gb_request {
     uint64_t cpu_ns, wall_ns, memory_bytes, stack_bytes, output_bytes;
     /* A compiler: it stays in the user's directory, and its standard error joins its output. */
     uint64_t is_tool;
     uint64_t counts_all_output; /* as in gb_limits */
+    uint64_t is_confined, grant_bytes;
 } gb_request;
+
+/* What a confined program is kept from, beyond its grants. */
+typedef enum gb_guard {
+    GB_GUARD_FILES = 1,
+    GB_GUARD_ATTRIBUTES = 2, /* changing the modes, times and owners of files */
+    GB_GUARD_NETWORK = 4,
+    GB_GUARD_SIGNALS = 8
+} gb_guard;
 
 /* A grant is one of these letters, then a real path and a NUL. It holds for all below the path. */
 typedef enum gb_grant_kind {
@@ -56,6 +66,7 @@ typedef struct gb_ending {
     int start_failure; /* an errno: the program never ran */
     int wait_status;
     gb_breach breach;
+    unsigned guards; /* those that were in force */
     uint32_t stderr_size;
     uint64_t cpu_ns, wall_ns, peak_memory_bytes, output_bytes;
     uint64_t other_bytes; /* of standard error, and in the end of the files that it wrote */

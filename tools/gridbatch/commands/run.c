@@ -44,6 +44,7 @@ static bool run_plugin(cli_session *session, gb_error *error) {
         cli_warn("%s", taken);
     ran = ran && gb_run_plugin(&plan, driver, error);
     note_checks(session, &plan, taken, plugins + gb_programs_digest(&checkers));
+    driver->run.checks.sandbox = checkers.count ? gb_sandbox_describe(&sandbox) : NULL;
     gb_programs_free(&checkers);
     gb_sandbox_free(&sandbox);
     return ran;
@@ -109,6 +110,7 @@ static bool run_programs(cli_session *session, void *unused, gb_error *error) {
         gb_package_explain_timeouts(&session->package, &solutions, &driver->run);
     note_checks(session, &plan, taken,
                 plugins + gb_programs_digest(&solutions) + gb_programs_digest(&checkers));
+    driver->run.checks.sandbox = gb_sandbox_describe(&sandbox);
     gb_programs_free(&checkers);
     gb_programs_free(&solutions);
     gb_sandbox_free(&sandbox);
@@ -120,7 +122,9 @@ static bool check_program_options(const cli_arguments *arguments, gb_error *erro
     if (!cli_answers_by_program(arguments) &&
         !(cli_forbid_without(arguments, "solution", "memory-limit output-limit", error) &&
           (arguments->plugin ||
-           cli_forbid_without(arguments, needed, "language time-limit compare tolerance checker",
+           cli_forbid_without(arguments, needed,
+                              "language time-limit compare tolerance checker allow-read "
+                              "allow-write no-sandbox",
                               error))))
         return false;
     if (arguments->command == CLI_RUN && !arguments->update &&

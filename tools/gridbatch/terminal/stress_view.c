@@ -55,6 +55,7 @@ static void print_effort(FILE *stream, const gb_stress_plan *plan, const gb_stre
                 result->largest.cols);
     fprintf(stream, " (seed %" PRIu64 ", %s)\n", found ? original->seed : plan->seed,
             gb_duration(elapsed_ns).text);
+    fprintf(stream, "Sandbox: %s\n", gb_sandbox_describe(plan->solution.solutions->sandbox));
     if (result->cut_short)
         fputs("Shrinking was cut short, so a smaller input may fail too\n", stream);
     if (result->flaky)

@@ -123,6 +123,11 @@ static void print_figures(cli_view view, const gb_run *run) {
         print_case_times(&view, run, &figures);
     print_phases(&view, &figures);
     print_machine(&view, run, &figures);
+    if (run->checks.sandbox) {
+        print_label(&view, "sandbox");
+        cli_print_safely(view.stream, "%s", run->checks.sandbox);
+        fputc('\n', view.stream);
+    }
 }
 
 void cli_print_run(const gb_run *run, const cli_arguments *arguments) {

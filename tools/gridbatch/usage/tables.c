@@ -4,7 +4,9 @@
 #include "base/numbers.h"
 
 #define ANY SIZE_MAX
-#define NO_SANDBOX "This is no sandbox: the programs run with your rights."
+#define SANDBOX                                                                                    \
+    "Each program is confined: it reads the system and its own sources, and writes only in "       \
+    "its working directory."
 
 const cli_command cli_commands[CLI_COMMAND_COUNT] = {
     [CLI_RUN] = {"run", "SET... [-- COMMAND...]", 1, ANY, CLI_FILES, true,
@@ -69,7 +71,7 @@ const cli_command cli_commands[CLI_COMMAND_COUNT] = {
          "A solution is an executable, or a C, C++, Python, Java or Rust source. With "
          "--problem the statement's limits apply, and gridbatch's own answer stands in "
          "for an absent expected file. A Kattis or Polygon package gives its limits and checker, "
-         "and with no solution named, its own submissions are held to their promises.\n" NO_SANDBOX,
+         "and with no solution named, its own submissions are held to their promises.\n" SANDBOX,
          "gridbatch judge tests --solution main.cpp -t 2\n"
          "gridbatch judge tests -- python3 main.py\n"
          "gridbatch judge tests --solution submissions --report grades.csv\n"
@@ -79,7 +81,7 @@ const cli_command cli_commands[CLI_COMMAND_COUNT] = {
                     "Tries small grids, then random and adversarial ones, within the statement's "
                     "limits. Shrinks the first that fails, shows it, saves it as DIR/NAME.in and "
                     "DIR/NAME.ans, and exits with 1. For a problem of your own, give --generator, "
-                    "and --reference, --checker or --plugin.\n" NO_SANDBOX,
+                    "and --reference, --checker or --plugin.\n" SANDBOX,
                     "gridbatch stress islands --solution main.cpp\n"
                     "gridbatch stress --generator gen.py --reference slow.py --solution main.cpp\n"
                     "gridbatch stress whiten --seconds 60 -o found -- ./a.out"},
@@ -187,8 +189,7 @@ const cli_option cli_options[] = {
 
     {TEXTS("solution", "FILE", solutions), JUDGE,
      .help = "A program, or a directory of them; may be repeated", .completion = CLI_FILES},
-    {TEXTS("solution", "FILE", solutions), RUN,
-     .help = "Make the answers with this program, which runs with your rights",
+    {TEXTS("solution", "FILE", solutions), RUN, .help = "Make the answers with this program",
      .completion = CLI_FILES},
     {TEXTS("solution", "FILE", solutions), STRESS, .help = "The program to test",
      .completion = CLI_FILES},
@@ -226,6 +227,12 @@ const cli_option cli_options[] = {
      .help = "Stop each solution at its own first failure"},
     {TEXTS("language", "EXT=COMMAND", languages), PROGRAMS | VERIFY,
      .help = "Run sources that end in .EXT with this interpreter; may be repeated"},
+    {TEXTS("allow-read", "PATH", allow_read), PROGRAMS | VERIFY,
+     .help = "Let programs read this file or directory; may be repeated", .completion = CLI_FILES},
+    {TEXTS("allow-write", "PATH", allow_write), PROGRAMS | VERIFY,
+     .help = "Let programs read and write it; may be repeated", .completion = CLI_FILES},
+    {FLAG("no-sandbox", no_sandbox), PROGRAMS | VERIFY,
+     .help = "Run programs with all your rights"},
     {TEXT("testset", "NAME", ignored), CHECK, .help = "Ignored; Polygon passes it to checkers"},
     {TEXT("group", "NAME", ignored), CHECK, .help = "Ignored likewise"},
     {REAL("fail-wall", "PERCENT", fail_wall), COMPARE,
