@@ -240,7 +240,8 @@ bool gb_programs_build(gb_programs *programs, const gb_limits *limits, unsigned 
         sources += programs->items[i].language != NULL;
     if (sources && !(programs->directory_owner = gb_runner_new(cancel, error)))
         return false;
-    gb_run_threads((unsigned)GB_MIN(threads, programs->count), build_some,
+    threads = (unsigned)GB_MIN(threads, programs->count);
+    gb_run_threads(gb_threads_within_limits(threads, 0, GB_FILES_OF_A_RUNNER), build_some,
                    &(build_plan){programs, limits, cancel, 0});
     return true;
 }

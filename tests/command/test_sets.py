@@ -299,5 +299,22 @@ class OddFiles(SetScenario):
         self.assertEqual(result.returncode, 2)
 
 
+class NamedLayouts(Scenario):
+    def test_pairs_are_verified_and_updated(self):
+        rules = ["--pair=*.dat:*.res", "--pair=I.*:O.*", "--pair=tasks/*:results/*"]
+        layouts = {"g/1.dat": "g/1.res", "I.2": "O.2", "tasks/3": "results/3", "4.in": "4.ans"}
+        for source in layouts:
+            self.write(f"s/{source}", BOMBERMAN[0])
+        self.write("s/I.2~", BOMBERMAN[0])
+        self.gridbatch("run", "s", "--update", *rules)
+        self.assertEqual({self.read(f"s/{name}") for name in layouts.values()}, {BOMBERMAN[1]})
+        self.write("s/O.2", BOMBERMAN[1].replace(".", "O"))
+        self.write("s/5.res", BOMBERMAN[1])
+        self.assertEqual(self.statuses("verify", "s", *rules, status=1),
+                         {"4": "ok", "5.res": "missing", "I.2": "wrong", "g/1.dat": "ok", "tasks/3": "ok"})
+        self.assertEqual(self.statuses("verify", "s/g/1.dat", *rules), {"1.dat": "ok"})
+        self.assertIn("one * each", self.gridbatch("verify", "s", "--pair=a:b", status=2).err)
+
+
 if __name__ == "__main__":
     main()

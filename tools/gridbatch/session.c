@@ -67,6 +67,7 @@ static bool open_session(cli_session *session, gb_error *error) {
         .command = cli_commands[arguments->command].name,
         .label = arguments->label,
         .cases = {.paths = arguments->operands,
+                  .pairs = arguments->pairs,
                   .only = arguments->only,
                   .exclude = arguments->exclude,
                   .names_only = arguments->command == CLI_LIST,

@@ -143,6 +143,7 @@ static bool open_driver(bencher *self, gb_driver *driver, unsigned threads, cons
     const cli_arguments *arguments = self->arguments;
     *driver = (gb_driver){.command = "run",
                           .cases = {.paths = arguments->operands,
+                                    .pairs = arguments->pairs,
                                     .only = arguments->only,
                                     .exclude = arguments->exclude,
                                     .output_directory = outputs},

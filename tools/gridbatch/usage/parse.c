@@ -2,6 +2,7 @@
 
 #include "base/numbers.h"
 #include "set/files/layout.h"
+#include "set/files/pair_rule.h"
 #include "set/operands.h"
 
 #include <stdlib.h>
@@ -163,6 +164,9 @@ bool cli_parse(cli_command_id command, int argc, char **argv, gb_arena *memory,
     if (arguments->help)
         return true;
 
+    for (size_t i = 0; i < arguments->pairs.count; i++)
+        if (!gb_check_pair_rule(arguments->pairs.items[i], error))
+            return false;
     const cli_command *entry = &cli_commands[command];
     if (arguments->operands.count < entry->min_operands)
         return gb_fail(error, GB_ERROR_USAGE, "%s needs %s", entry->name, entry->operands);

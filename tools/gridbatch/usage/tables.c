@@ -273,6 +273,8 @@ const cli_option cli_options[] = {
     {NUMBER("jobs", "N", jobs), STRESS,
      .help = "Threads (default: all usable CPUs with --generator, else 1)", .letter = 'j', .min = 1,
      .max = GB_MAX_THREADS},
+    {TEXTS("pair", "IN:OUT", pairs), SETS | BENCH,
+     .help = "Also take this layout, as '*.dat:*.res'; may be repeated"},
     {TEXTS("only", "GLOB", only), SETS | BENCH,
      .help = "Take only matching names; may be repeated"},
     {TEXTS("exclude", "GLOB", exclude), SETS | BENCH,

@@ -51,7 +51,7 @@ typedef struct cli_arguments {
     cli_command_id command;
     gb_strings operands;
     gb_strings program; /* after "--"; ends in NULL */
-    gb_strings reports, only, exclude, solutions, expect, languages;
+    gb_strings reports, pairs, only, exclude, solutions, expect, languages;
     gb_strings plugins, plugin_globs; /* see cli_split_plugins */
     const char *output, *outputs, *problem, *shard, *color, *protocol;
     const char *kind, *size, *compare, *checker, *plugin, *ignored;
