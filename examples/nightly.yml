@@ -73,7 +73,8 @@ jobs:
         id: gate
         if: ${{ !cancelled() && steps.keep.outcome == 'success' }}
         run: |
-          gridbatch compare history/*.json $GATES ${SINCE:+--since "$SINCE"} \
+          read -r -a gates <<<"$GATES"
+          gridbatch compare history/*.json "${gates[@]}" ${SINCE:+--since "$SINCE"} \
             --report site/index.html --report "md:$GITHUB_STEP_SUMMARY"
 
       - name: Upload the pages

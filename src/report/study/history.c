@@ -207,7 +207,7 @@ bool gb_history_weigh(gb_history *history, gb_error *error) {
     history->previous = history->count > 1 ? &history->runs[history->count - 2].run : NULL;
     const gb_run *last = gb_last_run(history), nothing = {0};
     /* A first night has no news. Where the history is lost, no failure can be shown to be old. */
-    const gb_run *before = history->previous ? history->previous : history->lost ? &nothing : last;
+    const gb_run *before = history->count > 1 ? history->previous : history->lost ? &nothing : last;
     if ((history->since && !skip_to_since(history, error)) ||
         !gb_match_runs(before, last, &history->changes, error) ||
         !(history->statistics = gb_allocate(history->count, sizeof(gb_statistics), error)))

@@ -299,7 +299,8 @@ static void add_moved(gb_history *history) {
     const gb_changes *changes = &history->changes;
     timed_case *cases = calloc(changes->pair_count + 1, sizeof *cases);
     size_t count = 0;
-    if ((document->failed |= !cases))
+    document->failed |= !cases;
+    if (!cases)
         return;
     for (const gb_match *pair = changes->pairs; pair < changes->pairs + changes->pair_count;
          pair++) {
