@@ -102,9 +102,8 @@ class Bench(Writing):
             }
             static void spin(void) { for (long end = now() + 40; now() < end;) continue; }""", "spin()")
         one_cpu = {min(os.sched_getaffinity(0))}
-        result = self.gridbatch("run", "life", "-j4", "--plugin=slow.c", "--report=r.md",
-                                preexec_fn=lambda: os.sched_setaffinity(0, one_cpu))
-        self.assertIn("starved", self.read("r.md"), result.out)
+        result = self.gridbatch("run", "life", "-j4", "--plugin=slow.c", preexec_fn=lambda: os.sched_setaffinity(0, one_cpu))
+        self.assertIn("starved", result.out)
 
     def test_wrong_usage(self):
         os.symlink("set/a.in", self.dir / "input.json")

@@ -123,6 +123,9 @@ static void print_figures(cli_view view, const gb_run *run) {
         print_case_times(&view, run, &figures);
     print_phases(&view, &figures);
     print_machine(&view, run, &figures);
+    gb_remark starvation = gb_starvation(&figures);
+    if (*starvation.text)
+        cli_print_styled(&view, CLI_NOTABLE, "%s\n", starvation.text);
     if (run->checks.sandbox) {
         print_label(&view, "sandbox");
         cli_print_safely(view.stream, "%s", run->checks.sandbox);
