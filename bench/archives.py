@@ -1,6 +1,7 @@
 """Starting the process, and sets that come as archives."""
 
 import os
+import statistics
 import subprocess
 import time
 import zipfile
@@ -36,7 +37,7 @@ def start_section(bench: Bench) -> None:
     for _ in range(bench.rounds):
         turns = [[seconds_to_run(command) for command in commands.values()] for _ in range(STARTS)]
         for name, times in zip(commands, zip(*turns)):
-            seconds[name].append(sorted(times)[STARTS // 2])
+            seconds[name].append(statistics.median(times))
     table("The whole process, for one 20×20 case", "command", "ms", "against `true`")
     for name, medians in seconds.items():
         row(name, milliseconds(medians), ratio(medians, seconds["`true`"]))
@@ -94,21 +95,21 @@ def tiny_zip(cases: CaseSet) -> Path:
 
 
 def serial_share(bench: Bench) -> None:
-    """A run that finds all cases and takes one does just the serial part."""
+    """A run that finds all cases and takes one does the serial part, and a little that is not."""
     cases = bench.cases(land(50), 200, "20x20")
     path = str(tiny_zip(cases))
-    table(f"`verify` of a zip of {TINY_CASES:,} cases of 20×20", "command", "serial part, ms",
-          "its share of one thread's run", *(f"{each}, ms" for each in bench.by_threads()))
+    table(f"`verify` of a zip of {TINY_CASES:,} cases of 20×20", "command", "serial part, s",
+          "its share of one thread's run", *(f"{each}, s" for each in bench.by_threads()))
     for name, program in ("gridbatch", GRIDBATCH), ("the baseline", bench.baseline):
         if not program:
             continue
         require(subprocess.check_output([program, "list", path]).count(b"\n") == TINY_CASES, "cases are lost")
-        options = ["--only=group-0/case-0", *(f"-j{threads}" for threads in bench.threads)]
-        serial, *whole = runs = [Contender(cases, [program, "verify", path, "-q", option], 1, lambda: None)
+        options = [["--only=group-0/case-0", "-j1"], *([f"-j{threads}"] for threads in bench.threads)]
+        serial, *whole = runs = [Contender(cases, [program, "verify", path, "-q", *option], 1, lambda: None)
                                  for option in options]
         race.race(runs, min(bench.rounds, 3))
-        row(name, milliseconds(serial.seconds), ratio(serial.seconds, whole[0].seconds),
-            *(milliseconds(each.seconds) for each in whole))
+        medians = [f"{statistics.median(each.seconds):.2f}" for each in runs]
+        row(name, medians[0], ratio(serial.seconds, whole[0].seconds), *medians[1:])
 
 
 def archives_section(bench: Bench) -> None:

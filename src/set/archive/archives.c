@@ -55,7 +55,13 @@ static bool describe_file(gb_archive_reader *reader, const gb_member_header *hea
         return false;
     *extent = header->extent;
     extent->name = member->name;
-    gb_buffer_printf(&reader->text, "%s/%zu", reader->archive->path, member->place);
+    /* The path only tells it from others, so the digits may go backwards. Among tiny members,
+     * printf would show. */
+    char number[24] = "/", *end = number + 1;
+    for (size_t rest = member->place + 1; rest; rest /= 10)
+        *end++ = (char)('0' + rest % 10);
+    gb_buffer_append(&reader->text, reader->archive->path, strlen(reader->archive->path));
+    gb_buffer_append(&reader->text, number, (size_t)(end - number));
     member->entry = (gb_entry){.path = keep_text(reader),
                                .member = &extent->file,
                                .size = extent->file.size,

@@ -2,6 +2,7 @@
 
 #include "base/digest.h"
 #include "base/numbers.h"
+#include "base/split.h"
 #include "io/contents.h"
 #include "ledger/list.h"
 #include "set/files/folder_links.h"
@@ -232,7 +233,7 @@ bool gb_list_members(gb_listing *listing, const char *archive, gb_member *member
                      gb_error *error) {
     if (!count)
         return true;
-    qsort(members, count, sizeof *members, order_members);
+    gb_split_sort(members, count, sizeof *members, listing->threads, order_members);
     tree self = {.listing = listing, .members = members, .count = count, .error = error};
     gb_buffer_printf(&self.label, "%s/", archive);
     listing->root_size = self.label.size;
