@@ -36,7 +36,7 @@ class SeveralPlugins(Judging, Writing):
         self.assertRegex(self.read("r.md"), r"\| `life` \| 2 \| 1 \| 1 \|.*\n\| `moody` \| 2 \| 2 \| 0 \|")
         self.gridbatch("report", "r.json", "--report=again.md", status=1)
         self.assertIn("| `moody` | 2 | 2 | 0 |", self.read("again.md"))
-        self.assertIn("life/2", result.out)
+        self.assertRegex(result.out, r"life +2 +1 +1 .*\n +moody +2 +2 +0 ")
 
     def test_a_case_without_a_plugin_is_an_error(self):
         cases = self.cases("run", "set", self.both[0], status=1)
@@ -168,6 +168,13 @@ class Comparisons(Judging, Writing):
         (self.dir / "set/a.ans").unlink()
         self.assert_verdict(self.verdict(f"--plugin={LIFE}", *wrong), "wrong", "row 2, column 3")
         self.assert_verdict(self.verdict(f"--plugin={LIFE}", "--", "printf", BLINKER[1]), "ok")
+
+    def test_a_solution_that_timed_out_in_company_runs_again_alone(self):
+        for name in "ab":
+            self.write_case(f"set/{name}", (name, name))
+        self.script("once", f'read x; if [ $x = a ] && mkdir {self.dir}/seen; then while :; do :; done; fi; echo $x')
+        self.assertEqual(self.statuses("judge", "set", self.echo, "-j2", "-t0.2", "--no-sandbox", "--solution=once"),
+                         {"a": "ok", "b": "ok"})
 
 
 if __name__ == "__main__":

@@ -19,6 +19,7 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <link.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -154,6 +155,22 @@ static const gridbatch_problem *load(const char *object, gb_error *error) {
     return problem;
 }
 
+/* Beyond the one that the compiler gives every object. In doubt it has. */
+static bool has_constructors(const char *object) {
+    int fd = open(object, O_RDONLY | O_CLOEXEC);
+    ElfW(Ehdr) file = {0};
+    bool only_one = pread(fd, &file, sizeof file, 0) == sizeof file && file.e_shnum;
+    for (size_t i = 0; only_one && i < file.e_shnum; i++) {
+        ElfW(Shdr) section;
+        off_t place = (off_t)(file.e_shoff + i * sizeof section);
+        only_one = pread(fd, &section, sizeof section, place) == sizeof section &&
+                   (section.sh_type != SHT_INIT_ARRAY || section.sh_size <= sizeof(void *));
+    }
+    if (fd >= 0)
+        close(fd);
+    return !only_one;
+}
+
 /* Only to see that its constructors return. What they print comes again. */
 static int try_loading(void *object) {
     gb_error unused;
@@ -201,7 +218,8 @@ static bool define(const cli_arguments *arguments, const char *path, gb_problem 
                    gb_error *error) {
     const char *object = object_of(path);
     cli_errand trial = {.work = try_loading, .context = (char *)object};
-    if (!cli_needs_own_process(arguments) && !cli_run_apart(&trial, error))
+    if (!cli_needs_own_process(arguments) && has_constructors(object) &&
+        !cli_run_apart(&trial, error))
         return gb_fail(error, error->kind, "%s: %s while it was loaded", path, error->message);
     loaded_plugin *own = gb_arena_allocate(&definitions, sizeof *own);
     if (!own)

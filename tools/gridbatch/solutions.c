@@ -77,11 +77,11 @@ bool cli_settle_sandbox(const cli_arguments *arguments, const gb_driver *driver,
     sandbox->is_off = arguments->no_sandbox;
     sandbox->allow_read = arguments->allow_read;
     sandbox->allow_write = arguments->allow_write;
-    const char *const others[] = {
-        arguments->checker,   arguments->generator,
-        arguments->reference, arguments->validator,
-        arguments->plugin,    driver ? driver->cases.output_directory : arguments->output};
+    const char *const others[] = {arguments->checker, arguments->generator, arguments->reference,
+                                  arguments->validator,
+                                  driver ? driver->cases.output_directory : arguments->output};
     hide_all(sandbox, (gb_strings){others, GB_COUNT(others)});
+    hide_all(sandbox, arguments->plugins);
     hide_all(sandbox, arguments->reports);
     hide_all(sandbox, arguments->solutions);
     if (driver) {

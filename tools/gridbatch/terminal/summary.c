@@ -108,6 +108,14 @@ static void print_expectations(const cli_view *view, const gb_run *run) {
             cli_print_message(view->stream, "", reason->message, "\n");
 }
 
+static void print_problems(cli_view view, const gb_run *run) {
+    gb_document table = {0};
+    gb_describe_problems(&table, run);
+    view.verbose = true;
+    cli_print_document(&view, &table);
+    gb_document_free(&table);
+}
+
 static void print_figures(cli_view view, const gb_run *run) {
     gb_statistics figures;
     gb_error error;
@@ -117,6 +125,7 @@ static void print_figures(cli_view view, const gb_run *run) {
     }
     if (run->solution_count && !cli_print_solutions(&view, run, &error))
         cli_warn("no table of solutions: %s", error.message);
+    print_problems(view, run);
     print_counts(&view, run, &figures);
     print_speed(&view, run, &figures);
     if (figures.timed)
