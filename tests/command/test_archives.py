@@ -104,6 +104,30 @@ class Archives(Scenario):
             self.write(name, zip_of({"1.in": INPUT, "1.ans": ANSWER}))
         self.assertEqual(self.statuses("verify", "a.zip", "b.zip"), {"a.zip/1": "ok", "b.zip/1": "ok"})
 
+    def test_archives_inside_a_folder_are_searched_when_asked(self):
+        self.write_case("s/a/1")
+        self.write("s/a/b.zip", zip_of({"1.in": INPUT, "1.ans": ANSWER, "inner.zip": zip_of(MEMBERS)}))
+        self.write("s/c.tar.xz", lzma.compress(tar_of({"d/1.in": INPUT, "d/1.ans": b"wrong"})))
+        self.write("s/empty.zip", zip_of({}))
+        self.assertEqual(self.statuses("verify", "s"), {"a/1": "ok"})
+        self.assertEqual(self.statuses("verify", "s", "--archives", status=1),
+                         {"a/1": "ok", "a/b.zip/1": "ok", "c.tar.xz/d/1": "wrong"})
+        self.assertEqual(self.statuses("run", "s", "--archives", "--only=c.*/1"), {"c.tar.xz/d/1": "ok"})
+        self.assertEqual(self.read("gridbatch-out/c.tar.xz/d/1.out"), BOMBERMAN[1])
+        before = (self.dir / "s/a/b.zip").read_bytes()
+        os.symlink("s/a/b.zip", self.dir / "r.json")
+        self.gridbatch("verify", "s", "--archives", "--report=r.json", status=2)
+        self.assertEqual((self.dir / "s/a/b.zip").read_bytes(), before)
+        self.write("s/cut.zip", before[:-30])
+        self.assertRegex(self.gridbatch("verify", "s", "--archives", status=2).err, "s/cut.zip: .*damaged")
+        self.gridbatch("verify", "s", "--archives", "--exclude=cut.zip", "--exclude=c.tar.xz/*")
+
+    def test_many_archives_need_few_descriptors(self):
+        for number in range(60):
+            self.write(f"s/{number}.zip", zip_of({"1.in": INPUT, "1.ans": ANSWER}))
+        few = {"preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_NOFILE, (32, 32))}
+        self.assertEqual(list(self.statuses("verify", "s", "--archives", "-j2", **few).values()), ["ok"] * 60)
+
     def test_an_archive_cannot_be_updated(self):
         self.write("s.zip", zip_of({"1.in": INPUT}))
         self.assertIn("archive", self.gridbatch("run", "s.zip", "--update", status=2).err)

@@ -70,6 +70,7 @@ static bool open_session(cli_session *session, gb_error *error) {
                   .pairs = arguments->pairs,
                   .only = arguments->only,
                   .exclude = arguments->exclude,
+                  .with_archives = arguments->archives,
                   .names_only = arguments->command == CLI_LIST,
                   .output_directory = arguments->outputs ? arguments->outputs : directory},
         .outputs = {.directory = writes ? directory : NULL,

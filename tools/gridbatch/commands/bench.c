@@ -146,6 +146,7 @@ static bool open_driver(bencher *self, gb_driver *driver, unsigned threads, cons
                                     .pairs = arguments->pairs,
                                     .only = arguments->only,
                                     .exclude = arguments->exclude,
+                                    .with_archives = arguments->archives,
                                     .output_directory = outputs},
                           .outputs = {.directory = outputs, .gzip = arguments->gzip},
                           .loop = {.threads = threads,

@@ -19,7 +19,8 @@ static bool validate_cases(cli_session *session, void *context, gb_error *error)
 }
 
 static int validate_standard_input(const cli_arguments *arguments, gb_validate_plan *plan) {
-    static const char *const for_sets[] = {"only", "exclude", "shard", "repeat", "report", NULL};
+    static const char *const for_sets[] = {"only",   "exclude", "archives", "shard",
+                                           "repeat", "report",  NULL};
     for (const char *const *option = for_sets; *option; option++)
         if (cli_given(arguments, *option)) {
             cli_warn("--%s needs a SET", *option);

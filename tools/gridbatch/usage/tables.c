@@ -12,8 +12,8 @@ const cli_command cli_commands[CLI_COMMAND_COUNT] = {
     [CLI_RUN] = {"run", "SET... [-- COMMAND...]", 1, ANY, CLI_FILES, true,
                  "Solve every case and write its output",
                  "Writes DIR/NAME.out for each case, and DIR/report.json. A SET is a directory, "
-                 "one case file, or a .zip, .tar or .tar.gz archive; any file in it may be "
-                 "gzip-compressed. An output appears whole or not at all. With --solution or a "
+                 "one case file, or a zip or tar archive; any file may be compressed with gzip, "
+                 "zstd, xz or bzip2. An output appears whole or not at all. With --solution or a "
                  "COMMAND, that program makes the answers.",
                  "gridbatch run tests -o out\n"
                  "gridbatch run tests.zip --verify --report report.html\n"
@@ -30,7 +30,7 @@ const cli_command cli_commands[CLI_COMMAND_COUNT] = {
                     "gridbatch verify tests --outputs their-outputs\n"
                     "gridbatch verify all --plugin 'life/*=life.c' --plugin 'maze/*=maze.c' -t 2"},
     [CLI_SOLVE] = {"solve", "[FILE]", 0, 1, CLI_FILES, false, "Solve one case",
-                   "Reads FILE or standard input, plain or gzip, and writes the answer to "
+                   "Reads FILE or standard input, plain or compressed, and writes the answer to "
                    "standard output.",
                    "gridbatch solve tests/01.in\n"
                    "printf '1 2 5\\n.O\\n' | gridbatch solve"},
@@ -284,6 +284,7 @@ const cli_option cli_options[] = {
     {NUMBER("memory-budget", "MB", memory_budget), (SETS & ~LIST) | BENCH,
      .help = "Let cases wait rather than take more memory (default: 80% of what is free)", .min = 1,
      .max = 1e9},
+    {FLAG("archives", archives), SETS | BENCH, .help = "Search the archives inside a folder too"},
     {FLAG("no-package", no_package), SETS | BENCH,
      .help = "Take a Kattis or Polygon package as a mere folder of files"},
     {FLAG("fail-fast", fail_fast), SETS, .help = "Stop at the first failure"},

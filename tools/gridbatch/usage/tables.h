@@ -58,8 +58,8 @@ typedef struct cli_arguments {
     const char *generator, *reference, *validator, *label, *job_list, *kernel_list;
     uint64_t jobs, repeat, rounds, count, seed, steps, memory_budget, memory_limit, output_limit;
     double density, time_limit, tolerance, seconds, fail_slower, fail_wall, fail_memory;
-    bool verify, gzip, resume, force, sync, update, fail_fast, fail_fast_each, no_package, quiet,
-        verbose, help;
+    bool verify, gzip, resume, force, sync, update, fail_fast, fail_fast_each, no_package, archives,
+        quiet, verbose, help;
     const char *since;
     double fail_cpu;
     bool keep_order;
