@@ -54,9 +54,14 @@ const std::string solving =
 
 TEST(Bench, AdvisesTheFewestThreadsThatAreAsFastAsAny) {
     EXPECT_EQ(
-        headline({{1, 800, 800, 0, 10}, {2, 400, 800, 0, 10}, {64, 392, 25000, 24200, 300}}, 80),
-        "Use -j2: it is 2.00x as fast as -j1, and -j64 takes 0.98x its time (on 2 CPUs). " +
+        headline({{1, 800, 800, 0, 10}, {2, 400, 800, 0, 10}, {64, 360, 25000, 24200, 300}}, 80),
+        "Use -j2: it is 2.00x as fast as -j1, and -j64 takes 0.90x its time (on 2 CPUs). " +
             solving);
+}
+
+TEST(Bench, AdvisesMoreThreadsThanCpusForARunThatWaits) {
+    EXPECT_EQ(headline({{2, 400, 800, 0, 10}, {8, 100, 800, 0, 10}}, 80),
+              "Use -j8: it is 4.00x as fast as -j2 (on 2 CPUs). " + solving);
 }
 
 TEST(Bench, NamesALongCaseButNotOneOfEquals) {

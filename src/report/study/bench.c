@@ -84,12 +84,17 @@ static const gb_configuration *widest_like(const gb_bench *bench, const gb_confi
     return each;
 }
 
+/* More threads than CPUs help only a run that waits, and then they help a lot. */
+static double handicapped(const gb_bench *bench, const gb_configuration *each) {
+    return wall_of(each) * (each->threads > bench->cpus ? 1.25 : 1);
+}
+
 /* The fewest threads that come near the fastest setting, or within its spread. */
 static const gb_configuration *choose_best(const gb_bench *bench) {
     const gb_configuration *fastest = bench->configurations;
     for (const gb_configuration *each = fastest; each < bench->configurations + bench->count;
          each++)
-        fastest = wall_of(each) < wall_of(fastest) ? each : fastest;
+        fastest = handicapped(bench, each) < handicapped(bench, fastest) ? each : fastest;
     double leeway = fmin(fmax(0.05, fastest->spread_ns / wall_of(fastest)), 0.15);
     const gb_configuration *best = narrowest_like(bench, fastest);
     while (wall_of(best) > (1 + leeway) * wall_of(fastest))
