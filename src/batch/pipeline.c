@@ -18,6 +18,7 @@ bool gb_step_read(gb_step *at) {
     gb_error error;
     bool read = gb_source_open_file(source, &at->item->input, gb_input_mode(instance), &error);
     if (read) {
+        instance->origin = &at->item->input;
         read = instance->type->read(instance, source, &error);
         record->input_bytes = gb_source_stored_size(source);
         record->problem = instance->problem;
@@ -104,6 +105,7 @@ void gb_pipeline_run(const gb_pipeline *pipeline, gb_worker *worker, const gb_ca
         (pipeline->update        ? gb_step_update
          : pipeline->destination ? write_and_check
                                  : only_check)(&at);
+    worker->instance->origin = NULL;
     gb_buffer_free(&at.kept_bytes);
 }
 

@@ -10,6 +10,7 @@
 #include <string.h>
 
 enum {
+    CHECKED_AT_ONCE = 8 * 1024,
     MOST_PADDING = 256 << 20 /* blanks that fill up short rows */
 };
 
@@ -227,6 +228,39 @@ static bool read_characters(gb_text_reader *reader, const gb_grid_request *reque
     return read;
 }
 
+/* False, with nothing read, unless the rest of the text is the grid, large and clean. `memory` is
+ * only worked in. */
+static bool take_in_place(gb_text_reader *reader, const gb_grid_request *request, gb_buffer *memory,
+                          gridbatch_grid *grid) {
+    gb_text_place place = gb_text_tell(reader);
+    const char *text = place.next + (place.column > 1), *end = reader->window.end;
+    if (!reader->may_spoil || end - text < GB_TEXT_MARGIN ||
+        (place.column > 1 && *place.next != '\n'))
+        return false;
+    size_t cols = line_size(text, end), rows = (size_t)(end - text) / (cols + 1);
+    if (!cols || cols + 2 > GB_TEXT_MARGIN || rows > GB_MAX_SIDE || rows * cols > GB_MAX_CELLS ||
+        text + rows * (cols + 1) != end ||
+        (request->rows != GRIDBATCH_ANY && (size_t)request->rows != rows) ||
+        (request->cols != GRIDBATCH_ANY && (size_t)request->cols != cols) ||
+        !gb_buffer_reserve(memory, CHECKED_AT_ONCE + cols + 1 + GB_KERNEL_SLACK))
+        return false;
+    gb_text_rows part = {.cols = cols, .line_end = "\n"};
+    for (size_t row = 0; row < rows; row += part.rows) {
+        part.rows = GB_MIN(rows - row, CHECKED_AT_ONCE / (cols + 1) + 1);
+        if (reader->kernels->copy_rows(text + row * (cols + 1), part, request->cells,
+                                       memory->data) < part.rows)
+            return false;
+    }
+    gb_text_seek(reader, (gb_text_place){text, place.line + (place.column > 1), 1});
+    gb_text_mark(reader);
+    gb_text_seek(reader, (gb_text_place){end, reader->line + rows, 1});
+    reader->spoiled = true;
+    gb_byte_grid bytes = {(uint32_t)rows, (uint32_t)cols, {.data = (char *)text - cols - 2}};
+    gb_byte_grid_frame(&bytes);
+    *grid = gb_byte_grid_view(&bytes);
+    return true;
+}
+
 bool gb_text_grid_into(gb_text_reader *reader, const gb_grid_request *request, gb_buffer *memory,
                        gridbatch_grid *grid) {
     gb_error *error = reader->parser.scanner.error;
@@ -239,6 +273,8 @@ bool gb_text_grid_into(gb_text_reader *reader, const gb_grid_request *request, g
         gb_integer_grid_frame(*grid, GRIDBATCH_OUTSIDE);
         return true;
     }
+    if (!empty && take_in_place(reader, request, memory, grid))
+        return true;
     gb_byte_grid bytes = {.memory = *memory};
     bool read = empty ? gb_byte_grid_reserve_rows(&bytes, 0, error)
                       : read_characters(reader, request, &bytes);

@@ -49,7 +49,7 @@ static bool load_chunk(gb_source *source, gb_buffer *text, size_t *size, gb_erro
     size_t room = gb_source_available(source) + GB_CHUNK_BYTES;
     if (source->compressed && text->size > GB_MOST_UNPACKED_BYTES)
         return gb_fail(error, GB_ERROR_CONTENT, "unpacks to more than 4 GB");
-    if (!gb_buffer_reserve(text, text->size + room + 1 + GB_KERNEL_SLACK))
+    if (!gb_buffer_reserve(text, text->size + room + 1 + GB_TEXT_MARGIN + GB_KERNEL_SLACK))
         return gb_fail_memory(error);
     bool read = gb_source_borrow(source, text->data + text->size, room, error);
     *size = gb_source_available(source);
@@ -58,11 +58,11 @@ static bool load_chunk(gb_source *source, gb_buffer *text, size_t *size, gb_erro
     return read;
 }
 
-bool gb_load_text(gb_source *source, size_t enough, gb_buffer *text, gb_digester *digester,
-                  gb_error *error) {
-    size_t size, blanks = 0, digested = 0;
+static bool append_text(gb_source *source, size_t enough, gb_buffer *text, gb_digester *digester,
+                        gb_error *error) {
+    const size_t start = text->size;
+    size_t size, blanks = 0, digested = start;
     bool after_cr = false, ended;
-    gb_buffer_clear(text);
     do {
         if (!load_chunk(source, text, &size, error))
             return false;
@@ -71,13 +71,13 @@ bool gb_load_text(gb_source *source, size_t enough, gb_buffer *text, gb_digester
         if (blanks > MOST_BLANK_BYTES)
             return gb_fail(error, GB_ERROR_CONTENT, "16 MB of nothing but blanks");
         text->size += size;
-        if ((ended = source->ended || text->size >= enough)) {
-            text->size -= text->size && text->data[text->size - 1] == '\x1a';
-            if (text->size && text->data[text->size - 1] != '\n')
+        if ((ended = source->ended || text->size - start >= enough)) {
+            text->size -= text->size > start && text->data[text->size - 1] == '\x1a';
+            if (text->size > start && text->data[text->size - 1] != '\n')
                 text->data[text->size++] = '\n';
         }
         /* While it is in the cache, but for a last byte that may yet turn out to be a Ctrl-Z. */
-        size_t settled = text->size - (text->size && !ended);
+        size_t settled = text->size - (text->size > start && !ended);
         if (digester)
             gb_digester_add(digester, text->data + digested, settled - digested);
         digested = settled;
@@ -86,12 +86,27 @@ bool gb_load_text(gb_source *source, size_t enough, gb_buffer *text, gb_digester
     return true;
 }
 
+bool gb_load_text(gb_source *source, gb_buffer *text, gb_error *error) {
+    gb_buffer_clear(text);
+    return append_text(source, SIZE_MAX, text, NULL, error);
+}
+
+bool gb_load_input(gb_source *source, size_t enough, gb_buffer *memory, size_t *start,
+                   gb_digester *digester, gb_error *error) {
+    if (!gb_buffer_reserve(memory, 2 * (size_t)GB_CHUNK_BYTES))
+        return gb_fail_memory(error);
+    /* The text starts a page, as the file does: gb_source_fill tells why that matters. A block of
+     * this size keeps its place in the page as it grows. */
+    memory->size = *start = GB_TEXT_MARGIN + -(uintptr_t)memory->data % 4096;
+    return append_text(source, enough, memory, digester, error);
+}
+
 /* ---- Moving about ---- */
 
-void gb_text_begin(gb_text_reader *reader, const gb_buffer *text, const gb_kernels *kernels,
-                   const char *name, gb_error *error) {
+void gb_text_begin(gb_text_reader *reader, const gb_buffer *memory, size_t start,
+                   const gb_kernels *kernels, const char *name, gb_error *error) {
     *reader = (gb_text_reader){
-        .window = {.next = text->data, .end = text->data + text->size, .ended = true},
+        .window = {.next = memory->data + start, .end = memory->data + memory->size, .ended = true},
         .kernels = kernels,
         .name = name};
     reader->parser.scanner = gb_scan_begin(&reader->window, error);

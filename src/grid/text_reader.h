@@ -4,10 +4,18 @@
 
 #include "grid/case_parser.h"
 
-/* Replaces `text` with what the source has left, or with at least `enough` of that. Every line then
- * ends in LF, and a final Ctrl-Z is gone. `digester` may be NULL; else it is given the same. */
-bool gb_load_text(gb_source *source, size_t enough, gb_buffer *text, gb_digester *digester,
-                  gb_error *error);
+/* Replaces `text` with what the source has left. Every line then ends in LF, and a final Ctrl-Z is
+ * gone. */
+bool gb_load_text(gb_source *source, gb_buffer *text, gb_error *error);
+
+enum {
+    GB_TEXT_MARGIN = 64 * 1024
+};
+
+/* The same for a text to read, or at least `enough` of it. It starts at *start in the buffer, with
+ * a margin on both sides. `digester` may be NULL; else it is given the text. */
+bool gb_load_input(gb_source *source, size_t enough, gb_buffer *memory, size_t *start,
+                   gb_digester *digester, gb_error *error);
 
 /* It points into itself, so it stays where it was begun. */
 typedef struct gb_text_reader {
@@ -16,6 +24,9 @@ typedef struct gb_text_reader {
     const gb_kernels *kernels;
     const char *name; /* the problem's */
     bool begun;       /* something has been read, so no title can follow */
+    /* A large grid that ends the text may be handed out where it lies, which spares a copy. Its
+     * frame and whoever changes its cells then spoil the text. */
+    bool may_spoil, spoiled;
     unsigned title_lines;
     uint64_t line, column; /* where the latest piece starts */
 } gb_text_reader;
@@ -38,9 +49,9 @@ typedef struct gb_grid_request {
     const char *cell_names; /* for messages; may be NULL */
 } gb_grid_request;
 
-/* For a text that gb_load_text made. Every failure of the reader goes to `error`. */
-void gb_text_begin(gb_text_reader *reader, const gb_buffer *text, const gb_kernels *kernels,
-                   const char *name, gb_error *error);
+/* For a text that gb_load_input made. Every failure of the reader goes to `error`. */
+void gb_text_begin(gb_text_reader *reader, const gb_buffer *memory, size_t start,
+                   const gb_kernels *kernels, const char *name, gb_error *error);
 gb_text_place gb_text_tell(const gb_text_reader *reader);
 void gb_text_seek(gb_text_reader *reader, gb_text_place place);
 

@@ -15,6 +15,8 @@ typedef struct gb_instance {
     unsigned title_lines; /* skipped above the header */
     bool many_answers;    /* are right, so that comparing texts cannot tell */
     bool reads_bytes;     /* its inputs are no text, so they are opened as GB_SOURCE_BYTES */
+    /* If not NULL, the input can be read again from here, so the problem need not keep it. */
+    const gb_file *origin;
 } gb_instance;
 
 typedef struct gb_verdict {

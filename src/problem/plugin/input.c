@@ -1,6 +1,7 @@
 /* The functions by which a plug-in reads its input. */
 #include "problem/plugin/task.h"
 
+#include <assert.h>
 #include <string.h>
 
 static void note_read(gridbatch_task *task, const gb_grid_read *read) {
@@ -101,6 +102,27 @@ gridbatch_grid gridbatch_read_integers(gridbatch_task *task, ptrdiff_t rows, ptr
                          .rows = rows, .cols = cols, .of_integers = true, .range = {least, most}});
 }
 
+/* Places in the text must stay good, so it is copied to where it was. */
+bool gb_task_restore_input(gridbatch_task *task, gb_error *error) {
+    if (!task->reader.spoiled)
+        return true;
+    assert(task->instance.origin);
+    gb_source source = {.cancel = task->own_source.cancel};
+    gb_buffer text = {0};
+    bool read = gb_source_open_file(&source, task->instance.origin, GB_SOURCE_TEXT, error) &&
+                gb_load_text(&source, &text, error) &&
+                ((text.size == task->bytes.size - task->start &&
+                  gb_digest(text.data, text.size, 0) == gb_digester_value(task->grid.digester)) ||
+                 gb_fail(error, GB_ERROR_SYSTEM, "the input has changed since it was read"));
+    if (read) {
+        memcpy(task->bytes.data + task->start, text.data, text.size);
+        task->reader.spoiled = false;
+    }
+    gb_source_free(&source);
+    gb_buffer_free(&text);
+    return read;
+}
+
 /* The latest grid of the answer's size that was read before it. Without one, nothing is drawn. */
 static gridbatch_grid read_again(gridbatch_task *task, const gb_answer_grid *answer,
                                  gb_buffer *memory) {
@@ -109,8 +131,11 @@ static gridbatch_grid read_again(gridbatch_task *task, const gb_answer_grid *ans
         if (reads[i].rows != answer->bytes.rows || reads[i].cols != answer->bytes.cols)
             continue;
         gridbatch_grid grid;
+        if (!gb_task_restore_input(task, &task->cause))
+            break;
+        task->reader.may_spoil = false;
         gb_text_seek(&task->reader, reads[i].place);
-        task->reader.begun = reads[i].place.next != task->bytes.data;
+        task->reader.begun = reads[i].place.next != task->bytes.data + task->start;
         task->reader.parser.busy_line = 0;
         return gb_text_grid_into(&task->reader, &reads[i].request, memory, &grid)
                    ? grid

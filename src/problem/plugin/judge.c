@@ -32,7 +32,7 @@ static bool compare_lines(gridbatch_task *task, gb_source *source, gb_role role,
 static bool compare_with_grids(gridbatch_task *task, gb_source *source, gb_role role,
                                gb_verdict *verdict, gb_error *error) {
     gb_buffer *text = &task->texts[0];
-    return gb_load_text(source, SIZE_MAX, text, NULL, error) &&
+    return gb_load_text(source, text, error) &&
            gb_source_open_memory(source, text->data, text->size, GB_SOURCE_STORED, error) &&
            compare_lines(task, source, role, verdict, error) &&
            (verdict->right || gb_task_find_wrong_cell(task, text, role, verdict, error));

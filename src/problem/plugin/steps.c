@@ -63,9 +63,10 @@ static bool look_as_plugin(const gb_plugin *plugin, gb_source *source, bool *is_
         return false;
     gb_first_read first =
         (plugin->ask_first_read ? plugin->ask_first_read : gb_ask_first_read)(plugin);
-    bool read = !first.tells || gb_load_text(source, LOOK_BYTES, &task->bytes, NULL, error);
+    bool read =
+        !first.tells || gb_load_input(source, LOOK_BYTES, &task->bytes, &task->start, NULL, error);
     if (first.tells && read) {
-        gb_text_begin(&task->reader, &task->bytes, task->kernels, plugin->name, error);
+        gb_text_begin(&task->reader, &task->bytes, task->start, task->kernels, plugin->name, error);
         *is_case = gb_text_starts_with(&task->reader, &first.request);
     }
     close_task(&task->instance);
@@ -102,6 +103,7 @@ static bool read_case(gb_instance *instance, gb_source *source, gb_error *error)
     gridbatch_task *task = (gridbatch_task *)instance;
     task->input = (gridbatch_input){.context = task->problem->functions.context};
     instance->rows = instance->cols = instance->title_lines = 0;
+    task->reader.spoiled = false;
     if (instance->reads_bytes) {
         bool read = gb_read_rest(source, &task->bytes, error);
         task->input.bytes = task->bytes.data;
@@ -114,7 +116,7 @@ static bool read_case(gb_instance *instance, gb_source *source, gb_error *error)
     if (task->problem->format.own)
         return read_declared(task, source, error);
     return gb_refuse_foreign_file(source, error) &&
-           gb_load_text(source, SIZE_MAX, &task->bytes, task->grid.digester, error);
+           gb_load_input(source, SIZE_MAX, &task->bytes, &task->start, task->grid.digester, error);
 }
 
 static uint64_t input_id(const gb_instance *instance) {
@@ -133,16 +135,18 @@ static bool solve(gb_instance *instance, gb_error *error) {
     gb_buffer_clear(&task->grids_read);
     gb_buffer_clear(&task->answer_grids);
     gb_buffer_clear(&task->text);
-    return gb_task_call_solve(task, error) && gb_task_finish_answer(task, error);
+    return gb_task_restore_input(task, error) && gb_task_call_solve(task, error) &&
+           gb_task_finish_answer(task, error);
 }
 
 static bool write_input(gb_sink *sink, const void *instance, gb_error *error) {
-    (void)error;
-    const gridbatch_task *task = instance;
+    gridbatch_task *task = (gridbatch_task *)instance;
+    if (!gb_task_restore_input(task, error))
+        return false;
     for (unsigned i = 0, count = task->problem->grid.numbers; i < count; i++)
         gb_sink_printf(sink, "%" PRId64 "%c", task->grid.numbers[i], i + 1 < count ? ' ' : '\n');
     if (!task->problem->format.own)
-        gb_sink_write(sink, task->bytes.data, task->bytes.size);
+        gb_sink_write(sink, task->bytes.data + task->start, task->bytes.size - task->start);
     else
         gb_sink_write(sink, task->input.cells, gb_byte_grid_size(&task->grid.bytes));
     return true;

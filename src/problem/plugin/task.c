@@ -59,9 +59,11 @@ static gridbatch_status call(gridbatch_task *task, gb_purpose_of_call purpose, c
     task->purpose = purpose;
     task->broken = task->explained = false;
     task->caller_frame = (uintptr_t)__builtin_frame_address(0);
-    if (functions->reads_input && purpose != GB_CALLED_FOR_FIRST_READ)
-        gb_text_begin(&task->reader, &task->bytes, task->kernels, task->problem->name,
+    if (functions->reads_input && purpose != GB_CALLED_FOR_FIRST_READ) {
+        gb_text_begin(&task->reader, &task->bytes, task->start, task->kernels, task->problem->name,
                       &task->cause);
+        task->reader.may_spoil = task->instance.origin && !functions->check;
+    }
     if (setjmp(task->way_out))
         return GRIDBATCH_ERROR;
     return purpose == GB_CALLED_TO_CHECK ? functions->check(task, &task->input, answer, reference)

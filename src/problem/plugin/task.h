@@ -39,6 +39,7 @@ struct gridbatch_task {
     gridbatch_input input;
     gb_grid grid;    /* the input, if it has a declared header */
     gb_buffer bytes; /* or else */
+    size_t start;    /* of the input among those */
     gb_text_reader reader;
     gb_buffer grids_read; /* of gb_grid_read */
 
@@ -82,6 +83,8 @@ void gb_task_require(gridbatch_task *task, bool fine);
 
 /* ---- input.c ---- */
 
+/* Reads the input again if solving has spoiled it. */
+bool gb_task_restore_input(gridbatch_task *task, gb_error *error);
 /* The grid of the input that belongs to one of the answer; it may lie in `memory`, or have no rows.
  */
 gridbatch_grid gb_task_input_grid(gridbatch_task *task, const gb_answer_grid *answer,

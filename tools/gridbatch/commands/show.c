@@ -66,7 +66,7 @@ static bool judge_and_keep(gb_worker *worker, const char *path, gb_verdict *verd
     gb_buffer *text = &worker->text;
     if (!open_output(worker, path, error))
         return false;
-    if (!gb_load_text(worker->sources, SIZE_MAX, text, NULL, error) ||
+    if (!gb_load_text(worker->sources, text, error) ||
         !gb_source_open_memory(worker->sources, text->data, text->size, GB_SOURCE_STORED, error))
         return gb_fail_in(error, cli_operand_label(path));
     return judge_output(worker, path, verdict, error);
