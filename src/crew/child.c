@@ -1,5 +1,6 @@
 #include "crew/child.h"
 
+#include "base/cpu.h"
 #include "base/memory.h"
 
 #include <errno.h>
@@ -48,14 +49,19 @@ static void on_thread_exit(void *last_act) {
     leave(EXIT_FAILURE, NULL);
 }
 
-static void prepare_to_end(const gb_child *self, pid_t parent) {
+_Noreturn static void live(const gb_child *self, pid_t parent,
+                           int (*work)(void *context, void *shared), void *context) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (getppid() != parent)
         _exit(EXIT_FAILURE);
+    sigset_t signals = child_signal();
+    pthread_sigmask(SIG_UNBLOCK, &signals, NULL);
     on_exit(leave, NULL);
-    pthread_key_t key;
-    if (pthread_key_create(&key, on_thread_exit) == 0)
-        pthread_setspecific(key, self->last_act);
+    pthread_cleanup_push(on_thread_exit, self->last_act);
+    int status = work(context, self->shared);
+    self->last_act->returned = true;
+    leave(status, NULL);
+    pthread_cleanup_pop(0);
 }
 
 bool gb_child_start(gb_child *child, size_t shared_bytes, int (*work)(void *context, void *shared),
@@ -75,18 +81,14 @@ bool gb_child_start(gb_child *child, size_t shared_bytes, int (*work)(void *cont
     int failure = errno;
     /* Neither a sibling nor a process of the plug-in's gets it. */
     madvise(child->shared, mapped_bytes(child), MADV_DONTFORK);
-    if (pid == 0) {
-        prepare_to_end(child, parent);
-        pthread_sigmask(SIG_UNBLOCK, &signals, NULL);
-        int status = work(context, child->shared);
-        child->last_act->returned = true;
-        leave(status, NULL);
-    }
+    if (pid == 0)
+        live(child, parent, work, context);
     if (pid < 0) {
         gb_child_free(child);
         return gb_fail_errno(error, failure, "cannot start a process for the plug-in");
     }
     child->pid = pid;
+    gb_unbind(pid);
     return true;
 }
 
@@ -97,11 +99,25 @@ void gb_children_wait(uint64_t ns) {
         &(struct timespec){.tv_sec = (time_t)(ns / SECOND_NS), .tv_nsec = (long)(ns % SECOND_NS)});
 }
 
+/* Clang's OpenMP runtime makes a file for each forked process, which only a full exit removes. */
+static void clear_up_after(pid_t pid) {
+#ifdef KMP_VERSION_MAJOR
+    char name[64];
+    snprintf(name, sizeof name, "/__KMP_REGISTERED_LIB_%ld_%ld", (long)pid, (long)getuid());
+    shm_unlink(name);
+#else
+    (void)pid;
+#endif
+}
+
 static bool reap(gb_child *child, int options) {
     pid_t found;
-    while (child->pid && (found = wait4(child->pid, &child->wait_status, options, &child->usage)))
-        if (found > 0 || errno != EINTR)
-            child->pid = 0;
+    while (child->pid && (found = wait4(child->pid, &child->wait_status, options, &child->usage))) {
+        if (found < 0 && errno == EINTR)
+            continue;
+        clear_up_after(child->pid);
+        child->pid = 0;
+    }
     return !child->pid;
 }
 

@@ -9,6 +9,7 @@
 #include "problem/several.h"
 #include "result/outcome.h"
 
+#include <omp.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -383,8 +384,12 @@ static bool run_crew(gb_loop *loop, unsigned wanted, gb_error *error) {
         (self.seats = gb_allocate(wanted + 1, sizeof *self.seats, error)) &&
         (self.settled_by = gb_allocate(loop->progress.total + 1, sizeof *self.settled_by, error)) &&
         (self.board = gb_share_memory(sizeof *self.board, error));
+    /* Members inherit this. Where there are several, the other CPUs are taken. */
+    int team = omp_get_max_threads();
+    omp_set_num_threads(wanted > 1 ? 1 : team);
     if (ready)
         oversee(&self);
+    omp_set_num_threads(team);
     gb_unshare_memory(self.board, sizeof *self.board);
     gb_buffer_free(&self.beside_others.items);
     gb_buffer_free(&self.alone.items);

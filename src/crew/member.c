@@ -1,11 +1,9 @@
 #include "crew/member.h"
 
 #include "base/clock.h"
-#include "base/cpu.h"
 #include "base/numbers.h"
 #include "crew/crew.h"
 
-#include <omp.h>
 #include <signal.h>
 #include <sys/resource.h>
 
@@ -51,10 +49,6 @@ static void settle_in(const gb_member_orders *orders, gb_desk *desk) {
     signal(SIGINT, SIG_IGN);
     signal(SIGTERM, SIG_IGN);
     signal(SIGHUP, SIG_IGN);
-    gb_unbind(0);
-    /* The other CPUs are taken. */
-    if (orders->has_company)
-        omp_set_num_threads(1);
     struct rusage usage;
     getrusage(RUSAGE_SELF, &usage);
     desk->inherited = (uint64_t)usage.ru_maxrss * 1024;

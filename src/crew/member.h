@@ -39,4 +39,4 @@ typedef struct gb_member_orders {
 bool gb_may_be_crowded_out(const gb_record *record);
 
 /* For gb_child_start, with gb_member_orders and a gb_desk. */
-int gb_member_work(void *orders, void *desk);
+int gb_member_work(void *given, void *desk);

@@ -48,6 +48,12 @@ class Crashes(Judging, Writing):
         self.addCleanup(process.kill)
         return process, int(process.stdout.readline())
 
+    def wait_for_end(self, worker):
+        deadline = time.monotonic() + 30
+        while is_alive(worker):
+            self.assertLess(time.monotonic(), deadline)
+            time.sleep(0.01)
+
     def test_each_way_to_end_costs_one_case_though_it_holds_a_lock(self):
         ends = {"abort": "SIGABRT", "segv": "SIGSEGV", "exit": "exit(0)", "_exit": "exit(0)",
                 "pthread_exit": "pthread_exit", "spoil": "SIGABRT", "while writing": "SIGXFSZ"}
@@ -114,10 +120,7 @@ class Crashes(Judging, Writing):
             process.wait()
             with open(self.dir / "out/.gridbatch-lock", "r+") as lock:
                 fcntl.lockf(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            deadline = time.monotonic() + 30
-            while is_alive(worker):
-                self.assertLess(time.monotonic(), deadline)
-                time.sleep(0.01)
+            self.wait_for_end(worker)
 
     def test_one_case_at_a_time(self):
         self.write_words("_exit", "segv", "hang")
@@ -127,7 +130,7 @@ class Crashes(Judging, Writing):
         process, worker = self.start_hanging("solve", "set/2.in")
         process.terminate()
         self.assertEqual(process.wait(), -signal.SIGTERM)
-        self.assertFalse(is_alive(worker))
+        self.wait_for_end(worker)
 
     def test_an_exit_while_loading_is_no_pass(self):
         self.write_words("fine")

@@ -21,12 +21,13 @@ typedef struct region {
 } region;
 
 static gb_span span_of(const char *text, size_t size) {
-    return size ? (gb_span){text, text + size} : (gb_span){"", ""};
+    const char *start = size ? text : "";
+    return (gb_span){start, start + size};
 }
 
 static gb_span take_row(gb_span *text, const region *part) {
     gb_span line = gb_take_lines(text, 1);
-    while (gb_span_size(line) && (line.end[-1] == '\n' || line.end[-1] == '\r'))
+    while (line.end > line.start && (line.end[-1] == '\n' || line.end[-1] == '\r'))
         line.end--;
     line.start += GB_MIN(part->left, gb_span_size(line));
     return line;

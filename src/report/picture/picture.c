@@ -100,9 +100,10 @@ static caption caption_output(const gb_verdict *verdict) {
         return (caption){"output: right", "", GB_INK};
     const gb_diff *diff = verdict->diff;
     caption text = {"output: wrong", "in its first line", GB_ALARM};
-    if (!diff && verdict->reason.line != 1)
-        snprintf(text.detail, sizeof text.detail, verdict->reason.line ? "in line %" PRIu64 : "",
-                 verdict->reason.line);
+    if (!diff && !verdict->reason.line)
+        *text.detail = '\0';
+    if (!diff && verdict->reason.line > 1)
+        snprintf(text.detail, sizeof text.detail, "in line %" PRIu64, verdict->reason.line);
     if (diff && diff->count)
         snprintf(text.title, sizeof text.title, "output: %" PRIu64 " wrong cell%s", diff->count,
                  diff->count == 1 ? "" : "s");

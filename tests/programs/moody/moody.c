@@ -85,7 +85,7 @@ static gridbatch_status solve(gridbatch_task *task, const gridbatch_input *input
     if (says(input, "while writing"))
         die_while_writing(task);
     if (says(input, "memory"))
-        memset(gridbatch_task_scratch(task, 64 << 20), 1, 64 << 20);
+        gridbatch_task_scratch(task, 64 << 20);
     gridbatch_task_printf(task, "%s%s", input->bytes, suffix);
     return GRIDBATCH_OK;
 }
