@@ -180,6 +180,8 @@ static void hold_inquest(crew *self, const seat *dead) {
     const gb_destination *destination = self->loop->options->crew.pipeline->destination;
     if (turn && destination)
         gb_destination_clear_up(destination, case_of(self, turn - 1));
+    if (self->failed)
+        return;
     if (turn && self->interrupted_ns) {
         blame(self, dead, turn - 1, GB_STATUS_ERROR, fate);
     } else if (turn && !dead->delivered) {
