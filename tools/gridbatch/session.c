@@ -6,7 +6,7 @@
 #include "result/outcome.h"
 #include "signals.h"
 #include "terminal/print.h"
-#include "terminal/summary.h"
+#include "terminal/views.h"
 
 #include <string.h>
 

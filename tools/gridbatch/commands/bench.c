@@ -11,7 +11,7 @@
 #include "session.h"
 #include "signals.h"
 #include "terminal/print.h"
-#include "terminal/summary.h"
+#include "terminal/views.h"
 
 #include <errno.h>
 #include <malloc.h>

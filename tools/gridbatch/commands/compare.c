@@ -3,7 +3,7 @@
 #include "signals.h"
 #include "stored_runs.h"
 #include "terminal/print.h"
-#include "terminal/summary.h"
+#include "terminal/views.h"
 
 static int weigh_and_tell(const cli_arguments *arguments, gb_history *history,
                           gb_reports *reports) {

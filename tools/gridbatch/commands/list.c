@@ -1,7 +1,6 @@
 #include "base/text.h"
 #include "session.h"
 #include "terminal/print.h"
-#include "terminal/style.h"
 
 #include <string.h>
 #include <unistd.h>

@@ -11,7 +11,7 @@
 #include "signals.h"
 #include "solutions.h"
 #include "terminal/print.h"
-#include "terminal/stress_view.h"
+#include "terminal/views.h"
 
 #include <inttypes.h>
 #include <limits.h>

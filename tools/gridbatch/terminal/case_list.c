@@ -1,7 +1,6 @@
-#include "terminal/case_list.h"
+#include "terminal/views.h"
 
 #include "result/statistics.h"
-#include "terminal/diff_view.h"
 #include "terminal/print.h"
 
 #include <string.h>
@@ -92,7 +91,7 @@ static void print_failure(case_list *list, const gb_record *record) {
                 blames_program(list->run, record) ? list->run->solutions[record->solution].path
                                                   : NULL);
     if (record->diff && admit(list, &list->windows, MOST_WINDOWS, &list->hidden_windows))
-        cli_print_diff(list->view->stream, record->diff, list->view->color);
+        cli_print_diff(list->view, record->diff);
 }
 
 static void print_other(case_list *list, const gb_record *record) {

@@ -1,4 +1,4 @@
-#include "terminal/summary.h"
+#include "terminal/views.h"
 
 #include "base/numbers.h"
 #include "terminal/print.h"

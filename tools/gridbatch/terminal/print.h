@@ -2,11 +2,19 @@
 #pragma once
 
 #include "base/error.h"
+#include "problem/diff.h"
+#include "report/figures.h"
+#include "result/record.h"
+#include "usage/tables.h"
 
+#include <stdbool.h>
 #include <stdio.h>
 
 /* fprintf, with everything made printable, line ends too: see gb_append_printable. */
 void cli_print_safely(FILE *stream, const char *format, ...) GB_PRINTF(2, 3);
+/* The same, and then a line end. */
+#define cli_print_line(stream, ...)                                                                \
+    (cli_print_safely(stream, __VA_ARGS__), (void)fputc('\n', stream))
 
 /* Further lines are indented, so that a program's own words cannot pass for ours. A line end is
  * only spelled out if it may belong to `name`. */
@@ -25,5 +33,32 @@ int cli_trouble(const gb_error *error);
 
 /* Fails if anything that was printed on standard output is lost, but only once. */
 bool cli_flush_results(gb_error *error);
-/* Whether to colour `stream`, given --color (or NULL), NO_COLOR and TERM. */
-bool cli_wants_color(FILE *stream, const char *when);
+
+/* How figures and verdicts look on the terminal. */
+
+#define CLI_PLAIN "\033[0m"
+#define CLI_GOOD "\033[32m"
+#define CLI_BAD "\033[1;31m"
+#define CLI_NOTABLE "\033[33m"
+#define CLI_FAINT "\033[2m"
+#define CLI_MARKED "\033[1;7;31m"
+
+/* Where results go, and how many. */
+typedef struct cli_view {
+    FILE *stream;
+    bool color, quiet, verbose;
+} cli_view;
+
+/* Standard output, unless a report goes there. */
+FILE *cli_results_stream(const cli_arguments *arguments);
+cli_view cli_view_of(const cli_arguments *arguments);
+
+/* Prints our own text, never a user's, in one of the styles above. */
+void cli_print_styled(const cli_view *view, const char *style, const char *format, ...)
+    GB_PRINTF(3, 4);
+const char *cli_status_style(gb_status status);
+/* Says that --verbose would show `count` more of `thing`, unless that is none. */
+void cli_print_hidden(const cli_view *view, size_t count, const char *thing);
+
+/* Input, expected and actual side by side, with row and column numbers. */
+void cli_print_diff(const cli_view *view, const gb_diff *diff);

@@ -2,7 +2,7 @@
 
 #include "base/clock.h"
 #include "base/numbers.h"
-#include "terminal/style.h"
+#include "terminal/print.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "terminal/solution_table.h"
+#include "terminal/views.h"
 
 #include "base/numbers.h"
 #include "result/outcome.h"

@@ -1,7 +1,6 @@
-#include "terminal/stress_view.h"
+#include "terminal/views.h"
 
 #include "base/text.h"
-#include "terminal/diff_view.h"
 #include "terminal/print.h"
 
 #include <inttypes.h>
@@ -35,7 +34,7 @@ static void print_failure(const cli_view *view, const gb_trial *failure) {
     fputc('\n', view->stream);
     cli_print_message(view->stream, "    ", gb_record_message(&failure->record), "");
     if (failure->record.diff)
-        cli_print_diff(view->stream, failure->record.diff, view->color);
+        cli_print_diff(view, failure->record.diff);
     else if (failure->input.size && failure->input.size <= MOST_SHOWN_BYTES)
         cli_print_message(view->stream, "    ", failure->input.data, "");
 }

@@ -1,10 +1,8 @@
-#include "terminal/summary.h"
+#include "terminal/views.h"
 
 #include "result/outcome.h"
 #include "result/statistics.h"
-#include "terminal/case_list.h"
 #include "terminal/print.h"
-#include "terminal/solution_table.h"
 
 #include <string.h>
 
