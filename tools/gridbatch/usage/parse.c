@@ -176,28 +176,23 @@ bool cli_parse(cli_command_id command, int argc, char **argv, gb_arena *memory,
     return true;
 }
 
-/* The first given option whose name is among the words. */
-static const char *first_given(const cli_arguments *arguments, const char *words) {
+const char *cli_given(const cli_arguments *arguments, const char *words) {
     for (size_t i = 0; i < cli_option_count; i++)
         if (arguments->given[i] && has_word(words, cli_options[i].name))
             return cli_options[i].name;
     return NULL;
 }
 
-bool cli_given(const cli_arguments *arguments, const char *name) {
-    return first_given(arguments, name) != NULL;
-}
-
 bool cli_forbid_with(const cli_arguments *arguments, const char *option, const char *others,
                      gb_error *error) {
-    const char *other = first_given(arguments, others);
+    const char *other = cli_given(arguments, others);
     return !other || !cli_given(arguments, option) ||
            gb_fail(error, GB_ERROR_USAGE, "--%s does not go with --%s", other, option);
 }
 
 bool cli_forbid_without(const cli_arguments *arguments, const char *option, const char *others,
                         gb_error *error) {
-    const char *other = first_given(arguments, others);
+    const char *other = cli_given(arguments, others);
     return !other || cli_given(arguments, option) ||
            gb_fail(error, GB_ERROR_USAGE, "--%s needs --%s", other, option);
 }

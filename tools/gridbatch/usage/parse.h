@@ -7,8 +7,8 @@
 bool cli_parse(cli_command_id command, int argc, char **argv, gb_arena *memory,
                cli_arguments *arguments, gb_error *error);
 
-/* Whether the option with this long name was on the command line. */
-bool cli_given(const cli_arguments *arguments, const char *name);
+/* The first option on the command line whose long name is among the words, or NULL. */
+const char *cli_given(const cli_arguments *arguments, const char *words);
 
 /* Usage errors for options that make no sense with `option`, or without it. `others` holds long
  * names, separated by blanks. */
