@@ -1,19 +1,84 @@
 #include "base/numbers.h"
 #include "base/text.h"
 #include "commands/commands.h"
-#include "judge/own_checker.h"
+#include "judge/protocol.h"
 #include "operand.h"
 #include "output/gate.h"
 #include "plugin.h"
+#include "problem/problem.h"
+#include "problem/worker.h"
 #include "terminal/print.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <unistd.h>
+
+/* gridbatch as the checker of another judge system: the ruling, whatever the protocol. */
+
+typedef struct check_request {
+    gb_problem problem;
+    /* Paths, which may be pipes; "-" is standard input. The jury's answer may be NULL. */
+    const char *input, *output, *answer;
+} check_request;
+
+static bool blame_jury(gb_error *reason, const char *what, const char *path) {
+    gb_error_locate(reason, path);
+    return gb_fail(reason, reason->kind, "%s: %s", what, reason->message);
+}
+
+static gb_ruling judge_file(gb_worker *worker, const char *path, gb_role role, gb_error *reason) {
+    gb_verdict verdict;
+    if (!gb_source_open_any(worker->sources, path, GB_SOURCE_TEXT, reason) ||
+        !gb_worker_judge(worker, role, &verdict, reason))
+        return reason->kind == GB_ERROR_CONTENT ? GB_RULING_MALFORMED : GB_RULING_FAILED;
+    free(verdict.diff);
+    if (verdict.right)
+        return GB_RULING_ACCEPTED;
+    *reason = verdict.reason;
+    return verdict.malformed ? GB_RULING_MALFORMED : GB_RULING_WRONG;
+}
+
+static gb_ruling judge_output(gb_worker *worker, const char *path, gb_error *reason) {
+    bool is_stdin = strcmp(path, "-") == 0;
+    gb_ruling ruling = judge_file(worker, path, GB_ROLE_OUTPUT, reason);
+    /* A program that was to write a file, and did not. */
+    if (ruling == GB_RULING_FAILED && !is_stdin && access(path, F_OK) != 0 && errno == ENOENT)
+        ruling = GB_RULING_MALFORMED;
+    if (ruling == GB_RULING_ACCEPTED)
+        gb_error_set(reason, GB_ERROR_CONTENT, 0, 0, "a right answer to this case of %s",
+                     worker->instance->problem);
+    else
+        gb_error_locate(reason, is_stdin ? "standard input" : path);
+    return ruling;
+}
+
+/* Only a fault in the output's own content counts against the contestant. `reason` always says what
+ * was found. */
+static gb_ruling check_output(const check_request *request, gb_error *reason) {
+    gb_worker *worker = gb_worker_new(&request->problem, NULL, reason);
+    /* A user's solver may be worse than the jury's answer, which must show. */
+    gb_role role = worker && request->problem.identify && worker->instance->many_answers
+                       ? GB_ROLE_EXPECTED
+                       : GB_ROLE_OUTPUT;
+    bool jury_is_sound = worker &&
+                         ((gb_source_open_any(worker->sources, request->input,
+                                              gb_input_mode(worker->instance), reason) &&
+                           gb_worker_read_and_solve(worker, reason)) ||
+                          blame_jury(reason, "the input cannot be solved", request->input)) &&
+                         (!request->answer ||
+                          judge_file(worker, request->answer, role, reason) == GB_RULING_ACCEPTED ||
+                          blame_jury(reason, "the jury's answer is at fault", request->answer));
+    gb_ruling ruling =
+        jury_is_sound ? judge_output(worker, request->output, reason) : GB_RULING_FAILED;
+    gb_worker_free(worker);
+    return ruling;
+}
 
 typedef struct call {
     const gb_protocol *protocol;
-    gb_check_request request;
+    check_request request;
     const char *answer; /* which the request may drop */
     const char *plugin;
     const char *feedback_directory;
@@ -76,12 +141,12 @@ static void print_ruling(const call *self) {
 
 static void rule(call *self) {
     const int *status = self->protocol->checker_status;
-    self->ruling = gb_check_output(&self->request, &self->reason);
+    self->ruling = check_output(&self->request, &self->reason);
     /* Where a failure would pass for a wrong answer, gridbatch's own answer replaces the jury's. */
     if (self->ruling == GB_RULING_FAILED && status[GB_RULING_FAILED] == status[GB_RULING_WRONG]) {
         gb_error first = self->reason;
         self->request.answer = NULL;
-        self->ruling = gb_check_output(&self->request, &self->reason);
+        self->ruling = check_output(&self->request, &self->reason);
         if (self->ruling != GB_RULING_FAILED)
             cli_warn("%s", first.message);
     }
