@@ -2,7 +2,6 @@
 
 #include "base/clock.h"
 #include "base/numbers.h"
-#include "batch/repeat.h"
 #include "batch/threads.h"
 #include "result/statistics.h"
 
@@ -47,20 +46,35 @@ static void run_once(const gb_loop *self, void *worker, size_t item, gb_record *
         record->status == GB_STATUS_SKIPPED ? 0 : gb_now_ns() - began - record->idle_ns;
 }
 
-/* A pass that fails is the result: a flaky case must not hide behind a later good pass. */
+/* Gives an `ok` record the medians, the least total and its interquartile range. A pass that fails
+ * is the result: a flaky case must not hide behind a later good pass. */
 static void run_repeatedly(const gb_loop *self, void *worker, size_t item, gb_record *record) {
-    gb_samples samples;
+    uint64_t *phases = record->phase_ns;
+    uint64_t *const fields[] = {&record->total_ns,       &record->cpu_ns,
+                                &phases[GB_PHASE_READ],  &phases[GB_PHASE_SOLVE],
+                                &phases[GB_PHASE_WRITE], &phases[GB_PHASE_CHECK]};
+    size_t passes = self->options->repeat;
     gb_error error;
-    if (!gb_samples_begin(&samples, self->options->repeat, &error)) {
+    double *series = gb_allocate(GB_COUNT(fields) * passes, sizeof *series, &error); /* by field */
+    if (!series) {
         gb_record_fail(record, &error, NULL);
         return;
     }
     run_once(self, worker, item, record);
-    while (record->status == GB_STATUS_OK && samples.count < self->options->repeat) {
+    for (size_t pass = 0; pass < passes && record->status == GB_STATUS_OK; pass++) {
         run_once(self, worker, item, record);
-        gb_samples_add(&samples, record);
+        for (size_t i = 0; i < GB_COUNT(fields); i++)
+            series[i * passes + pass] = (double)*fields[i];
     }
-    gb_samples_end(&samples, record);
+    record->min_ns = record->total_ns;
+    if (record->status == GB_STATUS_OK) {
+        for (size_t i = 0; i < GB_COUNT(fields); i++)
+            *fields[i] = (uint64_t)gb_quantile(series + i * passes, passes, 0.5);
+        record->min_ns = (uint64_t)gb_quantile(series, passes, 0);
+        record->spread_ns = (uint64_t)gb_quantile(series, passes, 0.75) -
+                            (uint64_t)gb_quantile(series, passes, 0.25);
+    }
+    free(series);
 }
 
 uint64_t gb_loop_need(const gb_loop *self, size_t turn) {
