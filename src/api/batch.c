@@ -1,11 +1,12 @@
-#include "api/status.h"
 #include "base/cpu.h"
 #include "base/numbers.h"
 #include "batch/driver.h"
 #include "batch/threads.h"
+#include "gridbatch/gridbatch.h"
 #include "problem/builtin/table.h"
 #include "problem/plugin/definition.h"
 #include "result/outcome.h"
+#include "result/record.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -13,6 +14,25 @@
 enum {
     OUTPUT_FLAGS = GRIDBATCH_GZIP | GRIDBATCH_RESUME | GRIDBATCH_FORCE | GRIDBATCH_SYNC
 };
+
+/* By public value. The library judges no programs, so their statuses do not occur. */
+static const gb_status statuses[] = {GB_STATUS_OK,      GB_STATUS_WRONG, GB_STATUS_INVALID,
+                                     GB_STATUS_MISSING, GB_STATUS_ERROR, GB_STATUS_SKIPPED};
+
+static gridbatch_status public_status(gb_status status) {
+    for (size_t i = 0; i < GB_COUNT(statuses); i++)
+        if (statuses[i] == status)
+            return (gridbatch_status)i;
+    return GRIDBATCH_ERROR;
+}
+
+const char *gridbatch_status_name(gridbatch_status status) {
+    return (size_t)status < GB_COUNT(statuses) ? gb_status_name(statuses[status]) : "unknown";
+}
+
+const char *gridbatch_version(void) {
+    return GB_VERSION;
+}
 
 struct gridbatch_batch {
     gb_buffer paths; /* of const char *, in the arena */
@@ -127,7 +147,7 @@ static gridbatch_status sum_up(gridbatch_batch *batch) {
         const gb_record *record = &batch->driver.run.records[i];
         if (gb_status_failed(record->status)) {
             gb_error_set(&batch->error, GB_ERROR_CONTENT, 0, 0, "%s", gb_record_message(record));
-            return gb_public_status(record->status);
+            return public_status(record->status);
         }
         if (record->status == GB_STATUS_SKIPPED && status == GRIDBATCH_OK) {
             (void)gb_fail_cancelled(&batch->error);
@@ -171,7 +191,7 @@ const char *gridbatch_case_name(const gridbatch_case *result) {
 }
 
 gridbatch_status gridbatch_case_status(const gridbatch_case *result) {
-    return gb_public_status(record_of(result)->status);
+    return public_status(record_of(result)->status);
 }
 
 const char *gridbatch_case_message(const gridbatch_case *result) {

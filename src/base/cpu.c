@@ -1,6 +1,5 @@
 #include "base/cpu.h"
 
-#include "base/cgroup.h"
 #include "base/numbers.h"
 #include "base/system_file.h"
 

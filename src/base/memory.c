@@ -1,6 +1,5 @@
 #include "base/memory.h"
 
-#include "base/cgroup.h"
 #include "base/system_file.h"
 
 #include <limits.h>

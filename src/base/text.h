@@ -23,3 +23,7 @@ bool gb_is_printable(uint32_t code);
 /* Appends `text` as valid UTF-8 that cannot steer a terminal: control characters, marks that
  * reorder text and stray bytes are spelled \n, \x1b, \u202e. Doing it twice changes nothing. */
 bool gb_append_printable(gb_buffer *buffer, const char *text, size_t size);
+
+/* Like strcmp, but numbers go by their value and a folder's files stay together. Only equal
+ * strings are equal. */
+int gb_natural_order(const char *left, const char *right);

@@ -1,6 +1,5 @@
 #include "judge/program.h"
 
-#include "base/order.h"
 #include "base/text.h"
 #include "judge/helper_source.h"
 #include "judge/languages.h"

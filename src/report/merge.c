@@ -1,7 +1,7 @@
 #include "report/merge.h"
 
 #include "base/numbers.h"
-#include "base/order.h"
+#include "base/text.h"
 #include "result/outcome.h"
 
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 #include "result/verdict_table.h"
 
-#include "base/order.h"
+#include "base/text.h"
 
 #include <stdlib.h>
 #include <string.h>

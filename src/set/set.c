@@ -2,8 +2,8 @@
  * files. */
 #include "set/set.h"
 
-#include "base/order.h"
 #include "base/split.h"
+#include "base/text.h"
 #include "set/files/listing.h"
 #include "set/peek.h"
 #include "set/state.h"

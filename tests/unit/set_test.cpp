@@ -1,7 +1,7 @@
 extern "C" {
 #include "base/directory.h"
-#include "base/order.h"
 #include "base/split.h"
+#include "base/text.h"
 #include "set/files/pair_rule.h"
 #include "set/set.h"
 }

@@ -1,7 +1,6 @@
 #include "report/study/changes.h"
 
 #include "base/numbers.h"
-#include "base/order.h"
 #include "base/text.h"
 #include "result/outcome.h"
 

@@ -2,7 +2,7 @@
 #include "report/study/history.h"
 
 #include "base/numbers.h"
-#include "base/order.h"
+#include "base/text.h"
 #include "report/figures.h"
 #include "result/outcome.h"
 

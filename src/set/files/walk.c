@@ -1,6 +1,5 @@
 #include "set/files/walk.h"
 
-#include "base/order.h"
 #include "base/split.h"
 #include "base/text.h"
 #include "ledger/list.h"
