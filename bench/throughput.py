@@ -45,7 +45,7 @@ def scaling_section(bench: Bench) -> None:
 
 def plugin_section(bench: Bench) -> None:
     table("Plug-ins", "work", *bench.by_threads(), "peak MB, 1 thread")
-    cases = bench.cases(land(30), 100)
+    cases = bench.cases(land(30), 50)
     for path in cases.inputs:
         path.write_bytes(path.read_bytes().replace(b"\n", b" 1\n", 1))
     program = str(race.BUILD / "bench" / "life_program")
@@ -97,7 +97,7 @@ def read_info() -> dict[str, str]:
 def main() -> None:
     parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
     parser.add_argument("sections", nargs="*", help=f"of {', '.join(SECTIONS)} (default: {', '.join(PAGE)})")
-    parser.add_argument("--rounds", type=int, default=7)
+    parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--directory", default="/dev/shm", help="memory-backed, with 3 GB free")
     parser.add_argument("--disk", type=Path, default=race.BUILD, help="a directory on a disk")
     parser.add_argument("--baseline", metavar="PROGRAM", default="", help="another build of gridbatch, to race too")
