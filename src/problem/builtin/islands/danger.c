@@ -60,6 +60,31 @@ static inline size_t paint(const gb_survey *survey, const gb_pieces *pieces, gb_
     return painted;
 }
 
+/* Looks for each first piece's column, which beats passes over the band if they are few. */
+static inline bool condemn_one_by_one(const gb_survey *survey, gb_band band) {
+    const gb_pieces *land = &survey->land;
+    const uint64_t *inner = gb_survey_row(survey, INNER), *starts = gb_starts(land, band);
+    const uint32_t *ranks = land->ranks + band.at;
+    size_t count = gb_piece_count(land, band), word = 0;
+    bool any = false;
+    for (size_t at = 0; at < count; at += 64) {
+        uint64_t past_end = count - at < 64 ? UINT64_MAX << (count - at) : 0;
+        for (uint64_t todo = ~(survey->bits[at / 64] | past_end); todo; todo &= todo - 1) {
+            size_t piece = gb_first_piece(land, band) + at + (size_t)__builtin_ctzll(todo);
+            while (ranks[word + 1] < piece)
+                word++;
+            uint64_t rest = starts[word];
+            for (size_t earlier = ranks[word] + 1; earlier < piece; earlier++)
+                rest &= rest - 1;
+            if (rest & -rest & gb_left_of(inner + word)) {
+                gb_parents(land)[piece] = 0;
+                any = true;
+            }
+        }
+    }
+    return any;
+}
+
 /* Condemns the islands whose first piece starts beside inner sea. Returns whether there are any. */
 static inline bool condemn_islands(const gb_survey *survey, gb_band band) {
     const gb_kernels *kernels = survey->kernels;
@@ -67,8 +92,9 @@ static inline bool condemn_islands(const gb_survey *survey, gb_band band) {
     uint32_t first = gb_first_piece(land, band), *parents = gb_parents(land);
     size_t count = gb_piece_count(land, band);
     kernels->differ_from_ramp(parents + first, count, first, 1, survey->bits);
-    if (kernels->count(survey->bits, count / 64 + 1) == count)
-        return false;
+    size_t islands = count - kernels->count(survey->bits, count / 64 + 1);
+    if (islands <= band.words / 16)
+        return condemn_one_by_one(survey, band);
 
     const uint64_t *inner = gb_survey_row(survey, INNER), *starts = gb_starts(land, band);
     uint64_t *restrict marks = gb_survey_row(survey, MARKS);
