@@ -98,4 +98,5 @@ def forms_section(bench: Bench) -> None:
     cases = bench.cases(land(60), 20000, "20x20")
     tiny = race.gridbatch(cases, 1)
     duel(("20,000 islands of 20×20", "the floor"), tiny, race.floor(cases, 1))
-    print(f"\nThe 20,000 cases take {milliseconds(tiny.seconds)} ms each, and {max(tiny.figure('peak')) / MEGABYTE:.0f} MB in all.")
+    peak = max(tiny.figure("peak")) / MEGABYTE
+    print(f"\nThe 20,000 cases take {milliseconds(tiny.seconds)} ms each, and {peak:.0f} MB in all.")
