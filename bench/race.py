@@ -31,8 +31,9 @@ def content(path: Path) -> bytes:
 def keep_free_memory_warm(megabytes: int) -> mmap.mmap:
     """A virtual machine may hand large free blocks back to its host, and whoever touches them next
     pays up to three times the floor for it. While the result lives, that much free memory stays in
-    small blocks, which the kernel uses first and never hands back."""
-    block = 64 * mmap.PAGESIZE
+    blocks below 2 MB, which the kernel uses first and never hands back. They must still hold the page
+    cache's large pages, or only the contenders that write little at a time would gain."""
+    block = 512 * mmap.PAGESIZE
     pool = mmap.mmap(-1, megabytes << 20, mmap.MAP_SHARED | mmap.MAP_POPULATE)
     for start in range(0, len(pool), block):
         pool.madvise(mmap.MADV_REMOVE, start, block - mmap.PAGESIZE)
