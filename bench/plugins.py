@@ -65,7 +65,7 @@ def integers(bench: Bench, least: int, most: int) -> None:
     text = "".join(" ".join(map(str, values)) + "\n" for values in rows) * 10
     for case in cases.inputs:
         case.write_text(f"{SIDE} {SIDE}\n{text}")
-        cases.answer(case).write_text(f"{10 * sum(map(sum, rows))}\n")
+        cases.answer(case).write_text(f"{10 * sum(sum(values) for values in rows)}\n")
     first = cases.inputs[0]
     ours = plugin(cases, "sum")
     theirs = race.under_xargs(cases, 1, [str(BUILT / "scanf_sum")], [(first, cases.output(first))], ".out")

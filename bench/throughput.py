@@ -9,6 +9,7 @@ from pathlib import Path
 import race
 from archives import archives_section, start_section
 from everyday import everyday_section, memory_section
+from plugins import interface_section
 from race import CaseSet, milliseconds, ratio
 from solving import copy_section, forms_section, large_section, peers_section
 from stress import stress_section
@@ -75,6 +76,7 @@ PAGE = {
     "large": large_section,
     "forms": forms_section,
     "plugin": plugin_section,
+    "interface": interface_section,
     "start": start_section,
     "archives": archives_section,
 }

@@ -2,10 +2,15 @@
  * in the cache, and the distances are only written. No branch depends on a cell. */
 #include "grid/regions.h"
 
+#include "base/numbers.h"
 #include "grid/integer_grid.h"
 #include "kernels/tiered.h"
 
 #include <string.h>
+
+enum {
+    AHEAD = 24
+};
 
 /* Cells are counted from `margin` before the grid's first, so that the frame has bits too. */
 typedef struct flood {
@@ -20,12 +25,20 @@ static inline uint32_t *list_of(const gb_buffer *level) {
     return (uint32_t *)(void *)level->data;
 }
 
-/* Closes the cell, and adds it to the list if it was open. */
-static inline uint32_t *visit(uint64_t *open, uint32_t cell, uint32_t *end) {
-    uint64_t word = open[cell / 64];
-    open[cell / 64] = word & ~(UINT64_C(1) << cell % 64);
-    *end = cell;
-    return end + (word >> cell % 64 & 1);
+/* Closes four cells, and adds those that were open to the list. The list comes last, for a load may
+ * have to wait until the places of all earlier stores are known. */
+static inline uint32_t *visit(uint64_t *open, const uint32_t cells[4], uint32_t *end) {
+    uint64_t was_open[4];
+    for (int i = 0; i < 4; i++) {
+        uint64_t word = open[cells[i] / 64];
+        open[cells[i] / 64] = word & ~(UINT64_C(1) << cells[i] % 64);
+        was_open[i] = word >> cells[i] % 64 & 1;
+    }
+    for (int i = 0; i < 4; i++) {
+        *end = cells[i];
+        end += was_open[i];
+    }
+    return end;
 }
 
 static inline bool spread(const flood *self, bool corners) {
@@ -41,17 +54,13 @@ static inline bool spread(const flood *self, bool corners) {
         uint32_t *end = list_of(next);
         for (size_t i = 0; i < count; i++) {
             uint32_t cell = cells[i];
+            /* A level runs across the rows, so each distance is written to another cache line. */
+            __builtin_prefetch(steps + cells[GB_MIN(i + AHEAD, count - 1)] - margin, 1);
             steps[cell - margin] = distance;
-            end = visit(open, cell - stride, end);
-            end = visit(open, cell - 1, end);
-            end = visit(open, cell + stride, end);
-            end = visit(open, cell + 1, end);
-            if (corners) {
-                end = visit(open, cell - stride - 1, end);
-                end = visit(open, cell + stride - 1, end);
-                end = visit(open, cell - stride + 1, end);
-                end = visit(open, cell + stride + 1, end);
-            }
+            uint32_t up = cell - stride, down = cell + stride;
+            end = visit(open, (uint32_t[]){up, cell - 1, down, cell + 1}, end);
+            if (corners)
+                end = visit(open, (uint32_t[]){up - 1, down - 1, up + 1, down + 1}, end);
         }
         count = (size_t)(end - list_of(next));
     }

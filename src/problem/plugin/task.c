@@ -62,7 +62,7 @@ static gridbatch_status call(gridbatch_task *task, gb_purpose_of_call purpose, c
     if (functions->reads_input && purpose != GB_CALLED_FOR_FIRST_READ) {
         gb_text_begin(&task->reader, &task->bytes, task->start, task->kernels, task->problem->name,
                       &task->cause);
-        task->reader.may_spoil = task->instance.origin && !functions->check;
+        task->reader.may_spoil = task->instance.origin && !task->instance.many_answers;
     }
     if (setjmp(task->way_out))
         return GRIDBATCH_ERROR;
