@@ -3,6 +3,7 @@
 import ctypes
 import json
 import os
+import shutil
 import subprocess
 import tempfile
 import unittest
@@ -49,6 +50,11 @@ class Scenario(unittest.TestCase):
         scratch = tempfile.TemporaryDirectory(prefix="gridbatch-test-")
         self.addCleanup(scratch.cleanup)
         self.dir = Path(scratch.name)
+
+    def need(self, tool):
+        if not shutil.which(tool):
+            self.assertNotEqual(os.environ.get("CI"), "true", f"CI must install {tool}")
+            self.skipTest(f"{tool} is not installed")
 
     def write(self, name, content):
         path = self.dir / name

@@ -1,7 +1,6 @@
 """What the scenarios about other people's programs share."""
 
 import os
-import shutil
 
 from harness import PROGRAMS, Scenario
 
@@ -32,8 +31,3 @@ class Judging(Scenario):
     def assert_verdict(self, case, status, message=""):
         self.assertEqual(case["status"], status, case)
         self.assertIn(message, case["message"])
-
-    def need(self, tool):
-        if not shutil.which(tool):
-            self.assertNotEqual(os.environ.get("CI"), "true", f"CI must install {tool}")
-            self.skipTest(f"{tool} is not installed")

@@ -1,7 +1,6 @@
 """Programs are run, compared and reported as on their own judges."""
 
 import gzip
-import shutil
 import unittest
 
 from harness import SANITIZED, Scenario, main
@@ -132,8 +131,9 @@ class Fairness(Scenario):
         self.write("all/old.cpp", 'extern "C" int puts(const char *); int main() { int concept = puts("5"); }')
         self.assertEqual(self.rows(), {"new.cpp": "ok", "old.cpp": "ok"})
 
-    @unittest.skipIf(SANITIZED or not shutil.which("javac"), "needs Java, and is the same in every build")
+    @unittest.skipIf(SANITIZED, "slow, and the same in every build")
     def test_java(self):
+        self.need("javac")
         def source(name, body):
             self.write(f"all/{name}.java", f"""public class {name} {{
                 static Object litter;

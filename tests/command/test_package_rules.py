@@ -193,8 +193,9 @@ class Programs(Package):
         self.submit("submissions.yaml", "accepted: {entrypoint: gone.sh}")
         self.refused("gone.sh")
 
-    @unittest.skipIf(SANITIZED or not shutil.which("javac"), "needs Java, and is the same in every build")
+    @unittest.skipIf(SANITIZED, "slow, and the same in every build")
     def test_a_java_entry_point_is_a_class(self):
+        self.need("javac")
         program = "package sol; public class %s { public static void main(String[] a) throws Exception { %s } }"
         self.submit("accepted/j/Main.java", program % ("Main", ""))
         self.submit("accepted/j/Go.java", program % ("Go", "System.in.transferTo(System.out);"))

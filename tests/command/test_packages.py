@@ -110,8 +110,9 @@ class Kattis(Packages):
         self.write("p/submissions/accepted/two/tool", "#!/bin/sh").chmod(0o755)
         self.judge()
 
-    @unittest.skipIf(SANITIZED or not shutil.which("javac"), "needs Java, and is the same in every build")
+    @unittest.skipIf(SANITIZED, "slow, and the same in every build")
     def test_a_java_folder_with_a_package_name(self):
+        self.need("javac")
         self.write("p/submissions/accepted/j/Aid.java", "package sol; class Aid { static java.io.InputStream in = System.in; }")
         self.write("p/submissions/accepted/j/Go.java", """package sol; public class Go {
             public static void main(String[] a) throws Exception { Aid.in.transferTo(System.out); } }""")

@@ -84,6 +84,7 @@ class Files(Confined):
                     "os.chmod('d/f', 0o500); assert os.stat('d/f').st_mode & 0o777 == 0o500",
                     "os.utime('d/f', (5, 7)); shutil.copy2('d/f', 'g'); assert os.stat('g').st_mtime == 7",
                     "shutil.rmtree('d')", "import tempfile; tempfile.TemporaryFile().write(b'x')",
+                    "os.write(os.open('/tmp', os.O_TMPFILE | os.O_RDWR | os.O_EXCL), b'as tmpfile does')",
                     "open('/dev/null', 'w').write('x'); open('/dev/urandom', 'rb').read(1); open('/dev/stdin')",
                     "open(os.environ['OUTPUT_PATH'], 'w'); open(__file__).read()",
                     "resource.setrlimit(resource.RLIMIT_CORE, (0, 0)); os.sched_setaffinity(os.getpid(), os.sched_getaffinity(0))",

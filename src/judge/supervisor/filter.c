@@ -106,7 +106,7 @@ static const rule rules[] = {
     {SYS_msgget, .action = REFUSE},
     {SYS_msgctl, .action = REFUSE},
 
-    /* As the C library makes semaphores and shared memory in /dev/shm. */
+    /* As the C library makes semaphores and shared memory in /dev/shm, and tmpfile's in /tmp. */
     {SYS_openat, PROXY, IF_HAS(2, O_EXCL)},
     {SYS_openat, PROXY, IF_HAS(2, O_NOFOLLOW)},
     {SYS_linkat, .action = PROXY},

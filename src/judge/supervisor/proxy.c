@@ -129,11 +129,18 @@ static bool peek_shared_name(const call *made, uint64_t address, char own[PATH_M
            snprintf(own, PATH_MAX, "%s/.shm-%s", land->directory, path + strlen(shared)) < PATH_MAX;
 }
 
+/* So does the nameless file of tmpfile, which ignores TMPDIR. */
+static bool peek_nameless(const call *made, uint64_t address, char own[PATH_MAX]) {
+    return peek_path(made, address, own) && strcmp(own, P_tmpdir) == 0 &&
+           snprintf(own, PATH_MAX, "%s", land->directory) < PATH_MAX;
+}
+
 static int open_shared(const call *made, uint64_t address, int flags) {
     char path[PATH_MAX];
-    if (!peek_shared_name(made, address, path))
+    bool is_nameless = (flags & O_TMPFILE) == O_TMPFILE;
+    if (!(is_nameless ? peek_nameless : peek_shared_name)(made, address, path))
         return GO_ON;
-    int kept = flags & (O_CREAT | O_EXCL | O_TRUNC);
+    int kept = flags & (O_CREAT | O_EXCL | O_TRUNC | O_TMPFILE);
     int fd = outcome(open(path, kept | O_RDWR | O_NOFOLLOW | O_CLOEXEC, 0600));
     if (fd < 0)
         return fd;

@@ -23,6 +23,7 @@ function describeRun() {
     run.parts && `merged from ${counted(run.parts.length, run.parts[0].shard ? "shard" : "run")}`,
     run.repeat && `medians of ${counted(run.repeat, "timing")}`,
     describeChecks(),
+    run.checked?.sandbox && `sandbox: ${run.checked.sandbox}`,
     run.machine.host, cpu, counted(threads, "thread"), `${kernel} kernel`, gzip, `gridbatch ${run.version}`));
 }
 
