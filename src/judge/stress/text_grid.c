@@ -1,4 +1,4 @@
-#include "judge/stress/text_grid.h"
+#include "judge/stress/shrink.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

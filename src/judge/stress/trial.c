@@ -1,4 +1,4 @@
-#include "judge/stress/trial.h"
+#include "judge/stress/stress.h"
 
 #include "base/numbers.h"
 #include "io/contents.h"
