@@ -1,7 +1,6 @@
 #include "judge/program_jobs.h"
 
 #include "judge/ending.h"
-#include "judge/timeout_retry.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -142,7 +141,7 @@ bool gb_run_programs(const gb_program_plan *plan, gb_driver *driver, gb_error *e
         if (!(state.found = calloc(plan->solutions->count, sizeof *state.found)))
             return gb_fail_memory(error);
     }
-    gb_timeout_retry_init(&state.retry, loop.fail_fast);
+    state.retry = (gb_timeout_retry){GB_TIMEOUT_RETRY, .fail_fast = loop.fail_fast};
     gb_job job = gb_pipeline_job(&pipeline);
     job.context = &state;
     job.open_worker = open_worker;
@@ -152,6 +151,6 @@ bool gb_run_programs(const gb_program_plan *plan, gb_driver *driver, gb_error *e
     job.memory_per_weight += 2; /* a program's input and output are held in memory too */
     bool ran = gb_loop_run(&job, &loop, run, error);
     free(state.found);
-    gb_timeout_retry_destroy(&state.retry);
+    pthread_rwlock_destroy(&state.retry.gate);
     return ran;
 }

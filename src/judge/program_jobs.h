@@ -3,6 +3,9 @@
 
 #include "batch/driver.h"
 #include "judge/checker.h"
+#include "result/record.h"
+
+#include <pthread.h>
 
 /* What a package says of one case. */
 typedef struct gb_case_rules {
@@ -42,3 +45,20 @@ void gb_program_worker_free(void *worker);
 /* True if the program kept its limits and exited with 0. gb_runner_output is then its answer. */
 bool gb_run_program(gb_runner *runner, const gb_program *program, const gb_limits *limits,
                     gb_record *record);
+
+/* Cases that are at work at once slow each other down, so a timeout among them counts
+ * only after it has happened again with the others held back. */
+
+typedef struct gb_timeout_retry {
+    pthread_rwlock_t gate;
+    uint64_t arrivals, present; /* atomic */
+    bool fail_fast, timeout_confirmed;
+} gb_timeout_retry;
+
+/* Whoever waits to be alone must not be overtaken for ever. */
+#define GB_TIMEOUT_RETRY .gate = PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP
+
+/* Makes the attempt, and after a timeout in company makes it again alone. */
+void gb_timeout_retry_attempt(gb_timeout_retry *retry,
+                              void (*attempt)(void *context, gb_record *record), void *context,
+                              gb_record *record);

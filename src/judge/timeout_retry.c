@@ -1,16 +1,6 @@
-#include "judge/timeout_retry.h"
+#include "judge/program_jobs.h"
 
 #include "base/clock.h"
-
-void gb_timeout_retry_init(gb_timeout_retry *retry, bool fail_fast) {
-    /* Whoever waits to be alone must not be overtaken for ever. */
-    *retry = (gb_timeout_retry){.gate = PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP,
-                                .fail_fast = fail_fast};
-}
-
-void gb_timeout_retry_destroy(gb_timeout_retry *retry) {
-    pthread_rwlock_destroy(&retry->gate);
-}
 
 void gb_timeout_retry_attempt(gb_timeout_retry *retry,
                               void (*attempt)(void *context, gb_record *record), void *context,

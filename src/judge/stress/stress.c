@@ -3,9 +3,9 @@
 #include "base/clock.h"
 #include "base/numbers.h"
 #include "batch/threads.h"
+#include "judge/program_jobs.h"
 #include "judge/stress/samples.h"
 #include "judge/stress/shrink.h"
-#include "judge/timeout_retry.h"
 #include "problem/builtin/plane_case.h"
 
 #include <stdio.h>
@@ -201,12 +201,15 @@ static void choose_failure(crew *self, gb_trial *found) {
 
 /* `found` is empty before, and stays so if none of at most `count` inputs fails. */
 static bool search_run(search_state *search, uint64_t count, gb_trial *found, gb_error *error) {
-    crew self = {search, .lock = PTHREAD_MUTEX_INITIALIZER, .last = count - 1, .error = error};
+    crew self = {.search = search,
+                 .retry = {GB_TIMEOUT_RETRY},
+                 .lock = PTHREAD_MUTEX_INITIALIZER,
+                 .last = count - 1,
+                 .error = error};
     uint64_t earlier_runs = search->runs;
-    gb_timeout_retry_init(&self.retry, false);
     gb_run_threads(gb_threads_within_limits(search->plan->threads, 0, GB_FILES_OF_A_RUNNER),
                    take_turns, &self);
-    gb_timeout_retry_destroy(&self.retry);
+    pthread_rwlock_destroy(&self.retry.gate);
     pthread_mutex_destroy(&self.lock);
     /* Another thread may have finished a later input first. */
     search->runs = earlier_runs + GB_MIN(search->runs - earlier_runs, self.last + 1);
