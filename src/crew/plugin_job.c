@@ -1,5 +1,3 @@
-#include "crew/plugin_job.h"
-
 #include "crew/crew.h"
 
 typedef struct job_state {

@@ -1,4 +1,4 @@
-#include "judge/build.h"
+#include "judge/program.h"
 
 #include "base/digest.h"
 #include "base/directory.h"
@@ -9,7 +9,6 @@
 #include "judge/ending.h"
 #include "judge/languages.h"
 #include "judge/reach.h"
-#include "judge/shortage.h"
 #include "judge/words.h"
 
 #include <assert.h>

@@ -25,3 +25,13 @@ bool gb_ending_said(const gb_ending *ending, const char *text);
 /* The last lines of its standard error, before them the name of an exception, and after them the
  * hint if they show a refusal. */
 gb_phrase gb_ending_last_words(const gb_ending *ending);
+
+/* Our own trouble is never a verdict. These tell a failure for want of disk space, memory,
+ * descriptors or processes from one that is the program's fault. Each returns what the machine
+ * lacked, as a phrase, or NULL. */
+
+/* For a compiler that failed. It names such causes itself, but it also quotes the source. */
+const char *gb_compiler_shortage(const char *said, const char *source);
+
+/* For any program. It can print what it likes, so the machine must really have been short. */
+const char *gb_program_shortage(const gb_ending *ending, const gb_limits *limits);

@@ -1,9 +1,8 @@
-#include "judge/helper_source.h"
+#include "judge/languages.h"
 
 #include "base/numbers.h"
 #include "base/text.h"
 #include "io/contents.h"
-#include "judge/languages.h"
 
 #include <ctype.h>
 #include <dirent.h>

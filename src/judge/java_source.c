@@ -1,4 +1,4 @@
-#include "judge/java_source.h"
+#include "judge/languages.h"
 
 #include <ctype.h>
 #include <stdbool.h>

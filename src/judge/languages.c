@@ -4,7 +4,6 @@
 #include "base/text.h"
 #include "io/contents.h"
 #include "io/output_file.h"
-#include "judge/java_source.h"
 #include "judge/words.h"
 
 #include <inttypes.h>

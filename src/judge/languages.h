@@ -3,6 +3,8 @@
 
 #include "base/buffer.h"
 
+#include <stdbool.h>
+
 /* One source on its way to a program. The commands are words: see words.h. */
 typedef struct gb_build {
     const char *path;         /* of the source, safe as an operand */
@@ -39,3 +41,30 @@ extern const gb_language gb_pypy;
 const gb_language *gb_language_of(const char *path);
 /* With its dot, or "". It is ".py2" for a Python source whose first line asks for Python 2. */
 const char *gb_extension_of(const char *path);
+
+/* Telling a solution's own modules from solutions. */
+
+/* Whether a file with this text may be a whole solution. In doubt it may. */
+bool gb_may_answer(const char *path, const char *text);
+/* Whether a source of its language in the same folder uses this one. */
+bool gb_is_used_beside(const char *path);
+/* Whether it also has no way to answer by itself. In doubt it is none, so that no submission
+ * vanishes. */
+bool gb_is_helper(const char *path);
+/* Whether a source is not empty, and has a `main` if its language needs one. */
+bool gb_may_start(const char *path);
+
+/* The names that it takes to build and run a Java source, whatever its file is called. */
+
+enum {
+    GB_JAVA_NAME_MAX = 512
+};
+
+typedef struct gb_java_names {
+    char file[GB_JAVA_NAME_MAX];       /* its public class, without ".java" */
+    char main_class[GB_JAVA_NAME_MAX]; /* as `java` takes it: "contest.Outer$Inner" */
+} gb_java_names;
+
+/* What is not found is "Main". Of several classes with a main method, the public one wins, then
+ * Main, then the first. */
+void gb_java_find_names(const char *source, gb_java_names *names);

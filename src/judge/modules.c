@@ -9,7 +9,6 @@
 #include "base/numbers.h"
 #include "base/text.h"
 #include "io/contents.h"
-#include "judge/helper_source.h"
 #include "judge/languages.h"
 #include "judge/words.h"
 

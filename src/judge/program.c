@@ -1,7 +1,6 @@
 #include "judge/program.h"
 
 #include "base/text.h"
-#include "judge/helper_source.h"
 #include "judge/languages.h"
 #include "judge/words.h"
 

@@ -1,7 +1,6 @@
-#include "judge/shortage.h"
+#include "judge/ending.h"
 
 #include "base/numbers.h"
-#include "judge/ending.h"
 
 #include <signal.h>
 #include <string.h>

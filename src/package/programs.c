@@ -6,7 +6,6 @@
 #include "base/text.h"
 #include "io/contents.h"
 #include "io/output_file.h"
-#include "judge/helper_source.h"
 #include "judge/languages.h"
 #include "judge/words.h"
 

@@ -3,7 +3,7 @@
 #include "package/parts.h"
 
 #include "base/numbers.h"
-#include "judge/build.h"
+#include "judge/program.h"
 #include "result/outcome.h"
 
 #include <math.h>

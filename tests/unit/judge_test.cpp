@@ -1,7 +1,7 @@
 // Comparing texts, reading Java sources, and the search and shrinking behind `stress`.
 extern "C" {
 #include "compare/texts.h"
-#include "judge/java_source.h"
+#include "judge/languages.h"
 #include "judge/stress/samples.h"
 #include "judge/stress/shrink.h"
 #include "problem/builtin/table.h"

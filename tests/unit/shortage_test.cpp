@@ -1,6 +1,6 @@
 // Telling the machine's trouble from a program's fault.
 extern "C" {
-#include "judge/shortage.h"
+#include "judge/ending.h"
 }
 
 #include <gtest/gtest.h>

@@ -1,7 +1,7 @@
 #include "solutions.h"
 
 #include "base/numbers.h"
-#include "judge/build.h"
+#include "judge/program.h"
 #include "signals.h"
 #include "terminal/print.h"
 #include "usage/parse.h"

@@ -1,6 +1,6 @@
 /* `run`, `verify` and `judge`, which are settings of one pipeline. */
-#include "crew/plugin_job.h"
-#include "judge/build.h"
+#include "crew/crew.h"
+#include "judge/program.h"
 #include "judge/program_jobs.h"
 #include "judge/reach.h"
 #include "judge_package.h"

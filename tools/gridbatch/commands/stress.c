@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "commands/commands.h"
 #include "io/contents.h"
-#include "judge/build.h"
+#include "judge/program.h"
 #include "output/case_pair.h"
 #include "plugin.h"
 #include "problem/builtin/table.h"
