@@ -57,13 +57,10 @@ static bool choose_shard(cli_session *session, gb_error *error) {
     return false;
 }
 
-static bool open_session(cli_session *session, gb_error *error) {
-    const cli_arguments *arguments = session->arguments;
+gb_driver cli_driver_of(const cli_arguments *arguments) {
     const char *directory = arguments->output ? arguments->output : "gridbatch-out";
     bool writes = arguments->command == CLI_RUN;
-    bool by_program = cli_answers_by_program(arguments);
-    gb_driver *driver = &session->driver;
-    *driver = (gb_driver){
+    return (gb_driver){
         .command = cli_commands[arguments->command].name,
         .label = arguments->label,
         .cases = {.paths = arguments->operands,
@@ -79,16 +76,22 @@ static bool open_session(cli_session *session, gb_error *error) {
                     .resume = arguments->resume,
                     .force = arguments->force,
                     .sync = arguments->sync,
-                    .by_program = by_program},
+                    .by_program = cli_answers_by_program(arguments)},
         .loop = {.threads = (unsigned)arguments->jobs,
                  .repeat = (unsigned)arguments->repeat,
                  .memory_budget = arguments->memory_budget << 20,
                  .fail_fast = arguments->fail_fast,
-                 .cancel = cli_catch_interrupts(),
-                 .progress_context = &session->progress},
+                 .cancel = cli_catch_interrupts()},
         .pipeline = {.verify = arguments->verify || arguments->command == CLI_VERIFY ||
                                arguments->command == CLI_JUDGE,
                      .outputs = arguments->outputs}};
+}
+
+static bool open_session(cli_session *session, gb_error *error) {
+    const cli_arguments *arguments = session->arguments;
+    gb_driver *driver = &session->driver;
+    *driver = cli_driver_of(arguments);
+    driver->loop.progress_context = &session->progress;
     if ((arguments->problem && !gb_builtin_find(arguments->problem, &session->statement, error)) ||
         !cli_add_reports(arguments, &driver->run, NULL, &driver->reports, error) ||
         !protect_programs(session, error) || !choose_shard(session, error) ||

@@ -21,6 +21,8 @@ static inline bool cli_answers_by_program(const cli_arguments *arguments) {
            arguments->program.count;
 }
 
+/* With the settings of the command line, and no problem yet. Interrupts are caught from now on. */
+gb_driver cli_driver_of(const cli_arguments *arguments);
 /* Opens the driver, has `work` fill its records, and finishes. Returns the exit status. The command
  * has checked its own options before, since a mistyped one must touch nothing. */
 int cli_run_session(const cli_arguments *arguments,
