@@ -7,13 +7,13 @@
 
 static const struct {
     const char *ending;
-    gb_content (*of_run)(const gb_run *run);
+    bool (*write)(gb_sink *sink, const void *run, gb_error *error);
 } formats[] = {
-    [GB_REPORT_JSON] = {.ending = ".json", .of_run = gb_json_report},
-    [GB_REPORT_CSV] = {.ending = ".csv", .of_run = gb_csv_report},
-    [GB_REPORT_JUNIT] = {.ending = ".xml", .of_run = gb_junit_report},
-    [GB_REPORT_HTML] = {.ending = ".html", .of_run = gb_html_report},
-    [GB_REPORT_MARKDOWN] = {.ending = ".md", .of_run = gb_markdown_report},
+    [GB_REPORT_JSON] = {.ending = ".json"},
+    [GB_REPORT_CSV] = {.ending = ".csv", .write = gb_write_csv_report},
+    [GB_REPORT_JUNIT] = {.ending = ".xml", .write = gb_write_junit_report},
+    [GB_REPORT_HTML] = {.ending = ".html", .write = gb_write_html_report},
+    [GB_REPORT_MARKDOWN] = {.ending = ".md", .write = gb_write_markdown_report},
 };
 
 static bool has_lead(const char *name, gb_report_format format) {
@@ -45,5 +45,6 @@ bool gb_report_format_of(const char *name, gb_report_format *format, gb_error *e
 }
 
 gb_content gb_run_report(const gb_run *run, gb_report_format format) {
-    return formats[format].of_run(run);
+    return format == GB_REPORT_JSON ? gb_json_report(run)
+                                    : (gb_content){formats[format].write, run};
 }

@@ -55,7 +55,7 @@ static void write_row(gb_sink *sink, const gb_record *record) {
     gb_sink_puts(sink, "]");
 }
 
-static bool write_report(gb_sink *sink, const void *subject, gb_error *error) {
+bool gb_write_html_report(gb_sink *sink, const void *subject, gb_error *error) {
     const gb_run *run = subject;
     gb_statistics statistics;
     if (!gb_run_statistics(run, &statistics, error))
@@ -80,8 +80,4 @@ static bool write_report(gb_sink *sink, const void *subject, gb_error *error) {
     gb_sink_puts(sink, "]}");
     gb_sink_puts(sink, (const char *)gb_page_after);
     return true;
-}
-
-gb_content gb_html_report(const gb_run *run) {
-    return (gb_content){write_report, run};
 }

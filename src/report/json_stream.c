@@ -1,4 +1,4 @@
-#include "report/json_stream.h"
+#include "report/json_fields.h"
 
 #include <errno.h>
 #include <stdio.h>

@@ -192,7 +192,7 @@ static void write_run_test(xml_writer *xml, const run_test *test) {
     gb_sink_puts(xml->sink, "</testcase>\n  </testsuite>\n");
 }
 
-static bool write_report(gb_sink *sink, const void *subject, gb_error *error) {
+bool gb_write_junit_report(gb_sink *sink, const void *subject, gb_error *error) {
     const gb_run *run = subject;
     const gb_record *last = run->record_count ? run->records + run->record_count : run->records;
     xml_writer xml = {.sink = sink, .run = run};
@@ -214,8 +214,4 @@ static bool write_report(gb_sink *sink, const void *subject, gb_error *error) {
     gb_buffer_free(&xml.printable);
     gb_buffer_free(&xml.picture);
     return !failed || gb_fail_memory(error);
-}
-
-gb_content gb_junit_report(const gb_run *run) {
-    return (gb_content){write_report, run};
 }

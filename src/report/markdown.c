@@ -163,7 +163,7 @@ static void add_failures(gb_document *document, const gb_run *run, const char *t
     }
 }
 
-static bool write_run(gb_sink *sink, const void *subject, gb_error *error) {
+bool gb_write_markdown_report(gb_sink *sink, const void *subject, gb_error *error) {
     const gb_run *run = subject;
     gb_statistics statistics;
     gb_standing *standings =
@@ -184,8 +184,4 @@ static bool write_run(gb_sink *sink, const void *subject, gb_error *error) {
     gb_document_free(&document);
     free(standings);
     return written;
-}
-
-gb_content gb_markdown_report(const gb_run *run) {
-    return (gb_content){write_run, run};
 }

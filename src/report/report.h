@@ -7,10 +7,11 @@
 
 /* The JSON report, as a stream of one case to a line. */
 gb_content gb_json_report(const gb_run *run);
-gb_content gb_csv_report(const gb_run *run);
-gb_content gb_junit_report(const gb_run *run);
-gb_content gb_html_report(const gb_run *run);
-gb_content gb_markdown_report(const gb_run *run);
+/* The other formats, as the `write` of a content whose subject is the run. */
+bool gb_write_csv_report(gb_sink *sink, const void *subject, gb_error *error);
+bool gb_write_junit_report(gb_sink *sink, const void *subject, gb_error *error);
+bool gb_write_html_report(gb_sink *sink, const void *subject, gb_error *error);
+bool gb_write_markdown_report(gb_sink *sink, const void *subject, gb_error *error);
 
 typedef enum gb_report_format {
     GB_REPORT_JSON,

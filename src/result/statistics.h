@@ -83,3 +83,20 @@ double gb_standing_margin(const gb_standing *standing, const gb_limits *limits);
 
 /* Whether a reason says that the solution broke its promise. Such a reason starts with its path. */
 bool gb_solution_breaks_promise(const gb_run *run, size_t solution);
+
+/* A run's records as a table of cases by solutions. */
+
+typedef struct gb_verdict_table {
+    size_t case_count, solution_count;
+    const char **names;      /* in natural order */
+    const gb_record **cells; /* case by case */
+} gb_verdict_table;
+
+bool gb_verdict_table_make(gb_verdict_table *table, const gb_run *run, gb_error *error);
+void gb_verdict_table_free(gb_verdict_table *table);
+
+/* NULL where a merged or edited report has no such record. */
+static inline const gb_record *gb_verdict_at(const gb_verdict_table *table, size_t item,
+                                             size_t solution) {
+    return table->cells[item * table->solution_count + solution];
+}

@@ -19,9 +19,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     gb_stored_run stored[2] = {{.path = "first"}, {.path = "second"}};
     gb_run runs[2] = {{0}};
     if (read_and_settle(text, fuzz_piece(text), &stored[0], &runs[0])) {
-        fuzz_write(&sink, gb_csv_report(runs), GB_PLAIN, &written);
-        fuzz_write(&sink, gb_junit_report(runs), GB_PLAIN, &written);
-        fuzz_write(&sink, gb_html_report(runs), GB_PLAIN, &written);
+        fuzz_write(&sink, gb_run_report(runs, GB_REPORT_CSV), GB_PLAIN, &written);
+        fuzz_write(&sink, gb_run_report(runs, GB_REPORT_JUNIT), GB_PLAIN, &written);
+        fuzz_write(&sink, gb_run_report(runs, GB_REPORT_HTML), GB_PLAIN, &written);
         fuzz_write(&sink, gb_json_report(runs), GB_PLAIN, &written);
         /* A sum of stored figures may be too large to be read again. */
         if (read_and_settle((fuzz_bytes){written.data, written.size}, 0, &stored[1], &runs[1]))

@@ -239,7 +239,7 @@ bool gb_history_write_junit(gb_sink *sink, const gb_history *history, gb_error *
     add_gates(&tests, history);
     for (size_t i = 0; i < history->changes.pair_count; i++)
         add_verdict(&tests, &history->changes.pairs[i]);
-    gb_content report = gb_junit_report(&tests);
+    gb_content report = gb_run_report(&tests, GB_REPORT_JUNIT);
     bool written = report.write(sink, report.subject, error);
     gb_run_free(&tests);
     return written;
