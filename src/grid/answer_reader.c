@@ -1,4 +1,4 @@
-#include "grid/answer_reader.h"
+#include "grid/case_reader.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 /* The stream is one dynamic block of literals (RFC 1951, 3.2.7), after a stored block for the line
  * above the rows. */
-#include "grid/plane_gzip.h"
+#include "grid/writer.h"
 
 #include "base/numbers.h"
 #include "io/gzip.h"

@@ -1,7 +1,6 @@
 #include "grid/writer.h"
 
 #include "base/numbers.h"
-#include "grid/plane_gzip.h"
 
 #include <inttypes.h>
 

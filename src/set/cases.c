@@ -1,7 +1,6 @@
 #include "set/state.h"
 
 #include "io/packing.h"
-#include "set/pairing.h"
 #include "set/peek.h"
 
 #include <fcntl.h>

@@ -1,6 +1,6 @@
 #include "set/state.h"
 
-#include "set/files/walk.h"
+#include "set/files/listing.h"
 #include "set/operands.h"
 
 #include <string.h>

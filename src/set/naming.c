@@ -1,6 +1,6 @@
 #include "set/state.h"
 
-#include "set/files/pair_rule.h"
+#include "set/files/layout.h"
 
 #include <string.h>
 

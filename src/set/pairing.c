@@ -1,8 +1,8 @@
-#include "set/pairing.h"
+#include "set/state.h"
 
 #include "base/digest.h"
 #include "base/split.h"
-#include "set/files/pair_rule.h"
+#include "set/files/layout.h"
 #include "set/peek.h"
 
 #include <stdlib.h>

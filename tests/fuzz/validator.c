@@ -2,7 +2,7 @@
  * else, and it can describe whatever it refuses. */
 #include "support.h"
 
-#include "problem/builtin/exact_format.h"
+#include "problem/builtin/violations.h"
 
 static bool is_valid(gb_worker *worker, const gb_statement *statement, fuzz_bytes bytes,
                      bool has_cells, bool cut_short) {

@@ -2,7 +2,7 @@ extern "C" {
 #include "base/directory.h"
 #include "base/split.h"
 #include "base/text.h"
-#include "set/files/pair_rule.h"
+#include "set/files/layout.h"
 #include "set/set.h"
 }
 

@@ -8,8 +8,8 @@
 
 extern "C" {
 #include "base/random.h"
+#include "problem/builtin/builtin.h"
 #include "problem/builtin/generator.h"
-#include "problem/builtin/statement.h"
 #include "problem/builtin/table.h"
 #include "problem/worker.h"
 }

@@ -5,7 +5,7 @@
 #include "compare/texts.h"
 #include "judge/checker.h"
 #include "judge/program.h"
-#include "problem/builtin/statement.h"
+#include "problem/builtin/builtin.h"
 #include "usage/parse.h"
 
 /* The options, else the statement's limits if there is one, else the defaults. */

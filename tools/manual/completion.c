@@ -1,7 +1,7 @@
 #include "writers.h"
 
+#include "problem/builtin/builtin.h"
 #include "problem/builtin/generator.h"
-#include "problem/builtin/statement.h"
 #include "problem/builtin/table.h"
 #include "usage/tables.h"
 

@@ -3,7 +3,6 @@
 
 #include "base/random.h"
 #include "problem/builtin/builtin.h"
-#include "problem/builtin/statement.h"
 
 typedef struct gb_sampler {
     const gb_builtin *problem;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "grid/grid.h"
-#include "problem/builtin/statement.h"
+#include "problem/builtin/builtin.h"
 
 /* The time that shrinking gets, unless the search had more. */
 #define GB_LEAST_SHRINK_NS UINT64_C(30000000000)

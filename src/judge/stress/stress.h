@@ -4,7 +4,6 @@
 #include "base/digest.h"
 #include "judge/program_jobs.h"
 #include "problem/builtin/builtin.h"
-#include "problem/builtin/statement.h"
 
 /* Making one input, and trying the solution on it. */
 

@@ -22,7 +22,6 @@
 #include "judge/supervisor/confine.h"
 #include "judge/supervisor/family.h"
 #include "judge/supervisor/launch.h"
-#include "judge/supervisor/streams.h"
 
 #include <dirent.h>
 #include <errno.h>

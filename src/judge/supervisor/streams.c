@@ -1,4 +1,4 @@
-#include "judge/supervisor/streams.h"
+#include "judge/supervisor/launch.h"
 
 #include "base/numbers.h"
 

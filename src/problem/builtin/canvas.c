@@ -1,4 +1,4 @@
-#include "problem/builtin/canvas.h"
+#include "problem/builtin/generator.h"
 
 void gb_draw_span(gb_plane *cells, uint32_t row, uint32_t first, uint32_t end, uint64_t pattern) {
     uint64_t *words = gb_plane_row(cells, row);

@@ -1,7 +1,7 @@
 #include "problem/builtin/cells.h"
 
 #include "base/numbers.h"
-#include "grid/answer_reader.h"
+#include "grid/case_reader.h"
 
 #include <assert.h>
 #include <inttypes.h>

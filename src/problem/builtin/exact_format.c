@@ -1,6 +1,6 @@
 /* Goes on after each violation as the author most likely meant it, so that one slip gives one
  * message and later ones still get their true places. */
-#include "problem/builtin/exact_format.h"
+#include "problem/builtin/violations.h"
 
 #include "base/numbers.h"
 #include "base/text.h"

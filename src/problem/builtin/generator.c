@@ -1,7 +1,5 @@
 #include "problem/builtin/generator.h"
 
-#include "problem/builtin/canvas.h"
-
 #include <inttypes.h>
 #include <string.h>
 

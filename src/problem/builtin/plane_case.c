@@ -1,7 +1,7 @@
 #include "problem/builtin/plane_case.h"
 
 #include "base/numbers.h"
-#include "grid/answer_reader.h"
+#include "grid/case_reader.h"
 #include "grid/writer.h"
 
 #include <assert.h>

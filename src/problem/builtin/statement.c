@@ -1,4 +1,4 @@
-#include "problem/builtin/statement.h"
+#include "problem/builtin/builtin.h"
 
 static void note_violation(void *allowed, uint32_t row, uint32_t col, const char *cause) {
     (void)row, (void)col, (void)cause;

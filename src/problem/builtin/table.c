@@ -1,8 +1,8 @@
 #include "problem/builtin/table.h"
 
 #include "base/numbers.h"
+#include "problem/builtin/builtin.h"
 #include "problem/builtin/cells.h"
-#include "problem/builtin/statement.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "problem/plugin/byte_cells.h"
+#include "problem/plugin/spans.h"
 
 #include "base/numbers.h"
 #include "grid/scanner.h"

@@ -4,7 +4,7 @@
 #include "compare/texts.h"
 #include "grid/scanner.h"
 #include "io/contents.h"
-#include "problem/plugin/byte_cells.h"
+#include "problem/plugin/spans.h"
 
 #include <string.h>
 

@@ -1,6 +1,9 @@
 /* Cutting a text in memory into lines and words. */
 #pragma once
 
+#include "grid/byte_grid.h"
+#include "problem/problem.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
@@ -42,3 +45,9 @@ static inline char gb_word_as_cell(gb_span word) {
     char last = word.end[-1];
     return (char)(last < '0' || last > '9' ? '?' : *word.start == '-' ? '-' : last);
 }
+
+/* Holding a text against an answer that is a grid of characters, in one pass. */
+
+/* Leaves the input's side of a diff blank. False if no verdict was reached. */
+bool gb_judge_byte_cells(const gb_byte_grid *own, gb_source *source, gb_role role,
+                         gb_verdict *verdict, gb_error *error);

@@ -3,7 +3,6 @@
 #include "base/numbers.h"
 #include "base/text.h"
 #include "set/archive/members.h"
-#include "set/archive/reader.h"
 
 #include <string.h>
 #include <unistd.h>

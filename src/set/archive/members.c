@@ -5,8 +5,8 @@
 #include "base/split.h"
 #include "io/contents.h"
 #include "ledger/list.h"
-#include "set/files/folder_links.h"
 #include "set/files/layout.h"
+#include "set/files/listing.h"
 
 #include <stdlib.h>
 #include <string.h>

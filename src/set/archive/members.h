@@ -1,6 +1,7 @@
 /* An archive's members as a tree of names. Links are followed among the names, never on disk. */
 #pragma once
 
+#include "set/archive/extent.h"
 #include "set/files/listing.h"
 
 typedef struct gb_member {
@@ -23,3 +24,29 @@ bool gb_append_normal_path(gb_buffer *path, const char *more);
  */
 bool gb_list_members(gb_listing *listing, const char *archive, gb_member *members, size_t count,
                      gb_error *error);
+
+/* Reading the headers of one archive's members. Errors do not name the archive. */
+
+typedef struct gb_archive_reader {
+    gb_archive *archive;
+    int fd;
+    gb_listing *listing;
+    gb_member_filter filter;
+    gb_buffer members; /* of gb_member */
+    gb_buffer text;
+    gb_error *error;
+} gb_archive_reader;
+
+typedef struct gb_member_header {
+    const char *name;
+    const char *link; /* where a link leads */
+    bool is_hard_link;
+    mode_t mode;
+    gb_extent extent; /* a regular file's */
+} gb_member_header;
+
+bool gb_read_zip(gb_archive_reader *reader);
+bool gb_read_tar(gb_archive_reader *reader);
+
+bool gb_add_member(gb_archive_reader *reader, const gb_member_header *header);
+bool gb_fail_damaged(gb_error *error, const char *cause);

@@ -1,6 +1,5 @@
 /* libarchive reads the headers. It leaves undone a compression's checksum and the end mark. A
  * member has to be unpacked if the archive is compressed, or if it is sparse. */
-#include "set/archive/reader.h"
 
 #include "base/numbers.h"
 #include "lazy/libarchive.h"

@@ -1,6 +1,6 @@
 /* libzip reads the directory. A handle serves one thread and tells no offsets, but it reads through
  * us: so we see where each member lies, and need the handle no more once they are listed. */
-#include "set/archive/reader.h"
+#include "set/archive/members.h"
 
 #include "base/numbers.h"
 #include "base/text.h"

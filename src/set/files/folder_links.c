@@ -1,4 +1,4 @@
-#include "set/files/folder_links.h"
+#include "set/files/listing.h"
 
 #include "base/numbers.h"
 

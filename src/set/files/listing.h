@@ -2,8 +2,10 @@
 #pragma once
 
 #include "base/arena.h"
+#include "base/error.h"
 #include "io/source.h"
 
+#include <stdint.h>
 #include <sys/stat.h>
 
 typedef enum gb_entry_kind {
@@ -62,3 +64,39 @@ uint64_t gb_file_identity(const struct stat *status);
 
 /* Follows `name` from the directory `parent`. True if it is a folder; else describes the entry. */
 bool gb_entry_examine(gb_entry *entry, int parent, const char *name);
+
+/* Listing directories. A root is empty, for the working directory, or ends in a slash. */
+
+/* Every file below `root`, with one stat each. Links are followed unless they lead to a folder
+ * that holds them. `output_directory`, which may be NULL or not yet exist, has its entries marked.
+ */
+bool gb_walk_tree(gb_listing *listing, const char *root, const char *output_directory,
+                  gb_error *error);
+
+/* The names in one folder, unexamined. A folder that cannot be read has none. */
+bool gb_walk_folder(gb_listing *listing, const char *folder, gb_error *error);
+
+/* Which links to folders a listing follows, on disk and in archives alike.
+ *
+ * If each of n folders links to all the earlier ones, there are 2^n paths through them. A listing
+ * starts by following every link. If the links behind one link bring it to a folder too often, or
+ * go too deep, it starts again, and then follows such a link only to a folder that it has not
+ * listed yet. Either way every folder is listed, and a link that lies behind no other always is. */
+
+enum {
+    GB_MAX_LINK_DEPTH = 40 /* as Linux */
+};
+
+/* All zero is the start. */
+typedef struct gb_folder_links {
+    void *visits;       /* a tsearch tree */
+    unsigned outermost; /* counts the links that lie behind no other */
+    bool sparing, too_many, failed;
+} gb_folder_links;
+
+/* Whether to list the folder, to which `links` links led. Ask depth first, in an order that only
+ * names decide.
+ */
+bool gb_folder_links_admit(gb_folder_links *state, uint64_t folder, unsigned links);
+/* Ends a pass. True if the listing has to be made again. */
+bool gb_folder_links_start_again(gb_folder_links *state);

@@ -1,4 +1,4 @@
-#include "set/files/pair_rule.h"
+#include "set/files/layout.h"
 
 #include <string.h>
 

@@ -1,9 +1,8 @@
-#include "set/files/walk.h"
+#include "set/files/listing.h"
 
 #include "base/split.h"
 #include "base/text.h"
 #include "ledger/list.h"
-#include "set/files/folder_links.h"
 #include "set/files/layout.h"
 
 #include <dirent.h>

@@ -1,8 +1,8 @@
 #include "base/cpu.h"
 #include "commands/commands.h"
 #include "io/gzip.h"
+#include "problem/builtin/builtin.h"
 #include "problem/builtin/generator.h"
-#include "problem/builtin/statement.h"
 #include "problem/builtin/table.h"
 #include "terminal/print.h"
 

@@ -2,7 +2,6 @@
 
 #include "base/numbers.h"
 #include "set/files/layout.h"
-#include "set/files/pair_rule.h"
 #include "set/operands.h"
 
 #include <stdlib.h>

@@ -1,7 +1,6 @@
 /* A set bit is a bomb. From second 3 on the grid repeats every four seconds. */
 #include "kernels/tiered.h"
 #include "problem/builtin/builtin.h"
-#include "problem/builtin/statement.h"
 
 #include <string.h>
 

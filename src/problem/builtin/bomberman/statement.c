@@ -1,4 +1,4 @@
-#include "problem/builtin/statement.h"
+#include "problem/builtin/builtin.h"
 
 #define LIMITS                                                                                     \
     .min_side = 1, .max_side = 200, .min_parameter = 1, .time_limit_ms = 2000,                     \

@@ -1,7 +1,7 @@
 /* The kinds of islands maps. Each may draw on the border, which is then turned to sea. */
 #pragma once
 
-#include "problem/builtin/canvas.h"
+#include "problem/builtin/generator.h"
 
 /* generate_shapes.c */
 void gb_draw_rings(gb_canvas *canvas);

@@ -1,7 +1,7 @@
 /* A set bit is land. In the answer, `low` is the land and `high` the dangerous land. */
 #include "base/numbers.h"
+#include "problem/builtin/builtin.h"
 #include "problem/builtin/islands/pieces.h"
-#include "problem/builtin/statement.h"
 
 #include <string.h>
 

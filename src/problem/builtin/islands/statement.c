@@ -1,4 +1,4 @@
-#include "problem/builtin/statement.h"
+#include "problem/builtin/builtin.h"
 
 static void check_cells(const gb_grid *grid, gb_violation_handler *report, void *context) {
     const gb_plane *map = &grid->cells;

@@ -1,7 +1,6 @@
 /* A set bit is a black cell. The answer's codes are 0 for action 2, 1 for action 3 and 3 for action
  * 1, so gridbatch's own answer needs no high plane. */
 #include "problem/builtin/builtin.h"
-#include "problem/builtin/statement.h"
 
 extern const gb_statement gb_whiten_statements[];
 extern const struct gb_generators gb_whiten_generators;

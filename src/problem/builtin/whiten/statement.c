@@ -1,4 +1,4 @@
-#include "problem/builtin/statement.h"
+#include "problem/builtin/builtin.h"
 
 const gb_statement gb_whiten_statements[] = {
     {.name = "whiten",
