@@ -6,7 +6,7 @@
 #include "judge/program_jobs.h"
 #include "judge/stress/samples.h"
 #include "judge/stress/shrink.h"
-#include "problem/builtin/plane_case.h"
+#include "problem/builtin/table.h"
 
 #include <stdio.h>
 #include <stdlib.h>

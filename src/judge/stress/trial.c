@@ -3,7 +3,7 @@
 #include "base/numbers.h"
 #include "io/contents.h"
 #include "judge/words.h"
-#include "problem/builtin/plane_case.h"
+#include "problem/builtin/table.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

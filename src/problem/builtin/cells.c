@@ -1,4 +1,4 @@
-#include "problem/builtin/cells.h"
+#include "problem/builtin/table.h"
 
 #include "base/numbers.h"
 #include "grid/case_reader.h"

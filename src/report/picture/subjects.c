@@ -2,7 +2,7 @@
 #include "report/picture/picture.h"
 
 #include "base/numbers.h"
-#include "problem/builtin/plane_case.h"
+#include "problem/builtin/table.h"
 #include "problem/plugin/sheets.h"
 
 #include <inttypes.h>

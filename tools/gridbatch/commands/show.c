@@ -3,7 +3,7 @@
 #include "grid/text_reader.h"
 #include "operand.h"
 #include "output/gate.h"
-#include "problem/builtin/cells.h"
+#include "problem/builtin/table.h"
 #include "problem/plugin/sheets.h"
 #include "report/picture/picture.h"
 #include "set/files/layout.h"

@@ -4,7 +4,16 @@
 
 #include <string.h>
 
-extern const gb_statement gb_bomberman_statements[];
+#define LIMITS                                                                                     \
+    .min_side = 1, .max_side = 200, .min_parameter = 1, .time_limit_ms = 2000,                     \
+    .memory_limit_mb = 512
+
+static const gb_statement statements[] = {
+    {.name = "bomberman", LIMITS, .max_parameter = 200},
+    {.name = "bomberman-large", LIMITS, .max_parameter = 1000000000},
+    {.name = NULL},
+};
+
 extern const struct gb_generators gb_bomberman_generators;
 
 /* Bombs wherever `before` has none in the cell or its neighbours. `after` may lie one row above
@@ -56,6 +65,6 @@ const gb_builtin gb_bomberman = {
                .answer_cells = {'.', 'O', '?', '?'}},
     .title = "Bomberman (BOJ 16918, 16919): the bombs after N seconds",
     .solve = solve,
-    .statements = gb_bomberman_statements,
+    .statements = statements,
     .generators = &gb_bomberman_generators,
 };

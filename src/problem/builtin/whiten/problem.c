@@ -2,7 +2,15 @@
  * 1, so gridbatch's own answer needs no high plane. */
 #include "problem/builtin/builtin.h"
 
-extern const gb_statement gb_whiten_statements[];
+static const gb_statement statements[] = {
+    {.name = "whiten",
+     .min_side = 1,
+     .max_side = 2000,
+     .time_limit_ms = 1000,
+     .memory_limit_mb = 512},
+    {.name = NULL},
+};
+
 extern const struct gb_generators gb_whiten_generators;
 
 /* If every cell flips its neighbours, each is flipped once per neighbour. That is four times, less
@@ -53,6 +61,6 @@ const gb_builtin gb_whiten = {
     .check = check,
     .denial = "-1",
     .fault_name = "left black",
-    .statements = gb_whiten_statements,
+    .statements = statements,
     .generators = &gb_whiten_generators,
 };
