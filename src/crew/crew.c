@@ -13,8 +13,10 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <sys/wait.h>
 #include <time.h>
+#include <unistd.h>
 
 enum {
     SHORTEST_TICK_NS = 1000000,
@@ -380,6 +382,14 @@ static void oversee(crew *self) {
     run->crew_memory_bytes = GB_MAX(run->crew_memory_bytes, memory);
 }
 
+/* If members inherited the records, filling them would copy each of their pages. */
+static void advise_on_records(const gb_run *run, int advice) {
+    size_t page = (size_t)sysconf(_SC_PAGESIZE), size = run->record_count * sizeof *run->records;
+    size_t skipped = -(uintptr_t)run->records % page;
+    if (size >= skipped + page)
+        madvise((char *)run->records + skipped, (size - skipped) / page * page, advice);
+}
+
 static bool run_crew(gb_loop *loop, unsigned wanted, gb_error *error) {
     crew self = {.loop = loop, .seat_count = wanted, .usable = wanted, .error = error};
     bool ready =
@@ -389,8 +399,10 @@ static bool run_crew(gb_loop *loop, unsigned wanted, gb_error *error) {
     /* Members inherit this. Where there are several, the other CPUs are taken. */
     int team = omp_get_max_threads();
     omp_set_num_threads(wanted > 1 ? 1 : team);
+    advise_on_records(loop->run, MADV_DONTFORK);
     if (ready)
         oversee(&self);
+    advise_on_records(loop->run, MADV_DOFORK);
     omp_set_num_threads(team);
     gb_unshare_memory(self.board, sizeof *self.board);
     gb_buffer_free(&self.beside_others.items);

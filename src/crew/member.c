@@ -65,11 +65,13 @@ static bool set_is_sound(const gb_loop *loop, gb_desk *desk) {
     return false;
 }
 
-/* The run's records stay untouched, since writing to them would copy their pages. */
+/* A member does not inherit the run's records. */
 static gb_record take_turn(const gb_member_orders *orders, size_t turn, void **worker) {
     const gb_loop *loop = orders->loop;
-    const gb_record *blank = &loop->run->records[loop->queue[turn].item];
-    gb_record record = {.name = blank->name, .solution = blank->solution};
+    const gb_set *set = loop->job->set;
+    size_t item = loop->queue[turn].item;
+    gb_record record = {.name = set->cases[item % set->count].name,
+                        .solution = (uint32_t)(item / set->count)};
     __atomic_store_n(&own_desk->turn, turn + 1, __ATOMIC_RELAXED);
     gb_loop_take_turn(loop, turn, worker, &record);
     return record;
