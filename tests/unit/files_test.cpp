@@ -189,6 +189,8 @@ TEST_F(Rules, Cases) {
         {".b.in", ".b.ans", "a", 0},
         {"__MACOSX/b.in", "__MACOSX/b.ans", "a", 0},
         {"b.in.lz4", "b.ans.lz4", "a b", 1},
+        {"b.in.zstd", "b.ans.zstd", "a b", 1},
+        {"b.in.gpg", "b.ans.gpg", "a b", 1},
         {"b.in", "b.ans.7z", "a b", 1},
         {"in/b.txt.br", "out/b.txt.br", "a in/b", 1},
         {"b.zip", "b.ans.txt.7z.bak", "a", 0},

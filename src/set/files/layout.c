@@ -174,8 +174,11 @@ bool gb_layout_is_backup(const char *path) {
 static void read_endings(gb_layout *file, size_t size) {
     const char *name = file->path + file->base;
     name += strspn(name, ".");
-    bool is_archive = ends_in_one_of(name, ".zip .7z .rar ");
-    file->is_unread = is_archive || ends_in_one_of(name, ".lz4 .lzma .lz .lzo .br .z .sz ");
+    bool is_archive = ends_in_one_of(name, ".zip .7z .rar .tar .tgz .gpg ");
+    file->is_unread =
+        is_archive ||
+        ends_in_one_of(name,
+                       ".lz4 .lzma .lz .lzo .br .z .sz .zstd .gzip .bzip2 .bz .zlib .snappy ");
     bool is_packed = file->is_unread || ends_in_one_of(name, ".gz .zst .xz .bz2 ");
     file->plain_end = is_packed ? (size_t)(strrchr(name, '.') - file->path) : size;
     read_extension(file);
