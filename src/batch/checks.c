@@ -6,7 +6,6 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 /* Has the problem judge a file: `wrong` with a diff, or `error` if it is unreadable. */
 static bool judge(gb_step *at, const gb_file *file, gb_role role) {
@@ -48,10 +47,13 @@ static bool spell_answer(gb_step *at, gb_file *answer) {
            gb_record_fail(at->record, &error, NULL);
 }
 
-/* Judges NAME.out and NAME.out.gz, whichever are there. */
-static bool check_stored_outputs(gb_step *at, const char *directory) {
+/* Judges NAME.out and NAME.out.gz, whichever are there; or the one that was `reused`. */
+static bool check_stored_outputs(gb_step *at, const char *directory,
+                                 const gb_destination_options *reused) {
     bool found = false, right = true;
     for (int gzip = 0; gzip <= 1 && right; gzip++) {
+        if (reused && reused->gzip != gzip)
+            continue;
         char *path = gb_output_path(directory, at->item->name, gzip);
         const gb_file output = {
             .path = path, .label = path, .never_gzip = !gzip && at->pipeline->answering->any_bytes};
@@ -78,8 +80,7 @@ static bool check_stored_outputs(gb_step *at, const char *directory) {
 
 static bool is_from_last_run(gb_step *at, const char *directory) {
     char mark[PATH_MAX];
-    gb_mark_path(directory, at->item->name, mark);
-    if (access(mark, F_OK) != 0)
+    if (!gb_marks_have(at->pipeline->marks, at->item->name, mark))
         return true;
     gb_record_set(at->record, GB_STATUS_MISSING,
                   "%s/%s.out: the last run failed on this case, so this output is older; run it "
@@ -90,11 +91,14 @@ static bool is_from_last_run(gb_step *at, const char *directory) {
 
 bool gb_step_check_output(gb_step *at) {
     const gb_pipeline *pipeline = at->pipeline;
-    if (at->record->reused)
-        return check_stored_outputs(at, gb_destination_directory(pipeline->destination));
+    if (at->record->reused) {
+        const gb_destination_options *options = gb_destination_options_of(pipeline->destination);
+        return check_stored_outputs(at, options->directory, options);
+    }
     if (!pipeline->outputs)
         return pipeline->checking->judge_output(at, at->output);
-    return is_from_last_run(at, pipeline->outputs) && check_stored_outputs(at, pipeline->outputs) &&
+    return is_from_last_run(at, pipeline->outputs) &&
+           check_stored_outputs(at, pipeline->outputs, NULL) &&
            (!at->item->expected.path || pipeline->checking->judge_output(at, at->output));
 }
 
@@ -127,7 +131,7 @@ static bool check_own_answer(gb_step *at) {
     const char *outputs = at->pipeline->outputs;
     const gb_checking *checking = at->pipeline->checking;
     if (outputs)
-        return is_from_last_run(at, outputs) && check_stored_outputs(at, outputs) &&
+        return is_from_last_run(at, outputs) && check_stored_outputs(at, outputs, NULL) &&
                (!at->item->expected.path || checking->judge_expected(at));
     return gb_step_needs_expected(at) && checking->judge_expected(at);
 }
@@ -210,10 +214,7 @@ const gb_checking gb_text_checks = {.prepare = gb_step_needs_expected,
 
 /* A comparison has rejected a text. Unless it let numbers differ, a plug-in can show the place. */
 static bool add_picture(gb_step *at, const gb_file *file, gb_role role) {
-    const gb_comparison *how = &at->pipeline->comparison;
-    bool tolerant = how->mode == GB_COMPARE_KATTIS   ? how->kattis.has_tolerance
-                    : how->mode == GB_COMPARE_TOKENS ? how->tokens.tolerance >= 0
-                                                     : false;
+    bool tolerant = gb_tolerance_of(&at->pipeline->comparison) >= 0;
     if (at->record->status != GB_STATUS_WRONG || tolerant || !at->pipeline->problem.identify ||
         at->worker->instance->many_answers)
         return false;

@@ -6,6 +6,7 @@
 #include "result/outcome.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static void share_settings(gb_driver *driver) {
     gb_pipeline *pipeline = &driver->pipeline;
@@ -48,6 +49,9 @@ static bool identify_files(gb_driver *driver, gb_error *error) {
     const char *outputs = driver->pipeline.outputs;
     for (const gb_case *item = set->cases; item < set->cases + set->selected_count; item++) {
         driver->files_id += gb_set_sample(set, item, &item->expected, item->expected_bytes);
+        char mark[PATH_MAX];
+        if (outputs && gb_marks_have(&driver->marks, item->name, mark))
+            driver->files_id += gb_digest(item->name, strlen(item->name), 0);
         for (int gzip = 0; outputs && gzip <= 1; gzip++) {
             char *path = gb_output_path(outputs, item->name, gzip);
             struct stat status;
@@ -65,6 +69,9 @@ static bool identify_files(gb_driver *driver, gb_error *error) {
 bool gb_driver_find_cases(gb_driver *driver, gb_error *error) {
     gb_pipeline *pipeline = &driver->pipeline;
     driver->run.checks = gb_pipeline_checks(pipeline);
+    pipeline->marks = &driver->marks;
+    if (pipeline->outputs)
+        gb_marks_find(&driver->marks, pipeline->outputs);
     driver->cases.probe = (gb_probe){pipeline->problem.type->look, pipeline->problem.definition,
                                      pipeline->problem.looks_loosely};
     driver->gate.set = pipeline->set = driver->set = gb_set_open(&driver->cases, error);

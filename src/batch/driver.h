@@ -16,8 +16,8 @@ typedef struct gb_driver {
 
     gb_run run;
     gb_set *set;
+    gb_marks marks;
     uint64_t files_id; /* for the run's checks */
-
 } gb_driver;
 
 /* Sets earlier reports aside and starts the clock. The pipeline needs no problem yet. */

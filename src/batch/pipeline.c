@@ -1,6 +1,7 @@
 #include "batch/pipeline.h"
 
 #include "base/clock.h"
+#include "base/numbers.h"
 #include "io/contents.h"
 #include "problem/several.h"
 
@@ -131,23 +132,29 @@ gb_job gb_pipeline_job(gb_pipeline *pipeline) {
 static const char *name_comparison(const gb_pipeline *pipeline) {
     const gb_comparison *how = &pipeline->comparison;
     bool by_lines = how->mode == GB_COMPARE_LINES;
-    return pipeline->checking->name                                 ? pipeline->checking->name
-           : by_lines && pipeline->checking == &gb_reference_checks ? "problem"
-           : how->mode == GB_COMPARE_KATTIS                         ? "kattis"
-           : how->mode == GB_COMPARE_EXACT                          ? "exact"
-           : by_lines || how->tokens.same_lines                     ? "lines"
-                                                                    : "tokens";
+    bool by_problem = by_lines && !how->asked_for && pipeline->checking == &gb_reference_checks;
+    return pipeline->checking->name             ? pipeline->checking->name
+           : by_problem                         ? "problem"
+           : how->mode == GB_COMPARE_KATTIS     ? "kattis"
+           : how->mode == GB_COMPARE_EXACT      ? "exact"
+           : by_lines || how->tokens.same_lines ? "lines"
+                                                : "tokens";
+}
+
+double gb_tolerance_of(const gb_comparison *how) {
+    if (how->mode == GB_COMPARE_KATTIS && how->kattis.has_tolerance)
+        return GB_MAX(how->kattis.absolute, how->kattis.relative);
+    return how->mode == GB_COMPARE_TOKENS ? how->tokens.tolerance : -1;
 }
 
 gb_checks gb_pipeline_checks(const gb_pipeline *pipeline) {
-    const gb_comparison *how = &pipeline->comparison;
-    bool tolerant = how->mode == GB_COMPARE_TOKENS && how->tokens.tolerance >= 0;
+    double tolerance = gb_tolerance_of(&pipeline->comparison);
     return (gb_checks){.stated = true,
                        .answers = pipeline->verify,
                        .update = pipeline->update,
                        .outputs = pipeline->outputs,
                        .comparison = pipeline->verify ? name_comparison(pipeline) : NULL,
                        .problem = pipeline->problem.name,
-                       .has_tolerance = tolerant,
-                       .tolerance = tolerant ? how->tokens.tolerance : 0};
+                       .has_tolerance = tolerance >= 0,
+                       .tolerance = GB_MAX(tolerance, 0)};
 }

@@ -49,13 +49,16 @@ typedef struct gb_pipeline {
     gb_comparison comparison;    /* of texts */
     gb_destination *destination; /* NULL: write nothing */
     bool update, force, verify;
-    const char *outputs; /* with `verify`: a directory of outputs to judge too; or NULL */
+    const char *outputs;   /* with `verify`: a directory of outputs to judge too; or NULL */
+    const gb_marks *marks; /* on those */
 } gb_pipeline;
 
 void gb_pipeline_run(const gb_pipeline *pipeline, gb_worker *worker, const gb_case *item,
                      gb_record *record);
 /* Over the set's cases, with plain workers. */
 gb_job gb_pipeline_job(gb_pipeline *pipeline);
+/* The most by which numbers may differ; negative if they may not. */
+double gb_tolerance_of(const gb_comparison *how);
 /* What it checks, but for the names of programs. */
 gb_checks gb_pipeline_checks(const gb_pipeline *pipeline);
 

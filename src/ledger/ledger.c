@@ -243,17 +243,43 @@ void gb_ledger_add_receipt(const gb_ledger *self, uint64_t receipt) {
     (void)written;
 }
 
-void gb_mark_path(const char *directory, const char *name, char path[PATH_MAX]) {
-    snprintf(path, PATH_MAX, "%s/" MARK_PREFIX "%016" PRIx64, directory,
+static void name_mark(const char *directory, const char *name, char path[PATH_MAX]) {
+    snprintf(path, PATH_MAX, "%.*s/" MARK_PREFIX "%016" PRIx64, PATH_MAX - 64, directory,
              gb_digest(name, strlen(name), 0));
 }
 
 bool gb_ledger_mark(const gb_ledger *self, const char *name, bool failed, gb_error *error) {
     char path[PATH_MAX];
-    gb_mark_path(self->directory, name, path);
+    name_mark(self->directory, name, path);
     if (!failed)
         return unlink(path) == 0 || errno == ENOENT ||
                gb_fail_errno(error, errno, "%s: cannot remove", path);
     int fd = open_in(self->directory, strrchr(path, '/') + 1, O_WRONLY, error);
     return fd >= 0 && !close(fd);
+}
+
+void gb_marks_find(gb_marks *self, const char *outputs) {
+    char real[PATH_MAX], lock_path[PATH_MAX + sizeof GB_LOCK_NAME];
+    snprintf(self->directory, PATH_MAX, "%s", outputs);
+    self->folder[0] = '\0';
+    if (!realpath(outputs, real))
+        return;
+    for (const char *end = strchr(real, '\0'); end;
+         end = memrchr(real, '/', (size_t)(end - real))) {
+        snprintf(lock_path, sizeof lock_path, "%.*s/" GB_LOCK_NAME, (int)(end - real), real);
+        if (access(lock_path, F_OK) != 0)
+            continue;
+        if (*end) {
+            snprintf(self->directory, PATH_MAX, "%.*s", (int)(end - real), real);
+            snprintf(self->folder, PATH_MAX, "%s/", end + 1);
+        }
+        return;
+    }
+}
+
+bool gb_marks_have(const gb_marks *self, const char *name, char path[PATH_MAX]) {
+    char whole[2 * PATH_MAX];
+    snprintf(whole, sizeof whole, "%s%s", self->folder, name);
+    name_mark(self->directory, whole, path);
+    return access(path, F_OK) == 0;
 }

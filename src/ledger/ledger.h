@@ -55,5 +55,13 @@ bool gb_ledger_seal(const gb_ledger *ledger, uint64_t seal, gb_error *error);
 void gb_ledger_add_receipt(const gb_ledger *ledger, uint64_t receipt);
 
 bool gb_ledger_mark(const gb_ledger *ledger, const char *name, bool failed, gb_error *error);
-/* Where the mark of the case of that name would be. */
-void gb_mark_path(const char *directory, const char *name, char path[PATH_MAX]);
+
+/* The marks for a folder of outputs, which may lie anywhere within an output directory. */
+typedef struct gb_marks {
+    char directory[PATH_MAX];
+    char folder[PATH_MAX]; /* within that: empty, or ending in a slash */
+} gb_marks;
+
+void gb_marks_find(gb_marks *marks, const char *outputs);
+/* Whether the case of that name has one. `path` is where. */
+bool gb_marks_have(const gb_marks *marks, const char *name, char path[PATH_MAX]);

@@ -26,7 +26,8 @@ static void add_reported_name(const char *line, gb_buffer *names) {
 }
 
 bool gb_is_named_like_report(const char *name) {
-    return strcmp(name, "report.json") == 0 || fnmatch("report-*-of-*.json", name, 0) == 0;
+    return gb_has_prefix(name, "report") &&
+           fnmatch("report?(-+([0-9])-of-+([0-9])).json", name, FNM_EXTMATCH) == 0;
 }
 
 static bool is_report(const char *name) {
@@ -61,20 +62,34 @@ void gb_read_output_names(const char *name, FILE *file, gb_buffer *names) {
         fclose(file);
 }
 
+static int keeps_names(const struct dirent *entry) {
+    return gb_lists_outputs(entry->d_name);
+}
+
+/* A list that went unread would let its outputs pass for expected files. Whoever may not read it
+ * may not read those either. */
+static bool is_trouble(int failure) {
+    return failure != ENOENT && failure != EACCES;
+}
+
+/* With one descriptor at a time, so that it gets through wherever the set could be listed. */
 void gb_read_directory_names(const char *directory, bool reports_only, gb_buffer *names) {
-    DIR *stream = opendir(directory);
-    names->failed |= !stream && errno == ENOMEM;
-    for (const struct dirent *entry; stream && (entry = readdir(stream));) {
+    struct dirent **entries = NULL;
+    int count = scandir(directory, &entries, keeps_names, NULL);
+    names->failed |= count < 0 && is_trouble(errno);
+    for (int i = 0; i < count; free(entries[i++])) {
+        const char *name = entries[i]->d_name;
         char path[2 * PATH_MAX];
-        if (!is_report(entry->d_name) && (reports_only || !is_named_like_list(entry->d_name)))
-            continue;
-        snprintf(path, sizeof path, "%s/%s", directory, entry->d_name);
+        snprintf(path, sizeof path, "%s/%s", directory, name);
         struct stat status;
-        if (stat(path, &status) == 0 && S_ISREG(status.st_mode))
-            gb_read_output_names(entry->d_name, fopen(path, "re"), names);
+        if ((reports_only && !is_report(name)) || stat(path, &status) != 0 ||
+            !S_ISREG(status.st_mode))
+            continue;
+        FILE *file = fopen(path, "re");
+        names->failed |= !file && is_trouble(errno);
+        gb_read_output_names(name, file, names);
     }
-    if (stream)
-        closedir(stream);
+    free((void *)entries);
 }
 
 bool gb_add_output_ids(gb_id_set *ids, const char *folder, gb_buffer *names) {

@@ -34,8 +34,8 @@ typedef struct output {
     bool listed;
 } output;
 
-const char *gb_destination_directory(const gb_destination *self) {
-    return self->options.directory;
+const gb_destination_options *gb_destination_options_of(const gb_destination *self) {
+    return &self->options;
 }
 
 char *gb_output_path(const char *directory, const char *name, bool gzip) {
@@ -56,6 +56,22 @@ static output output_of(const gb_destination *self, const char *name, bool gzip)
 static bool exists(const char *path) {
     struct stat status;
     return lstat(path, &status) == 0 || errno == ENOMEM;
+}
+
+/* A power cut may leave a file empty or full of zeros, and take its name off the list as well. */
+static bool is_in_the_way(const gb_destination *self, const char *path) {
+    struct stat status;
+    if (lstat(path, &status) != 0)
+        return errno == ENOMEM;
+    if (!self->ledger.used || !S_ISREG(status.st_mode))
+        return true;
+    gb_source source = {0};
+    gb_error unused;
+    bool is_void = gb_source_open(&source, path, GB_SOURCE_STORED, &unused);
+    while (is_void && gb_source_available(&source))
+        is_void = !*source.next++ && gb_source_fill(&source, 1, &unused);
+    gb_source_free(&source);
+    return !is_void;
 }
 
 static bool fail_in_the_way(const char *path, gb_error *error) {
@@ -86,7 +102,8 @@ gb_destination *gb_destination_open(const gb_destination_options *options, gb_re
 /* A directory that has no list is better left as it is than half written. */
 static bool check_way_is_free(const gb_destination *self, gb_error *error) {
     const gb_set *set = self->gate->set;
-    bool fine = !exists(self->report_path) || fail_in_the_way(self->report_path, error);
+    bool fine =
+        !is_in_the_way(self, self->report_path) || fail_in_the_way(self->report_path, error);
     if (self->ledger.used || access(self->options.directory, F_OK) != 0)
         return fine;
     for (const gb_case *item = set->cases; fine && item < set->cases + set->count; item++) {
@@ -183,18 +200,32 @@ static uint64_t seal_of(const output *file, uint64_t digest) {
     return gb_digest(file->file, strlen(file->file), digest);
 }
 
+static bool seal(const gb_destination *self, const output *file, uint64_t digest, gb_error *error) {
+    return gb_ledger_seal(&self->ledger, seal_of(file, digest), error) &&
+           gb_ledger_seal(&self->ledger, seal_of(file, 0), error);
+}
+
+static bool digest_file(const output *file, uint64_t *digest) {
+    gb_source source = {0};
+    gb_error unused;
+    bool read = gb_source_open(&source, file->path, GB_SOURCE_STORED, &unused) &&
+                digest_rest(&source, digest);
+    gb_source_free(&source);
+    return read;
+}
+
+static bool is_unsealed(const gb_destination *self, const output *file) {
+    return self->among_inputs && !gb_ledger_has_seal(&self->ledger, seal_of(file, 0));
+}
+
 static gb_origin origin_of(const gb_destination *self, const output *file) {
     if (!file->listed || !self->among_inputs)
         return file->listed ? GB_AS_WRITTEN : GB_UNLISTED;
-    if (!gb_ledger_has_seal(&self->ledger, seal_of(file, 0)))
+    if (is_unsealed(self, file))
         return self->options.force ? GB_AS_WRITTEN : GB_UNSEALED;
-    gb_source source = {0};
-    gb_error unused;
     uint64_t digest;
-    bool sealed = gb_source_open(&source, file->path, GB_SOURCE_STORED, &unused) &&
-                  digest_rest(&source, &digest) &&
-                  gb_ledger_has_seal(&self->ledger, seal_of(file, digest));
-    gb_source_free(&source);
+    bool sealed =
+        digest_file(file, &digest) && gb_ledger_has_seal(&self->ledger, seal_of(file, digest));
     return sealed ? GB_AS_WRITTEN : GB_CHANGED;
 }
 
@@ -243,18 +274,20 @@ bool gb_destination_reuse(gb_destination *self, const gb_case *item, gb_worker *
     gb_instance *instance = worker->instance;
     gb_source *source = worker->sources;
     gb_error error;
-    char *path = gb_output_path(self->options.directory, item->name, self->options.gzip);
+    output file = output_of(self, item->name, self->options.gzip);
     record->reused =
-        path && gb_source_open(source, path, GB_SOURCE_STORED, &error) &&
+        file.path && gb_source_open(source, file.path, GB_SOURCE_STORED, &error) &&
         (has_quick_digest(self, instance) ? instance->type->answer_id(instance, source, &digest)
                                           : digest_rest(source, &digest)) &&
         gb_id_set_has(&self->ledger.receipts, receipt(self, worker, record, digest)) &&
+        (!is_unsealed(self, &file) ||
+         (digest_file(&file, &digest) && seal(self, &file, digest, &error))) &&
         remove_other_form(self, item, &error);
     if (record->reused)
         record->output_bytes = source->stored_bytes;
     gb_source_close(source);
     record->phase_ns[GB_PHASE_CHECK] += gb_lap_ns(&mark);
-    free(path);
+    free(file.path);
     return record->reused;
 }
 
@@ -271,7 +304,7 @@ static bool place(gb_destination *self, const gb_case *item, const output *file,
             return true;
         if (!gate_allows(self, file, error))
             return false;
-        if (!file->listed && !self->options.force && exists(file->path))
+        if (!file->listed && !self->options.force && is_in_the_way(self, file->path))
             return gb_file_holds(sink, file->path, &options, answer, false) ||
                    fail_in_the_way(file->path, error);
     }
@@ -290,8 +323,7 @@ static bool write_output(gb_destination *self, const gb_case *item, gb_worker *w
     bool fine = file.path ? place(self, item, &file, sink, answer, error) : gb_fail_memory(error);
     uint64_t digest = sink->digest;
     if (fine && self->among_inputs)
-        fine = gb_ledger_seal(&self->ledger, seal_of(&file, digest), error) &&
-               gb_ledger_seal(&self->ledger, seal_of(&file, 0), error);
+        fine = seal(self, &file, digest, error);
     free(file.path);
     if (!fine)
         return false;

@@ -26,7 +26,7 @@ bool gb_destination_enter(gb_destination *self, gb_gate *gate, uint64_t program_
 bool gb_destination_leave(gb_destination *self, const gb_run *run, gb_error *error);
 void gb_destination_close(gb_destination *destination);
 
-const char *gb_destination_directory(const gb_destination *self);
+const gb_destination_options *gb_destination_options_of(const gb_destination *self);
 /* DIRECTORY/NAME.out[.gz], which the caller frees. NULL when memory runs out. */
 char *gb_output_path(const char *directory, const char *name, bool gzip);
 

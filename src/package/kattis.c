@@ -247,11 +247,12 @@ static bool apply_groups(gb_package *package, const char *name, gb_case_rules *r
 }
 
 const gb_case_rules *gb_package_rules(gb_package *package, const gb_set *set, gb_error *error) {
-    gb_case_rules *rules = gb_arena_allocate(&package->arena, (set->count + 1) * sizeof *rules),
+    size_t count = set->selected_count;
+    gb_case_rules *rules = gb_arena_allocate(&package->arena, (count + 1) * sizeof *rules),
                   of_group = {0};
     const char *last = NULL;
     bool fine = rules || gb_fail_memory(error);
-    for (size_t i = 0; fine && !package->is_polygon && i < set->count; i++) {
+    for (size_t i = 0; fine && !package->is_polygon && i < count; i++) {
         const char *name = gb_package_case_name(package, set, &set->cases[i]);
         size_t base = gb_layout_of(name).base;
         if (!last || base != gb_layout_of(last).base || strncmp(name, last, base) != 0) {

@@ -67,7 +67,7 @@ bool gb_package_find_around(gb_package *package, gb_strings paths, const gb_canc
                             gb_error *error);
 /* Refuses what cannot be judged. */
 bool gb_package_read(gb_package *package, gb_error *error);
-/* One for each case, in the package's arena. */
+/* One for each case, other shards' too, in the package's arena. */
 const gb_case_rules *gb_package_rules(gb_package *package, const gb_set *set, gb_error *error);
 /* Each is copied to a folder of its own, with the files that go with it. */
 bool gb_package_add_checker(gb_package *package, gb_programs *checkers, gb_error *error);

@@ -231,7 +231,7 @@ const char *gb_checks_difference(const gb_checks *one, const gb_checks *other, b
     if (one->expected != other->expected)
         return "--expect";
     if (programs && one->files != other->files)
-        return "the expected files or the stored outputs";
+        return "the expected files, the validator's flags or the stored outputs";
     return programs && one->programs != other->programs ? "the content of a solution or the checker"
                                                         : NULL;
 }

@@ -3,6 +3,7 @@
 import gzip
 import os
 import re
+import resource
 import tarfile
 
 from harness import BOMBERMAN, ISLANDS, WHITEN, main
@@ -30,6 +31,57 @@ class Run(Writing):
         self.assertIn("set/a.in:3:2: ", self.gridbatch("run", "set", "-o", "out", status=1).err)
         self.assertEqual(self.outputs(), OUTPUTS)
         self.assertEqual(self.stored_statuses(), {**ALL_OK, "a": "invalid"})
+
+    def test_an_older_output_is_missing_from_any_folder_of_the_directory(self):
+        self.gridbatch("run", "set", "-o", "out")
+        self.gridbatch("run", "set", "-o", "out", "--", "false", status=1)
+        self.assertEqual(self.statuses("verify", "set/deep", "--outputs", "out/deep", status=1), {"er/c": "missing"})
+        self.gridbatch("run", "set", "-o", "out")
+        self.gridbatch("verify", "set/deep", "--outputs", "out/deep")
+
+    def test_resuming_verifies_only_the_form_that_it_kept(self):
+        self.write("flat/1.in", "x\n")
+        self.write("flat/1.ans", "x\n")
+        self.write("out/1.out", "a stranger's\n")
+        for reused in False, True:
+            case = self.cases("run", "flat", "-o", "out", "--gzip", "--verify", "--resume", "--", "cat")["1"]
+            self.assertEqual(case.get("reused", False), reused)
+
+    def test_resuming_shows_an_output_among_inputs_to_be_as_written(self):
+        self.write("t/in/1.in", BOMBERMAN[0])
+        self.gridbatch("run", "t/in", "-o", "out")
+        (self.dir / "out").rename(self.dir / "t/out")
+        self.assertTrue(self.cases("run", "t/in", "-o", "t/out", "--resume")["1"]["reused"])
+        self.write("t/in/1.in", ISLANDS[0])
+        self.gridbatch("run", "t/in", "-o", "t/out", "--resume")
+        self.assertEqual(self.read("t/out/1.out"), ISLANDS[1])
+
+    def test_saved_copies_of_a_report_stay(self):
+        self.gridbatch("run", "set", "-o", "out")
+        copies = [self.write(f"out/report{name}.json", self.read("out/report.json"))
+                  for name in ("-best-of-week", "-1-of-2.old", "-1-of-2 (copy)", "-old")]
+        self.gridbatch("run", "set", "-o", "out", "--shard", "1/2")
+        self.assertEqual([copy for copy in copies if not copy.exists()], [])
+
+    def test_resuming_after_a_power_cut_that_took_the_list(self):
+        self.gridbatch("run", "set", "-o", "out")
+        for name in "report.json", ".gridbatch-journal-all.names", "a.out":
+            self.write(f"out/{name}", "")
+        self.write("out/b.out", bytes(12))
+        self.gridbatch("run", "set", "-o", "out", "--resume")
+        self.assertEqual(self.outputs(), OUTPUTS)
+        self.write("out/.gridbatch-journal-all.names", "")
+        theirs = self.write("out/a.out", bytes(300000) + b"!")
+        self.gridbatch("run", "set", "-o", "out", "--resume", status=1)
+        self.assertEqual(theirs.stat().st_size, 300001)
+
+    def test_an_output_is_no_expected_file_however_few_descriptors_are_left(self):
+        self.write("flat/1.in", BOMBERMAN[0])
+        self.gridbatch("run", "flat", "-o", "flat")
+        for most in range(4, 8):
+            result = self.gridbatch("verify", "flat", "-j1", status=None,
+                                    preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_NOFILE, (most, most)))
+            self.assertNotEqual(result.returncode, 0, most)
 
     def test_expected_files_count_only_when_verifying(self):
         self.write("set/b.ans", "OOO\nOOO\nO..\n")

@@ -105,6 +105,42 @@ class Shares(ShardScenario):
             self.gridbatch("run", "s", "-o", "o", "--shard", "2/2")
             self.merged("o", status=1)
 
+    def merge_halves(self, command, first, second, between=lambda: None):
+        """The status of merging two shards that each passed."""
+        self.gridbatch(command, "s", "--shard=1/2", "--report=1.json", *first)
+        between()
+        self.gridbatch(command, "s", "--shard=2/2", "--report=2.json", *second)
+        return self.gridbatch("report", "1.json", "2.json", status=None).returncode
+
+    def test_shards_that_compared_in_other_ways_do_not_merge(self):
+        for name in "12":
+            self.write_case(f"s/{name}", ("1 1 1\n.\n", ".\n"))
+        for first, second in (("--compare=kattis -e 0.5", "--compare=kattis"),
+                              ("--compare=kattis -e 0.5", "--compare=kattis -e 0.1"),
+                              ("-p bomberman --compare=lines", "-p bomberman")):
+            with self.subTest(first=first, second=second):
+                first, second = (f"{options} -- tail -n 1".split() for options in (first, second))
+                self.assertEqual(self.merge_halves("judge", first, first), 0)
+                self.assertEqual(self.merge_halves("judge", first, second), 1)
+
+    def test_nor_those_of_a_package_whose_flags_have_changed(self):
+        self.write("s/problem.yaml", "name: Echo\n")
+        for group in "ab":
+            self.write_case(f"s/data/secret/{group}/1", ("1\n", "1\n"))
+        flags = self.write("s/data/secret/a/testdata.yaml", "output_validator_flags: float_tolerance 0.5\n")
+        program = "-t", "5", "--", "cat"
+        self.assertEqual(self.merge_halves("judge", program, program), 0)
+        self.assertEqual(self.merge_halves("judge", program, program, flags.unlink), 1)
+
+    def test_nor_those_between_which_a_run_failed(self):
+        self.write_case("s/1")
+        self.write_case("s/2")
+        self.gridbatch("run", "s", "-o", "o")
+        options = ["--outputs=o"]
+        self.assertEqual(self.merge_halves("verify", options, options), 0)
+        self.assertEqual(self.merge_halves("verify", options, options, lambda: self.gridbatch(
+            "run", "s", "-o", "o", "--only=1", "--", "false", status=1)), 1)
+
     def test_bad_fractions(self):
         self.write_case("s/1")
         for text in "0/2", "3/2", "1", "1/", "a/b", "-1/2", "1/2/3", "1/0", "1/4294967297":

@@ -1,5 +1,6 @@
 #include "judge_package.h"
 
+#include "base/digest.h"
 #include "solutions.h"
 #include "terminal/print.h"
 
@@ -55,6 +56,18 @@ static void take_limits(const cli_arguments *arguments, gb_package *package, gb_
     limits->counts_all_output = package->limits.counts_all_output;
 }
 
+/* The validator's flags for the cases of all shards. */
+static uint64_t identify_rules(const gb_set *set, const gb_case_rules *rules) {
+    uint64_t sum = 0;
+    for (size_t i = 0; i < set->selected_count; i++) {
+        uint64_t id = gb_digest(set->cases[i].name, strlen(set->cases[i].name), 0);
+        for (const char *word = rules[i].arguments; *word; word += strlen(word) + 1)
+            id = gb_digest(word, strlen(word), id);
+        sum += id;
+    }
+    return sum;
+}
+
 bool cli_take_comparison(cli_session *session, gb_program_plan *plan, gb_programs *checkers,
                          gb_error *error) {
     const cli_arguments *arguments = session->arguments;
@@ -78,6 +91,8 @@ bool cli_take_comparison(cli_session *session, gb_program_plan *plan, gb_program
     if (!has_own_comparison(arguments) && !package->is_polygon) {
         plan->rules = rules;
         session->driver.pipeline.comparison.mode = GB_COMPARE_KATTIS;
+        if (session->driver.cases.shard.count && compares(session))
+            session->driver.files_id += identify_rules(session->driver.set, rules);
     }
     if (compares(session) && !has_own_comparison(arguments) && package->checker) {
         plan->checker = (gb_checker){
