@@ -134,6 +134,14 @@ static int descriptor_named(const char *link) {
                : -1;
 }
 
+/* All commands of a CI step share this file, and each adds its part. */
+static bool is_step_summary(const struct stat *status) {
+    const char *path = getenv("GITHUB_STEP_SUMMARY");
+    struct stat summary;
+    return path && stat(path, &summary) == 0 && summary.st_dev == status->st_dev &&
+           summary.st_ino == status->st_ino;
+}
+
 bool gb_find_place(const char *path, gb_place *place, gb_error *error) {
     enum {
         MOST_LINKS = 40 /* as Linux */
@@ -149,8 +157,8 @@ bool gb_find_place(const char *path, gb_place *place, gb_error *error) {
         if (size < 0 || (place->fd = descriptor_named(place->path)) >= 0) {
             struct stat status;
             place->is_stream =
-                place->fd >= 0 || (stat(place->path, &status) == 0 && !S_ISREG(status.st_mode) &&
-                                   !S_ISDIR(status.st_mode));
+                place->fd >= 0 || (stat(place->path, &status) == 0 && !S_ISDIR(status.st_mode) &&
+                                   (!S_ISREG(status.st_mode) || is_step_summary(&status)));
             return true;
         }
         target[size] = '\0';
@@ -163,7 +171,8 @@ bool gb_find_place(const char *path, gb_place *place, gb_error *error) {
 
 bool gb_write_stream(const gb_place *place, gb_content content, gb_error *error) {
     gb_sink sink = {0};
-    int fd = place->fd >= 0 ? place->fd : open(place->path, O_WRONLY | O_NOCTTY | O_CLOEXEC);
+    int fd =
+        place->fd >= 0 ? place->fd : open(place->path, O_WRONLY | O_APPEND | O_NOCTTY | O_CLOEXEC);
     bool fine = fd >= 0 ? gb_sink_open_fd(&sink, fd, GB_PLAIN, error) &&
                               gb_write_content(&sink, content, error)
                         : gb_fail_errno(error, errno, "cannot open");

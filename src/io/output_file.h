@@ -32,7 +32,7 @@ bool gb_try_to_create(const char *path, const gb_file_options *options, gb_error
 typedef struct gb_place {
     char path[PATH_MAX]; /* with no link at its end; there need be no such file */
     int fd;              /* for "-", /dev/stdout and the like; else -1 */
-    bool is_stream;      /* a descriptor, a device or a pipe: written to, and never replaced */
+    bool is_stream; /* a descriptor, device, pipe or CI summary: added to, and never replaced */
 } gb_place;
 
 bool gb_find_place(const char *path, gb_place *place, gb_error *error);
