@@ -54,7 +54,7 @@ class Gates(Nights):
             for gate in GATES:
                 self.compare([run(100, [100] * 2), run(1.3 * wall, [1.3 * each for each in times])], gate, status=1)
         compiling = [run(1400, [100] * 8), run(1100, [100] * 2)]
-        self.compare([*compiling, run(1100, [100] * 2)], "--fail-wall=20")
+        self.compare(dated([*compiling, run(1100, [100] * 2)]), "--fail-wall=20")
         self.assertEqual(self.result["figures"]["wall_ns"]["old"], 1100 * MS)
 
     def test_only_a_larger_added_case_excuses_more_memory(self):
@@ -68,6 +68,8 @@ class Gates(Nights):
             self.compare([old, night()])
             for gate in *GATES, "--fail-memory=20":
                 self.assertRegex(self.compare([old, night()], gate, "-q", status=1), f"nothing to compare: .*{why}")
+        self.compare([night(threads=1), night(2000)], "--fail-wall=20", status=1)
+        self.assertNotIn("wall time is", self.result["headline"])
 
     def test_runs_on_another_cpu_serve_only_if_there_is_none_better(self):
         nights = paced(1, 1, 1, 2, 2)
@@ -75,6 +77,16 @@ class Gates(Nights):
             report["machine"]["cpu"] = "slower"
         self.compare(nights[:4], *GATES, status=1)
         self.compare(nights, *GATES)
+
+    def test_one_case_that_stays_slow_is_no_stall(self):
+        nights = dated([night(times=[10, 10, each]) for each in (10, 10, 10, 30, 30)])
+        self.compare(nights[:4], "--fail-slower=20")
+        self.compare(nights, "--fail-slower=20", status=1)
+
+    def test_cases_that_an_old_failure_keeps_from_running_are_in_the_headline(self):
+        stopped = night(failing=[0])
+        stopped["cases"][1]["status"] = stopped["cases"][2]["status"] = "skipped"
+        self.assertIn("1 case still fails; 2 are skipped", self.compare([stopped, stopped]))
 
     def test_a_first_night_passes(self):
         self.assertIn("no history yet; 1 case fails", self.compare([night(failing=[0])], *GATES))
@@ -112,14 +124,22 @@ class Reports(Nights):
         self.compare([first, slow, second], *GATES, "--keep-order")
         self.compare([slow, second], *GATES)
         self.assertIn("is older", self.result["warnings"][0])
+        self.assertIn("the older run was judged", self.result["headline"])
         undated = self.store([first, slow | {"started": None}, second])
         self.assertIn("--keep-order", self.gridbatch("compare", *undated, status=2).err)
+
+    def test_a_copy_of_the_last_run_hides_no_news(self):
+        for latest, news in (night(failing=[0]), "newly fails"), (night(times=[10] * 2), "is gone"):
+            first, second = dated([night(), latest])
+            self.assertIn(f"1 case {news}", self.compare([second, first, second], status=1))
+            self.assertEqual(len(self.result["runs"]), 2)
 
     def test_a_damaged_report_is_left_out_unless_it_may_be_the_last(self):
         first, second, third = paced(1, 1, 1)
         for nights in [json.dumps(first)[:-9], second, third], [second, third, json.dumps(first)[:-9]], [first, "", third]:
             self.compare(nights, *GATES)
             self.assertRegex(self.result["warnings"][0], r"left out: \d.json")
+            self.assertIn("1 damaged report is left out", self.result["headline"])
         for nights in [first, json.dumps(third)[:-9], second], [first, second, ""], [first, "{"], ["", "", ""]:
             self.gridbatch("compare", *self.store(nights), status=2)
         self.write("10.json", "")
@@ -138,6 +158,15 @@ class Reports(Nights):
         names = self.store(paced(1, 1))
         self.gridbatch("compare", names[1], f"--report=md:{names[0]}", status=2)
         self.assertEqual(json.loads(self.read(names[0]))["label"], "day 1")
+
+    def test_a_steps_summary_keeps_what_earlier_commands_wrote(self):
+        environment = {"GITHUB_STEP_SUMMARY": str(self.write("summary", ""))}
+        names = self.store(paced(1, 2))
+        self.gridbatch("compare", *names, *GATES, "--report=md:summary", env=environment, status=1)
+        self.gridbatch("report", names[0], "--report=md:summary", env=environment)
+        self.assertRegex(self.read("summary"), r"(?s)\A## gridbatch compare failed\n.*\n## gridbatch \w+ passed\n")
+        self.gridbatch("report", names[0], "--report=md:summary")
+        self.assertNotIn("compare", self.read("summary"))
 
     def test_merged_tests_have_names_of_their_own_and_rows_their_run(self):
         self.gridbatch("report", *self.store(paced(1, 1, 1)), "--report=r.xml")

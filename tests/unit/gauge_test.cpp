@@ -60,6 +60,8 @@ TEST(Gauge, JudgesTheLastRunByTheBestThreeInARow) {
              {{10, 30, 30}, {0, 1}, 10, GB_OVER_LIMIT},
              {{9, 10, 11, 14}, {0, 1, 2}, 10, GB_OVER_LIMIT},
              {{9, 10, 14, 13}, {0, 1, 2}, 10, GB_EXCUSED},
+             {{10, 10, 14, 13}, {0, 1, 2}, 10, GB_EXCUSED},
+             {{10, 10, 14, 13, 0, 13}, {0, 1, 2}, 10, GB_OVER_LIMIT},
              {{10, 10, 30, 30, 30, 30}, {0, 1, 2}, 10, GB_OVER_LIMIT},
              {{30, 30, 30, 10, 0, 10, 10, 30}, {3, 5, 6}, 10, GB_OVER_LIMIT},
              {{9, 90, 9, 10, 10, 13}, {2, 3, 4}, 10, GB_OVER_LIMIT},

@@ -71,11 +71,24 @@ static double telling(const gb_gauge *gauge, double least, double noises) {
     return fmin(1 + fmax(least, noises * gauge->noise), wildest);
 }
 
+/* Noise does not last. A slowdown that began among the baseline's own runs does. */
+static bool stays_over_limit(const gb_gauge *gauge) {
+    size_t over = 0;
+    for (size_t run = gauge->count; run-- && over < GB_BASELINE_RUNS;) {
+        if (gauge->values[run] <= 0)
+            continue;
+        if (!gb_gauge_exceeds(gauge, gauge->level, gauge->values[run]))
+            break;
+        over++;
+    }
+    return over == GB_BASELINE_RUNS;
+}
+
 static gb_judgement judgement_of(const gb_gauge *gauge) {
     if (gauge->level <= 0 || gauge->now <= 0)
         return GB_NO_BASELINE;
     if (gb_gauge_exceeds(gauge, gauge->level, gauge->now))
-        return gauge->now > gauge->top ? GB_OVER_LIMIT : GB_EXCUSED;
+        return gauge->now > gauge->top || stays_over_limit(gauge) ? GB_OVER_LIMIT : GB_EXCUSED;
     /* Being the best of the runs, the baseline lies about one noise below the usual level. */
     if (gauge->now > fmax(gauge->top, gauge->level * telling(gauge, 0.05, 4)))
         return GB_WORSE;

@@ -40,6 +40,16 @@ static bool belongs_after(const gb_stored_run *one, const gb_stored_run *other, 
     return by_time && strcmp(one->run.started, other->run.started) > 0;
 }
 
+static bool is_same_run(const gb_run *one, const gb_run *other) {
+    bool same = strcmp(one->started, other->started) == 0 && one->wall_ns == other->wall_ns &&
+                one->cpu_ns == other->cpu_ns && one->record_count == other->record_count &&
+                strcmp(one->label ? one->label : "", other->label ? other->label : "") == 0;
+    for (size_t i = 0; same && i < one->record_count; i++)
+        same = one->records[i].status == other->records[i].status &&
+               one->records[i].total_ns == other->records[i].total_ns;
+    return same;
+}
+
 static bool arrange_runs(gb_history *history, gb_error *error) {
     gb_stored_run *runs = history->runs;
     bool by_time = history->count > 2 && !history->keep_order;
@@ -66,7 +76,12 @@ static bool arrange_runs(gb_history *history, gb_error *error) {
         gb_document_say(&history->study.document, GB_BLOCK_WARNING, "left out: %s",
                         history->runs->damage);
     }
-    history->lost = history->count == 1 && history->runs != runs;
+    /* Held against its own copy, such as a latest.json, a run would have no news. */
+    while (by_time && history->count > 1 &&
+           is_same_run(&history->runs[history->count - 2].run, gb_last_run(history)))
+        history->count--;
+    history->left_out = (size_t)(history->runs - runs);
+    history->lost = history->count == 1 && history->left_out;
     return true;
 }
 
@@ -172,17 +187,27 @@ static void tell_the_rest(gb_history *history) {
     if (failing)
         gb_study_say(study, "%zu case%s %sfail%s", failing, gb_plural(failing),
                      history->previous ? "still " : "", failing == 1 ? "s" : "");
+    size_t skipped = history->statistics[history->count - 1].tally.by_status[GB_STATUS_SKIPPED];
+    if (failing && skipped)
+        gb_study_say(study, "%zu %s skipped", skipped, skipped == 1 ? "is" : "are");
     if (passes && gb_run_is_unverified(last))
         gb_study_say(study, "none was verified");
     for (gb_measure measure = 0; measure < GB_PROBLEM_TIME; measure++) {
         const gb_gauge *gauge = &history->figures[measure].gauge;
-        if (gauge->judgement == GB_WORSE || gauge->judgement == GB_EXCUSED)
+        if ((gauge->judgement == GB_WORSE || gauge->judgement == GB_EXCUSED) &&
+            !gb_history_idle_gate(history, measure))
             gb_study_say(study, "the %s is %.2fx its baseline", gb_measure_name(measure),
                          gauge->now / gauge->level);
     }
     size_t slower = count_figures(history, GB_PROBLEM_TIME, GB_WORSE, GB_EXCUSED);
     if (slower)
         gb_study_say(study, "%zu %s slower", slower, slower == 1 ? "problem is" : "problems are");
+    /* In both cases the run that is judged may not be the one that was meant. */
+    if (history->left_out)
+        gb_study_say(study, "%zu damaged report%s left out", history->left_out,
+                     history->left_out == 1 ? " is" : "s are");
+    if (history->previous && strcmp(history->previous->started, last->started) > 0)
+        gb_study_say(study, "the older run was judged");
     study->doubtful = history->count == 1 || strlen(study->headline) > said;
     gb_judgement wall = history->figures[GB_WALL].gauge.judgement;
     if (passes && (wall == GB_STEADY || wall == GB_BETTER))

@@ -50,6 +50,7 @@ typedef struct gb_history {
     bool keep_order;
     bool every_case; /* gets a row with its times, not only those that moved */
 
+    size_t left_out;           /* damaged reports */
     bool lost;                 /* every earlier report is damaged */
     const gb_run *previous;    /* even if `since` leaves it out; NULL on a first night */
     gb_changes changes;        /* of verdicts, since that run */

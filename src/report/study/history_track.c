@@ -184,22 +184,26 @@ static bool has_moved(const gb_run *last, const gb_past *past) {
 }
 
 /* On a shared machine, noise is mostly a stall that hits one case. So a problem is excused if it
- * keeps its limit without the case that grew most. */
+ * keeps its limit without the case that grew most, unless that case was slow the run before too. */
 static void weigh_cases(const tracker *self, size_t index) {
     gb_tracked *figure = &self->history->figures[index];
     gb_gauge *gauge = &figure->gauge;
     gb_past worst = {0};
+    double worst_before_ns = 0;
     for (size_t i = 0; i < self->last->record_count; i++) {
         if (self->figure_of[i] != index)
             continue;
         gb_past *past = &self->history->pasts[i];
         past->old_ns = gb_gauge_level_of(gauge, times_of(self, i));
         past->moved = has_moved(self->last, past);
-        if (past->old_ns > 0 && past->new_ns - past->old_ns > worst.new_ns - worst.old_ns)
+        if (past->old_ns > 0 && past->new_ns - past->old_ns > worst.new_ns - worst.old_ns) {
             worst = *past;
+            worst_before_ns = times_of(self, i)[self->history->last_peer];
+        }
     }
     bool may_be_stall = self->last->repeat < 2 && figure->cases > 2 &&
-                        worst.new_ns - worst.old_ns <= longest_stall_ns;
+                        worst.new_ns - worst.old_ns <= longest_stall_ns &&
+                        worst_before_ns < (worst.old_ns + worst.new_ns) / 2;
     if (gauge->judgement == GB_OVER_LIMIT && may_be_stall &&
         !gb_gauge_exceeds(gauge, gauge->level - worst.old_ns, gauge->now - worst.new_ns))
         gauge->judgement = GB_EXCUSED;
