@@ -8,7 +8,7 @@ import sys
 import time
 import unittest
 
-from harness import GRIDBATCH, SANITIZED, Scenario, main
+from harness import SANITIZED, Scenario, command_line, main
 
 NEW = "problem_format_version: 2025-09\nlimits: {time_limit: 5, %s}\n"
 RIGHT, WRONG, HALF, CRASH = "cat", "echo 0", "echo 1", "exit 3"
@@ -79,7 +79,7 @@ class Promises(Package):
 
     def test_an_interrupted_run_claims_no_broken_promise(self):
         self.submit("wrong_answer/x.sh", "read n; [ $n = 2 ] || exec echo 1; echo > started; sleep 4")
-        command = [GRIDBATCH, "judge", "p", SHELL, "-j1"]
+        command = command_line("judge", "p", SHELL, "-j1")
         with subprocess.Popen(command, cwd=self.dir, env={**os.environ, "TMPDIR": str(self.dir)}, stdout=subprocess.PIPE,
                               stderr=subprocess.STDOUT, text=True) as run:
             while run.poll() is None and not any("started" in files for _, _, files in os.walk(self.dir)):

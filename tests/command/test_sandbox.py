@@ -87,7 +87,8 @@ class Files(Confined):
                     "os.write(os.open('/tmp', os.O_TMPFILE | os.O_RDWR | os.O_EXCL), b'as tmpfile does')",
                     "open('/dev/null', 'w').write('x'); open('/dev/urandom', 'rb').read(1); open('/dev/stdin')",
                     "open(os.environ['OUTPUT_PATH'], 'w'); open(__file__).read()",
-                    "resource.setrlimit(resource.RLIMIT_CORE, (0, 0)); os.sched_setaffinity(os.getpid(), os.sched_getaffinity(0))",
+                    "resource.setrlimit(resource.RLIMIT_CORE, (0, 0))",
+                    "os.sched_setaffinity(os.getpid(), os.sched_getaffinity(0))",
                     "import multiprocessing as m; assert m.get_context('fork').Pool(1).map(abs, [-1]) == [1]"]
         for env in self.kernels():
             self.assert_possible(attempts, env=env)
@@ -223,7 +224,8 @@ class WithoutLandlock(Judging):
         self.write_case("set/a", ("2\n", "2\n"))
 
         def run(*arguments):
-            return subprocess.run([PROGRAMS / "without_landlock", GRIDBATCH, *arguments], cwd=self.dir, capture_output=True, text=True)
+            return subprocess.run([PROGRAMS / "without_landlock", GRIDBATCH, *arguments], cwd=self.dir,
+                                  capture_output=True, text=True)
 
         for command in ["judge", "set"], ["run", "set"], ["stress", "islands"]:
             result = run(*command, "--", "touch", f"{self.dir}/ran")

@@ -56,6 +56,6 @@ unsigned filter_install(int abi);
 /* Starts the thread, which must be older than the filter so as not to be under it. It waits to be
  * given the filter's listener, or -1 if there is none. */
 bool proxy_start(void);
-void proxy_listen(int listener);
+void proxy_listen(int given);
 /* That of the program at hand, or NULL when there is none. */
-void proxy_set_territory(const territory *land);
+void proxy_set_territory(const territory *given);
