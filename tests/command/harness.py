@@ -31,9 +31,10 @@ main = unittest.main
 def command_line(*arguments):
     """Where programs cannot be confined, all but the tests of confinement run them without."""
     words = [str(each) for each in arguments]
+    has_command = any(word == "--" and not after.startswith("-") for word, after in zip(words, words[1:]))
     runs_programs = words[:1] in (["judge"], ["stress"]) or (
         words[:1] in (["run"], ["verify"])
-        and any(word == "--" or word.startswith(("--solution", "--plugin")) for word in words))
+        and (has_command or any(word.startswith(("--solution", "--plugin")) for word in words)))
     return [GRIDBATCH, *words[:1], *["--no-sandbox"] * (runs_programs and not LANDLOCK), *words[1:]]
 
 
