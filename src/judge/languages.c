@@ -178,7 +178,7 @@ static bool plan_java(const gb_language *language, gb_build *build, gb_error *er
     gb_buffer_printf(&build->run, "-Xss%" PRIu64 "m", GB_MIN(limit, MAX_STACK_MB));
     gb_end_word(&build->run);
     gb_add_words(&build->run, "-XX:+UseSerialGC -XX:NewRatio=7 -XX:-UsePerfData "
-                              "-Dfile.encoding=UTF-8 -DONLINE_JUDGE=true -cp");
+                              "-Dfile.encoding=UTF-8 -Djava.io.tmpdir=. -DONLINE_JUDGE=true -cp");
     gb_add_word(&build->run, build->directory);
     gb_add_word(&build->run, build->main_class ? build->main_class : names.main_class);
     return true;

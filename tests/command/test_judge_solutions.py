@@ -15,7 +15,8 @@ JAVA_SUM = """package contest;
 class Helper { static int depth(int n) { return n == 0 ? 0 : 1 + depth(n - 1); } }
 public class Adder {
     static long[] kept;
-    public static void main(String[] words) {
+    public static void main(String[] words) throws Exception {
+        java.io.File.createTempFile("scratch", null);
         java.util.Scanner in = new java.util.Scanner(System.in);
         int a = in.nextInt(), b = in.nextInt();
         for (int i = 0; i < 40; i++) kept = new long[a < 0 ? 1 << 26 : 1 << 20];
