@@ -2,6 +2,13 @@
 
 #include "base/error.h"
 
+#include <string.h>
+
+/* Whether a path is the first `size` bytes of `folder`, or lies below that. Both are real paths. */
+static inline bool gb_path_lies_in(const char *path, const char *folder, size_t size) {
+    return strncmp(path, folder, size) == 0 && (size <= 1 || path[size] == '/' || !path[size]);
+}
+
 /* Like mkdir -p. */
 bool gb_make_directory(const char *path, gb_error *error);
 /* The same, and with `sync` each new directory's entry is flushed to the disk. */

@@ -6,6 +6,7 @@
 #include "judge/reach.h"
 
 #include "base/digest.h"
+#include "base/directory.h"
 #include "base/numbers.h"
 #include "base/text.h"
 #include "io/contents.h"

@@ -1,6 +1,7 @@
 #include "judge/sandbox.h"
 
 #include "base/digest.h"
+#include "base/directory.h"
 #include "base/numbers.h"
 #include "base/text.h"
 #include "judge/runner.h"

@@ -23,11 +23,6 @@ bool gb_next_part(const char **text, const char *separators, char part[PATH_MAX]
 
 bool gb_has_word(const gb_buffer *words, const char *word);
 
-/* Whether a path is the first `size` bytes of `folder`, or lies below that. Both are real paths. */
-static inline bool gb_path_lies_in(const char *path, const char *folder, size_t size) {
-    return strncmp(path, folder, size) == 0 && (size <= 1 || path[size] == '/' || !path[size]);
-}
-
 /* False if the path would be too long. */
 bool gb_join_path(char path[PATH_MAX], const char *folder, const char *name);
 bool gb_folder_has(const char *folder, const char *name);

@@ -1,6 +1,5 @@
 #include "operand.h"
 
-#include "commands/commands.h"
 #include "plugin.h"
 #include "terminal/print.h"
 

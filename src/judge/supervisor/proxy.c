@@ -5,8 +5,8 @@
  */
 #include "judge/supervisor/confine.h"
 
+#include "base/directory.h"
 #include "judge/supervisor/family.h"
-#include "judge/words.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -7,6 +7,7 @@
 #include "base/numbers.h"
 #include "base/text.h"
 #include "batch/loop.h"
+#include "commands/commands.h"
 #include "io/output_file.h"
 #include "kernels/kernels.h"
 #include "output/destination.h"

@@ -1,14 +1,8 @@
 /* The subcommands. Each returns the exit status. */
 #pragma once
 
+#include "terminal/print.h"
 #include "usage/parse.h"
-
-enum {
-    CLI_EXIT_FINE = 0,
-    CLI_EXIT_FAILED = 1,
-    CLI_EXIT_TROUBLE = 2,
-    CLI_EXIT_CHECKER_FAILED = 3 /* to testlib, a 2 from `check` would blame the contestant */
-};
 
 int cli_run(const cli_arguments *arguments); /* also verify and judge */
 int cli_solve(const cli_arguments *arguments);

@@ -1,3 +1,4 @@
+#include "commands/commands.h"
 #include "report/study/history.h"
 #include "session.h"
 #include "signals.h"

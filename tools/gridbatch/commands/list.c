@@ -1,4 +1,5 @@
 #include "base/text.h"
+#include "commands/commands.h"
 #include "session.h"
 #include "terminal/print.h"
 

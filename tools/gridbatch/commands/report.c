@@ -1,3 +1,4 @@
+#include "commands/commands.h"
 #include "session.h"
 #include "signals.h"
 #include "stored_runs.h"

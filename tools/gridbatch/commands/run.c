@@ -1,4 +1,5 @@
 /* `run`, `verify` and `judge`, which are settings of one pipeline. */
+#include "commands/commands.h"
 #include "crew/crew.h"
 #include "judge/program.h"
 #include "judge/program_jobs.h"

@@ -1,7 +1,6 @@
 #include "terminal/print.h"
 
 #include "base/text.h"
-#include "commands/commands.h"
 #include "io/output_file.h"
 #include "report/report.h"
 

@@ -10,6 +10,13 @@
 #include <stdbool.h>
 #include <stdio.h>
 
+enum {
+    CLI_EXIT_FINE = 0,
+    CLI_EXIT_FAILED = 1,
+    CLI_EXIT_TROUBLE = 2,
+    CLI_EXIT_CHECKER_FAILED = 3 /* to testlib, a 2 from `check` would blame the contestant */
+};
+
 /* fprintf, with everything made printable, line ends too: see gb_append_printable. */
 void cli_print_safely(FILE *stream, const char *format, ...) GB_PRINTF(2, 3);
 /* The same, and then a line end. */
