@@ -45,18 +45,23 @@ gb_content gb_no_content(void) {
     return gb_buffer_content(&empty);
 }
 
-bool gb_read_rest(gb_source *source, gb_buffer *text, gb_error *error) {
+bool gb_read_up_to(gb_source *source, size_t most, gb_buffer *text, gb_error *error) {
     gb_buffer_clear(text);
     do {
+        size_t size = GB_MIN(gb_source_available(source), most - text->size);
         if (source->compressed && text->size > GB_MOST_UNPACKED_BYTES)
             return gb_fail(error, GB_ERROR_CONTENT, "unpacks to more than 4 GB");
-        if (!gb_buffer_append(text, source->next, gb_source_available(source)))
+        if (!gb_buffer_append(text, source->next, size))
             return gb_fail_memory(error);
-        source->next = source->end;
-        if (source->ended)
+        source->next += size;
+        if (source->ended || text->size == most)
             return true;
     } while (gb_source_fill(source, 1, error));
     return false;
+}
+
+bool gb_read_rest(gb_source *source, gb_buffer *text, gb_error *error) {
+    return gb_read_up_to(source, SIZE_MAX, text, error);
 }
 
 bool gb_digest_file(const char *path, uint64_t *id, gb_error *error) {
@@ -71,19 +76,10 @@ bool gb_digest_file(const char *path, uint64_t *id, gb_error *error) {
 }
 
 bool gb_read_start(const gb_file_copy *copy, size_t most, gb_buffer *text, gb_error *error) {
-    gb_source *source = copy->source;
     gb_buffer_clear(text);
-    bool read = gb_source_open_file(source, copy->file, copy->mode, error);
-    while (read) {
-        size_t size = GB_MIN(gb_source_available(source), most - text->size);
-        if (!gb_buffer_append(text, source->next, size))
-            return gb_fail_memory(error);
-        source->next += size;
-        if (source->ended || text->size == most)
-            return true;
-        read = gb_source_fill(source, 1, error);
-    }
-    return gb_fail_in(error, copy->file->label);
+    return (gb_source_open_file(copy->source, copy->file, copy->mode, error) &&
+            gb_read_up_to(copy->source, most, text, error)) ||
+           gb_fail_in(error, copy->file->label);
 }
 
 bool gb_read_message(const gb_file_copy *copy, size_t most, gb_buffer *text, gb_error *error) {

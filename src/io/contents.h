@@ -20,6 +20,8 @@ gb_content gb_no_content(void);
 
 /* Replaces `text` with all that an open source has left. Errors name no file. */
 bool gb_read_rest(gb_source *source, gb_buffer *text, gb_error *error);
+/* The same, but no more than `most` bytes. */
+bool gb_read_up_to(gb_source *source, size_t most, gb_buffer *text, gb_error *error);
 /* Chains a digest of the file's stored bytes to *id. */
 bool gb_digest_file(const char *path, uint64_t *id, gb_error *error);
 /* Replaces `text` with at most `most` bytes from the file's start. Errors name the file. */

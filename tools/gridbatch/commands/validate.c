@@ -1,6 +1,7 @@
 #include "base/clock.h"
 #include "base/numbers.h"
 #include "batch/loop.h"
+#include "io/contents.h"
 #include "judge/protocol.h"
 #include "problem/builtin/builtin.h"
 #include "problem/builtin/table.h"
@@ -66,16 +67,11 @@ static size_t most_bytes_to_read(void) {
 static bool load(validator *self, const gb_file *file, gb_case_text *text, gb_record *record,
                  gb_error *error) {
     gb_source *source = self->worker->sources;
-    size_t most = most_bytes_to_read();
     gb_buffer_clear(&self->text);
     bool fine = file->path ? gb_source_open_file(source, file, GB_SOURCE_BYTES, error)
                            : gb_source_open_fd(source, STDIN_FILENO, GB_SOURCE_BYTES, error);
-    while (fine && gb_source_available(source) && self->text.size < most) {
-        size_t size = GB_MIN(gb_source_available(source), most - self->text.size);
-        fine = gb_buffer_append(&self->text, source->next, size) || gb_fail_memory(error);
-        source->next += size;
-        fine = fine && gb_source_fill(source, 1, error);
-    }
+    fine = fine && gb_read_up_to(source, most_bytes_to_read(), &self->text, error) &&
+           gb_source_fill(source, 1, error);
     *text = (gb_case_text){self->text.size ? self->text.data : "", self->text.size,
                            gb_source_available(source) > 0};
     record->input_bytes = source->stored_bytes;
