@@ -1,18 +1,20 @@
 #include "base/numbers.h"
 
 #include <stdlib.h>
+#include <string.h>
+
+bool gb_parse_digits(const char *text, size_t size, uint64_t *value) {
+    uint64_t sum = 0;
+    for (size_t i = 0; i < size; i++)
+        if (!gb_is_digit(text[i]) || __builtin_mul_overflow(sum, 10, &sum) ||
+            __builtin_add_overflow(sum, text[i] - '0', &sum))
+            return false;
+    *value = sum;
+    return size > 0;
+}
 
 bool gb_parse_number(const char *text, uint64_t *value) {
-    uint64_t sum = 0;
-    if (!*text)
-        return false;
-    for (; *text; text++) {
-        if (*text < '0' || *text > '9' || __builtin_mul_overflow(sum, 10, &sum) ||
-            __builtin_add_overflow(sum, *text - '0', &sum))
-            return false;
-    }
-    *value = sum;
-    return true;
+    return gb_parse_digits(text, strlen(text), value);
 }
 
 int gb_order_u64(const void *left, const void *right) {

@@ -80,13 +80,9 @@ static bool ask_launcher(uint64_t *index, uint64_t *count, gb_error *error) {
 }
 
 static bool read_fraction(const char *text, uint64_t *index, uint64_t *count) {
-    char digits[24];
     size_t size = strcspn(text, "/");
-    if (!text[size] || size >= sizeof digits)
-        return false;
-    snprintf(digits, sizeof digits, "%.*s", (int)size, text);
-    return gb_parse_number(digits, index) && gb_parse_number(text + size + 1, count) &&
-           *index >= 1 && *index <= *count;
+    return text[size] && gb_parse_digits(text, size, index) &&
+           gb_parse_number(text + size + 1, count) && *index >= 1 && *index <= *count;
 }
 
 bool gb_shard_parse(const char *text, gb_shard *shard, gb_error *error) {

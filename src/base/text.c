@@ -69,10 +69,6 @@ bool gb_append_printable(gb_buffer *buffer, const char *text, size_t size) {
     return !buffer->failed;
 }
 
-static bool is_digit(char c) {
-    return c >= '0' && c <= '9';
-}
-
 static int rank(char c) {
     return c == '\0' ? 0 : c == '/' ? 1 : (unsigned char)c + 1;
 }
@@ -85,18 +81,18 @@ static int order_numbers(const char **left, const char **right) {
     while (*b == '0')
         b++;
     int order = 0;
-    for (; is_digit(*a) && is_digit(*b); a++, b++)
+    for (; gb_is_digit(*a) && gb_is_digit(*b); a++, b++)
         order = order ? order : GB_ORDER(*a, *b);
     *left = a;
     *right = b;
-    return is_digit(*a) ? 1 : is_digit(*b) ? -1 : order;
+    return gb_is_digit(*a) ? 1 : gb_is_digit(*b) ? -1 : order;
 }
 
 int gb_natural_order(const char *left, const char *right) {
     size_t same = 0;
     while (left[same] && left[same] == right[same])
         same++;
-    while (same && is_digit(left[same - 1]))
+    while (same && gb_is_digit(left[same - 1]))
         same--;
     left += same;
     right += same;
@@ -104,8 +100,8 @@ int gb_natural_order(const char *left, const char *right) {
     int zeros = 0;
     while (*left || *right) {
         const char *a = left, *b = right;
-        int order = is_digit(*left) && is_digit(*right) ? order_numbers(&left, &right)
-                                                        : rank(*left++) - rank(*right++);
+        int order = gb_is_digit(*left) && gb_is_digit(*right) ? order_numbers(&left, &right)
+                                                              : rank(*left++) - rank(*right++);
         if (order)
             return order;
         zeros = zeros ? zeros : GB_ORDER(right - b, left - a);

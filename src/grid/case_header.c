@@ -31,10 +31,6 @@ bool gb_parser_skip(gb_case_parser *parser, bool lines) {
     return !scanner->failed;
 }
 
-static bool is_digit(int character) {
-    return character >= '0' && character <= '9';
-}
-
 /* Counts the numbers that start the rest of the line, and tells whether anything else follows. */
 static unsigned numbers_ahead(gb_scanner *scanner, bool *other_text) {
     size_t available = gb_scan_fill(scanner, LOOKAHEAD + 4);
@@ -49,18 +45,18 @@ static unsigned numbers_ahead(gb_scanner *scanner, bool *other_text) {
         next = gb_scan_peek(&ahead);
         if (next == '\n' || next == GB_SCAN_END)
             break;
-        *other_text = !is_digit(next) && !gb_is_separator(next);
+        *other_text = !gb_is_digit(next) && !gb_is_separator(next);
         if (*other_text)
             return numbers - in_number;
-        numbers += is_digit(next) && !in_number;
-        in_number = is_digit(next);
+        numbers += gb_is_digit(next) && !in_number;
+        in_number = gb_is_digit(next);
     }
     return numbers;
 }
 
 static bool at_number(gb_scanner *scanner) {
     bool other_text;
-    return is_digit(gb_scan_peek(scanner)) && numbers_ahead(scanner, &other_text) > 0;
+    return gb_is_digit(gb_scan_peek(scanner)) && numbers_ahead(scanner, &other_text) > 0;
 }
 
 /* "3 3 ... ..." is a header with its rows; "3 islands" is a title. */
@@ -105,7 +101,7 @@ typedef struct number {
 static bool read_number(gb_case_parser *parser, number *out) {
     gb_scanner *scanner = &parser->scanner;
     *out = (number){0, scanner->line, scanner->column};
-    for (int next; is_digit(next = gb_scan_peek(scanner));) {
+    for (int next; gb_is_digit(next = gb_scan_peek(scanner));) {
         if (__builtin_mul_overflow(out->value, 10, &out->value) ||
             __builtin_add_overflow(out->value, next - '0', &out->value))
             out->value = UINT64_MAX;
@@ -143,11 +139,11 @@ static const gb_format *detect_format(gb_formats formats, bool has_parameter, in
 static bool read_parameter(gb_case_parser *parser, uint64_t header_line) {
     gb_scanner *scanner = &parser->scanner;
     if (gb_scan_fill(scanner, 2) >= 2 && scanner->source->next[0] == '-' &&
-        is_digit(scanner->source->next[1]))
+        gb_is_digit(scanner->source->next[1]))
         return gb_parser_fail(parser, "a negative number in the header");
     number third = {0, scanner->line, scanner->column};
     bool present = at_number(scanner);
-    if (!present && scanner->line == header_line && is_digit(gb_scan_peek(scanner)))
+    if (!present && scanner->line == header_line && gb_is_digit(gb_scan_peek(scanner)))
         return gb_parser_fail(parser, "the header's third number must be plain digits");
     if (present && !(read_number(parser, &third) && gb_parser_skip(parser, true)))
         return false;
@@ -205,7 +201,7 @@ static bool read_own_header(gb_case_parser *parser, const gb_format *format) {
     if (!set_shape(parser, numbers[own->rows_at], numbers[own->cols_at]))
         return false;
     int next = gb_scan_peek(&parser->scanner);
-    return !is_digit(next) || gb_is_own_cell(own, next) || !at_number(&parser->scanner) ||
+    return !gb_is_digit(next) || gb_is_own_cell(own, next) || !at_number(&parser->scanner) ||
            gb_parser_fail(parser, "a further number, where the header of %s is '%s'", format->name,
                           own->header);
 }

@@ -246,19 +246,15 @@ static size_t take_clean_integers(gb_text_reader *reader, gb_range range, size_t
     return count;
 }
 
-static bool is_digit(int character) {
-    return character >= '0' && character <= '9';
-}
-
 /* Moves past a sign and digits, and tells whether they are a whole integer. */
 static bool pass_integer(gb_text_reader *reader, int64_t *value, bool *overflows) {
     gb_scanner *scanner = &reader->parser.scanner;
     int next = gb_scan_peek(scanner), sign = next == '-' ? -1 : 1;
-    if ((next == '-' || next == '+') && is_digit(reader->window.next[1]))
+    if ((next == '-' || next == '+') && gb_is_digit(reader->window.next[1]))
         gb_scan_take(scanner, next);
     bool found = false;
     *overflows = false;
-    for (*value = 0; is_digit(next = gb_scan_peek(scanner)); gb_scan_take(scanner, next)) {
+    for (*value = 0; gb_is_digit(next = gb_scan_peek(scanner)); gb_scan_take(scanner, next)) {
         found = true;
         *overflows |= __builtin_mul_overflow(*value, 10, value) ||
                       __builtin_add_overflow(*value, sign * (next - '0'), value);
@@ -304,7 +300,7 @@ static bool at_integer(gb_text_reader *reader) {
 static bool at_title(gb_text_reader *reader) {
     int next = gb_text_skip(reader, true);
     const char *text = reader->window.next;
-    return next != GB_SCAN_END && !is_digit(text[next == '-' || next == '+']);
+    return next != GB_SCAN_END && !gb_is_digit(text[next == '-' || next == '+']);
 }
 
 void gb_text_skip_title(gb_text_reader *reader) {

@@ -35,10 +35,6 @@ static bool is_blank(char character) {
     return character == ' ' || character == '\t';
 }
 
-static bool is_digit(char character) {
-    return character >= '0' && character <= '9';
-}
-
 static unsigned numbers_due(const inspector *in) {
     return (in->grid->format->parameter_name ? 3 : 2) - in->numbers;
 }
@@ -46,7 +42,7 @@ static unsigned numbers_due(const inspector *in) {
 static void check_number(inspector *in, const char *digits) {
     const gb_statement *statement = in->statement;
     const gb_grid *grid = in->grid;
-    if (digits[0] == '0' && is_digit(digits[1]))
+    if (digits[0] == '0' && gb_is_digit(digits[1]))
         REPORT(in, digits, "a number with a leading zero");
     bool is_side = in->numbers < 2;
     const char *names[] = {"the number of rows", "the number of columns",
@@ -65,7 +61,7 @@ static void check_number(inspector *in, const char *digits) {
 }
 
 static void check_header_line(inspector *in, const char *next, const char *end) {
-    if (!is_digit(*next)) {
+    if (!gb_is_digit(*next)) {
         REPORT(in, next, "text before the header's numbers");
         return;
     }
@@ -73,7 +69,7 @@ static void check_header_line(inspector *in, const char *next, const char *end) 
         check_number(in, next);
         next += strspn(next, "0123456789");
         const char *gap = next;
-        while (next < end && !is_digit(*next))
+        while (next < end && !gb_is_digit(*next))
             next++;
         if (gap < end && !numbers_due(in))
             REPORT(in, gap, "text after the header's last number");

@@ -116,13 +116,8 @@ static void *open_worker(void *context, const gb_cancel *cancel, gb_error *error
 
 /* A side beyond 32 bits becomes one that is merely too large. */
 static bool parse_side(const char *text, size_t length, uint32_t *side) {
-    char digits[32];
     uint64_t value;
-    if (length >= sizeof digits)
-        return false;
-    memcpy(digits, text, length);
-    digits[length] = '\0';
-    if (!gb_parse_number(digits, &value))
+    if (!gb_parse_digits(text, length, &value))
         return false;
     *side = (uint32_t)GB_MIN(value, UINT32_MAX);
     return true;
