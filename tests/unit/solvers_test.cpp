@@ -79,7 +79,7 @@ class Solver : public testing::Test {
                    double density = -1) {
         const gb_builtin *problem = problem_named(name);
         gb_recipe recipe{kind.c_str(), rows, cols, gb_random_next(&random), density, 1};
-        EXPECT_TRUE(gb_generate(problem, &recipe, &planes->grid, &error)) << error.message;
+        EXPECT_TRUE(gb_generate(problem, &recipe, nullptr, &planes->grid, &error)) << error.message;
         Rows grid(rows, std::string(cols, ' '));
         for (uint32_t row = 0; row < rows; row++)
             for (uint32_t col = 0; col < cols; col++)

@@ -146,7 +146,7 @@ static bool draw(gb_sampler *sampler, uint64_t turn, gb_recipe *recipe, gb_grid 
     recipe->seed = gb_random_next(&sampler->random);
     recipe->density = one_in(sampler, 2) ? -1 : between(sampler, 1, 9) / 10.0;
     recipe->parameter = choose_parameter(sampler, turn);
-    if (!gb_generate(sampler->problem, recipe, grid, error))
+    if (!gb_generate(sampler->problem, recipe, NULL, grid, error))
         return false;
     if (GB_MAX(recipe->rows, recipe->cols) > 2 * SMALL_SIDE)
         return true;

@@ -74,8 +74,8 @@ static bool draw_kind(const gb_kind *kind, const gb_recipe *recipe, const gb_can
     return !failed || gb_fail_memory(error);
 }
 
-static bool follow_recipe(const gb_builtin *problem, const gb_recipe *recipe,
-                          const gb_cancel *cancel, gb_grid *grid, gb_error *error) {
+bool gb_generate(const gb_builtin *problem, const gb_recipe *recipe, const gb_cancel *cancel,
+                 gb_grid *grid, gb_error *error) {
     const gb_kind *kind = gb_kind_find(problem, recipe->kind, error);
     if (!kind || !gb_recipe_check(problem, recipe, error) ||
         !start_grid(problem, recipe, grid, error) ||
@@ -86,18 +86,13 @@ static bool follow_recipe(const gb_builtin *problem, const gb_recipe *recipe,
     return true;
 }
 
-bool gb_generate(const gb_builtin *problem, const gb_recipe *recipe, gb_grid *grid,
-                 gb_error *error) {
-    return follow_recipe(problem, recipe, NULL, grid, error);
-}
-
 bool gb_generate_planned(const gb_builtin *problem, const gb_planned_case *planned, uint64_t seed,
                          const gb_cancel *cancel, gb_grid *grid, gb_error *error) {
     gb_recipe recipe = planned->recipe;
     recipe.seed = seed;
     const char *picture = planned->picture;
     if (!picture)
-        return follow_recipe(problem, &recipe, cancel, grid, error);
+        return gb_generate(problem, &recipe, cancel, grid, error);
     recipe.cols = (uint32_t)strcspn(picture, "/");
     recipe.rows = (uint32_t)(strlen(picture) + 1) / (recipe.cols + 1);
     if (!start_grid(problem, &recipe, grid, error))

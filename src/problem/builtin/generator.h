@@ -39,8 +39,8 @@ const struct gb_kind *gb_kind_find(const gb_builtin *problem, const char *name, 
 bool gb_recipe_check(const gb_builtin *problem, const gb_recipe *recipe, gb_error *error);
 
 /* At any size and parameter that the statement allows, the grid keeps all its rules. */
-bool gb_generate(const gb_builtin *problem, const gb_recipe *recipe, gb_grid *grid,
-                 gb_error *error);
+bool gb_generate(const gb_builtin *problem, const gb_recipe *recipe, const gb_cancel *cancel,
+                 gb_grid *grid, gb_error *error);
 
 bool gb_generate_planned(const gb_builtin *problem, const gb_planned_case *planned, uint64_t seed,
                          const gb_cancel *cancel, gb_grid *grid, gb_error *error);
