@@ -1,4 +1,4 @@
-#include "problem/plugin/blocks.h"
+#include "problem/plugin/task.h"
 
 #include "base/numbers.h"
 

@@ -1,4 +1,4 @@
-#include "problem/plugin/spans.h"
+#include "problem/plugin/task.h"
 
 #include "base/numbers.h"
 #include "grid/scanner.h"

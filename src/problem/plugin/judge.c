@@ -4,7 +4,6 @@
 #include "compare/texts.h"
 #include "grid/scanner.h"
 #include "io/contents.h"
-#include "problem/plugin/spans.h"
 
 #include <string.h>
 

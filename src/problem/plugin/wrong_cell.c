@@ -3,7 +3,6 @@
 
 #include "base/numbers.h"
 #include "compare/texts.h"
-#include "problem/plugin/spans.h"
 
 #include <inttypes.h>
 #include <stdio.h>
