@@ -6,7 +6,6 @@
 
 #include <endian.h>
 #include <errno.h>
-#include <string.h>
 #include <xxhash.h>
 
 static const struct {

@@ -1,6 +1,5 @@
 #include "judge/program.h"
 
-#include "base/digest.h"
 #include "base/directory.h"
 #include "base/numbers.h"
 #include "base/text.h"

@@ -2,7 +2,6 @@
 
 #include "base/directory.h"
 #include "base/numbers.h"
-#include "base/text.h"
 #include "io/contents.h"
 #include "io/output_file.h"
 #include "judge/ending.h"

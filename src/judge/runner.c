@@ -4,7 +4,6 @@
 #include "base/directory.h"
 #include "base/error.h"
 #include "base/numbers.h"
-#include "judge/ending.h"
 #include "judge/supervisor/wire.h"
 
 #include <errno.h>

@@ -4,7 +4,6 @@
 #include "base/numbers.h"
 #include "base/text.h"
 #include "set/archive/members.h"
-#include "set/operands.h"
 
 #include <stdlib.h>
 #include <string.h>

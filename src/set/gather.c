@@ -1,6 +1,5 @@
 #include "set/state.h"
 
-#include "set/files/listing.h"
 #include "set/operands.h"
 
 #include <string.h>

@@ -1,7 +1,5 @@
 #include "set/state.h"
 
-#include "set/files/layout.h"
-
 #include <string.h>
 
 static bool in_same_folder(const gb_case *left, const gb_case *right) {

@@ -2,7 +2,6 @@
 
 #include "base/digest.h"
 #include "base/split.h"
-#include "set/files/layout.h"
 #include "set/peek.h"
 
 #include <stdlib.h>

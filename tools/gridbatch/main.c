@@ -6,7 +6,6 @@
 #include "terminal/print.h"
 #include "usage/help.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>

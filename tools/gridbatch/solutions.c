@@ -1,10 +1,8 @@
 #include "solutions.h"
 
 #include "base/numbers.h"
-#include "judge/program.h"
 #include "signals.h"
 #include "terminal/print.h"
-#include "usage/parse.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,6 +1,5 @@
 #include "writers.h"
 
-#include "problem/builtin/builtin.h"
 #include "problem/builtin/table.h"
 #include "usage/tables.h"
 

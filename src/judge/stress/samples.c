@@ -1,7 +1,6 @@
 #include "judge/stress/samples.h"
 
 #include "base/numbers.h"
-#include "base/random.h"
 #include "grid/plane.h"
 #include "problem/builtin/generator.h"
 

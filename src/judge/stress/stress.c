@@ -3,7 +3,6 @@
 #include "base/clock.h"
 #include "base/numbers.h"
 #include "batch/threads.h"
-#include "judge/program_jobs.h"
 #include "judge/stress/samples.h"
 #include "judge/stress/shrink.h"
 #include "problem/builtin/table.h"

@@ -1,8 +1,5 @@
 #include "problem/builtin/table.h"
 
-#include "base/numbers.h"
-#include "grid/case_reader.h"
-
 #include <assert.h>
 #include <inttypes.h>
 #include <string.h>

@@ -1,9 +1,7 @@
 #include "problem/builtin/table.h"
 
 #include "base/numbers.h"
-#include "grid/case_reader.h"
 #include "grid/writer.h"
-#include "problem/builtin/builtin.h"
 
 #include <assert.h>
 #include <stdio.h>

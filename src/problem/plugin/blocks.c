@@ -2,8 +2,6 @@
 
 #include "base/numbers.h"
 
-#include <stdint.h>
-
 enum {
     SMALL_BYTES = 4096
 };

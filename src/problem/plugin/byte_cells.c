@@ -1,10 +1,8 @@
 #include "problem/plugin/task.h"
 
-#include "base/numbers.h"
 #include "grid/scanner.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 enum {
     MOST_EXCESS = 16 << 20 /* characters outside the grid that are read */

@@ -5,8 +5,6 @@
 #include "grid/scanner.h"
 #include "io/contents.h"
 
-#include <string.h>
-
 static bool open_own_answer(gridbatch_task *task, gb_error *error) {
     size_t size;
     const char *text = gb_task_answer(task, &size);

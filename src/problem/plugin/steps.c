@@ -8,7 +8,6 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
-#include <string.h>
 
 static gb_instance *open_task(const void *definition, const gb_cancel *cancel, gb_error *error) {
     const gb_plugin *problem = definition;

@@ -10,7 +10,6 @@
 
 #include <stdarg.h>
 #include <stdio.h>
-#include <string.h>
 
 bool gb_task_break(gridbatch_task *task, gb_error_kind kind, const char *format, ...) {
     if (task->broken)

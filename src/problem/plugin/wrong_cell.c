@@ -1,13 +1,9 @@
 /* From a line that differs to a cell, for an answer that has grids among its text. */
 #include "problem/plugin/task.h"
 
-#include "base/numbers.h"
 #include "compare/texts.h"
 
-#include <inttypes.h>
 #include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 
 static bool judge_text(gridbatch_task *task, const gb_byte_grid *own, gb_span text, gb_role role,
                        gb_verdict *verdict, gb_error *error) {

@@ -9,7 +9,6 @@
 #include "result/outcome.h"
 
 #include <math.h>
-#include <stdio.h>
 
 void gb_bench_note(gb_bench *bench, gb_configuration *configuration, size_t round,
                    const gb_set *set, const gb_run *run, const gb_run *floor) {

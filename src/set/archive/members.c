@@ -6,9 +6,7 @@
 #include "io/contents.h"
 #include "ledger/list.h"
 #include "set/files/layout.h"
-#include "set/files/listing.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 typedef struct tree {

@@ -1,7 +1,6 @@
 #include "terminal/views.h"
 
 #include "result/statistics.h"
-#include "terminal/print.h"
 
 #include <string.h>
 #include <sys/stat.h>

@@ -1,7 +1,6 @@
 #include "terminal/views.h"
 
 #include "base/numbers.h"
-#include "terminal/print.h"
 
 #include <assert.h>
 #include <string.h>

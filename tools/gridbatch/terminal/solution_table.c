@@ -3,7 +3,6 @@
 #include "base/numbers.h"
 #include "result/outcome.h"
 #include "result/statistics.h"
-#include "terminal/print.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,8 +1,5 @@
 #include "terminal/views.h"
 
-#include "base/text.h"
-#include "terminal/print.h"
-
 #include <inttypes.h>
 
 enum {

@@ -2,7 +2,6 @@
 
 #include "result/outcome.h"
 #include "result/statistics.h"
-#include "terminal/print.h"
 
 #include <string.h>
 
