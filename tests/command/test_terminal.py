@@ -25,6 +25,19 @@ class Summary(Scenario):
     def write_wrong_case(self, name):
         self.write_case(name, (BOMBERMAN[0], "OOO\nOOO\nO..\n"))
 
+    def test_only_a_failure_that_was_not_promised_is_red_in_the_table(self):
+        def styles_of_wrong(status):
+            out = self.gridbatch("judge", "p", "-t5", "--language=sh=sh", "--color=always", status=status).out
+            table = out[out.index("#1"):out.index("limits:")]
+            return {part.split("m")[0] for part in table.split("\033[") if "mwrong" in part}
+        self.write("p/problem.yaml", "name: Echo")
+        self.write_case("p/data/secret/1", ("1\n", "1\n"))
+        self.write("p/submissions/accepted/right.sh", "cat")
+        self.write("p/submissions/wrong_answer/x.sh", "echo 2")
+        self.assertEqual(styles_of_wrong(0), {"2"})
+        self.write("p/submissions/accepted/y.sh", "echo 2")
+        self.assertEqual(styles_of_wrong(1), {"2", "1;31"})
+
     def test_a_mismatch_shows_its_cause_and_its_window(self):
         self.write_wrong_case("set/a")
         result = self.gridbatch("verify", "set", "-q", status=1)

@@ -26,9 +26,20 @@ static bool any_failed(const gb_verdict_table *table, size_t item) {
     return false;
 }
 
-static void print_cell(const cli_view *view, const gb_record *record, bool words) {
+/* A failure that a package promised, or that --expect asked for, is no bad news. */
+static bool is_foreseen(const gb_run *run, const gb_record *record) {
+    return gb_status_failed(record->status) &&
+           (run->checks.promises ? record->promised : run->checks.expected >> record->status & 1);
+}
+
+static const char *style_of(const gb_run *run, const gb_record *record) {
+    return is_foreseen(run, record) ? CLI_FAINT : cli_status_style(record->status);
+}
+
+static void print_cell(const cli_view *view, const gb_run *run, const gb_record *record,
+                       bool words) {
     gb_status status = record ? record->status : GB_STATUS_SKIPPED;
-    const char *style = cli_status_style(status);
+    const char *style = record ? style_of(run, record) : cli_status_style(status);
     if (!words)
         cli_print_styled(view, style, "%-4c", letters[status]);
     else if (status == GB_STATUS_OK)
@@ -39,8 +50,8 @@ static void print_cell(const cli_view *view, const gb_record *record, bool words
 
 /* The columns from `first` to `end`. A long table keeps only the cases that tell solutions apart.
  */
-static void print_block(const cli_view *view, const gb_verdict_table *table, size_t first,
-                        size_t end, bool words) {
+static void print_block(const cli_view *view, const gb_run *run, const gb_verdict_table *table,
+                        size_t first, size_t end, bool words) {
     for (size_t solution = first; solution < end; solution++)
         cli_print_styled(view, CLI_FAINT, "#%-*zu", words ? WORD_WIDTH - 1 : 3, solution + 1);
     cli_print_styled(view, CLI_FAINT, "case");
@@ -51,7 +62,7 @@ static void print_block(const cli_view *view, const gb_verdict_table *table, siz
         if (!whole && (shown == MOST_ROWS || !any_failed(table, item)))
             continue;
         for (size_t solution = first; solution < end; solution++)
-            print_cell(view, gb_verdict_at(table, item, solution), words);
+            print_cell(view, run, gb_verdict_at(table, item, solution), words);
         cli_print_safely(view->stream, "%s", table->names[item]);
         fputc('\n', view->stream);
         shown++;
@@ -78,7 +89,7 @@ static bool print_verdicts(const cli_view *view, const gb_run *run, gb_error *er
     bool words = count <= MOST_WORD_COLUMNS;
     for (size_t first = 0; first < count; first += MOST_LETTER_COLUMNS) {
         fputc('\n', view->stream);
-        print_block(view, &table, first, GB_MIN(first + MOST_LETTER_COLUMNS, count), words);
+        print_block(view, run, &table, first, GB_MIN(first + MOST_LETTER_COLUMNS, count), words);
     }
     if (!words)
         print_legend(view, run);
@@ -92,20 +103,30 @@ static void print_groups(const cli_view *view, const gb_run *run, size_t solutio
     const gb_record *end = run->records + run->record_count;
     bool any = false;
     for (const gb_record *first = run->records, *next; first < end; first = next) {
-        gb_status status = GB_STATUS_OK;
+        const gb_record *deciding = first;
         for (next = first; next < end && next->solution == first->solution &&
                            (next->group == first->group ||
                             (next->group && first->group && !strcmp(next->group, first->group)));
              next++)
-            if (!gb_status_failed(status) && next->status != GB_STATUS_OK)
-                status = next->status;
+            if (!gb_status_failed(deciding->status) && next->status != GB_STATUS_OK)
+                deciding = next;
         if (first->solution != solution || !first->group || !gb_record_ran(first))
             continue;
         cli_print_safely(view->stream, "%s%s ", any ? ", " : "      ", first->group);
-        cli_print_styled(view, cli_status_style(status), "%s", gb_status_name(status));
+        cli_print_styled(view, style_of(run, deciding), "%s", gb_status_name(deciding->status));
         any = true;
     }
     fputs(any ? "\n" : "", view->stream);
+}
+
+static const char *standing_style(const gb_run *run, size_t index, const gb_standing *standing) {
+    size_t foreseen = 0;
+    for (const gb_record *record = run->records; record < run->records + run->record_count;
+         record++)
+        foreseen += record->solution == index && is_foreseen(run, record);
+    bool is_fine =
+        foreseen && foreseen == standing->tally.failed && !gb_solution_breaks_promise(run, index);
+    return is_fine ? CLI_FAINT : cli_status_style(standing->status);
 }
 
 /* Users' texts come last, where their width on the screen cannot upset the columns. */
@@ -115,7 +136,7 @@ static void print_standing(const cli_view *view, const gb_run *run, size_t index
     snprintf(passed, sizeof passed, "%zu/%zu", standing->tally.by_status[GB_STATUS_OK],
              standing->tally.cases);
     fprintf(view->stream, "#%-3zu", index + 1);
-    cli_print_styled(view, cli_status_style(standing->status), "%-*s", WORD_WIDTH,
+    cli_print_styled(view, standing_style(run, index, standing), "%-*s", WORD_WIDTH,
                      gb_status_name(standing->status));
     fprintf(view->stream, "%9s", passed);
     if (any_skipped)
