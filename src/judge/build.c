@@ -132,11 +132,9 @@ static bool compile(builder *tools, gb_program *program, gb_build *build, gb_err
 }
 
 static bool has_rivals(const gb_programs *programs, const gb_program *program) {
-    size_t size = gb_layout_of(program->path).base;
     for (const gb_program *other = programs->items;
          !program->file && other < programs->items + programs->count; other++)
-        if (other != program && gb_layout_of(other->path).base == size &&
-            memcmp(other->path, program->path, size) == 0)
+        if (other != program && gb_in_same_folder(other->path, program->path))
             return true;
     return false;
 }

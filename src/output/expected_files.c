@@ -13,9 +13,7 @@ static void sweep_beside(const char *path, bool is_whole, gb_place *last) {
     gb_error unused;
     if (!path || !gb_find_place(path, &place, &unused))
         return;
-    size_t base = gb_layout_of(place.path).base;
-    if (last->path[0] && base == gb_layout_of(last->path).base &&
-        memcmp(place.path, last->path, base) == 0)
+    if (last->path[0] && gb_in_same_folder(place.path, last->path))
         return;
     gb_remove_leftovers_beside(place.path, is_whole);
     *last = place;

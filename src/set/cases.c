@@ -67,8 +67,7 @@ static bool is_somebodys_output(const collector *self, uint32_t first, const gb_
         file->stem_end == input->name_end && memcmp(file->path, input->path, file->stem_end) == 0;
     for (uint32_t at = self->links[first].first_expected; at; at = self->links[at].next_expected) {
         gb_layout other = gb_layout_of(path_of(self, at));
-        bool elsewhere =
-            other.base != file->base || memcmp(other.path, file->path, file->base) != 0;
+        bool elsewhere = !gb_in_same_folder(other.path, file->path);
         bool by_word = input->word.pair && other.extension < GB_EXTENSION_ANS;
         if (other.extension == GB_EXTENSION_ANS || (named_after_case && (elsewhere || by_word)))
             return true;

@@ -97,11 +97,6 @@ static bool list_neighbours(gb_set_state *state, const gb_operand *operand, gb_l
     return listed;
 }
 
-static bool in_same_folder(const char *left, const char *right) {
-    size_t base = gb_layout_of(left).base;
-    return base == gb_layout_of(right).base && memcmp(left, right, base) == 0;
-}
-
 /* Files that share a root are listed together, or `run *.in` would read its folder once for each.
  */
 static bool list_files(gb_set_state *state, const gb_operand *operands, size_t count,
@@ -119,7 +114,7 @@ static bool list_files(gb_set_state *state, const gb_operand *operands, size_t c
         gb_buffer_clear(&state->text);
     }
     for (size_t i = 0; listed && i < count; i++)
-        if (i == 0 || !in_same_folder(operands[i - 1].path, operands[i].path))
+        if (i == 0 || !gb_in_same_folder(operands[i - 1].path, operands[i].path))
             listed = list_neighbours(state, &operands[i], listing, error);
     return listed;
 }

@@ -2,14 +2,6 @@
 
 #include <string.h>
 
-static bool in_same_folder(const gb_case *left, const gb_case *right) {
-    const char *a = strrchr(left->name, '/'), *b = strrchr(right->name, '/');
-    if (!a || !b)
-        return a == b;
-    return a - left->name == b - right->name &&
-           memcmp(left->name, right->name, (size_t)(a - left->name)) == 0;
-}
-
 static void adopt(gb_naming *naming, gb_naming model, bool same_folder) {
     naming->extension = model.extension;
     naming->packing = same_folder && naming->input_packing == model.input_packing
@@ -26,7 +18,7 @@ static void spread(gb_case *cases, size_t count, bool backwards) {
         const gb_case **model = &models[item->naming.input_extension];
         if (item->input.path && item->expected.path)
             *model = item;
-        else if (*model && !item->naming.known && in_same_folder(item, *model))
+        else if (*model && !item->naming.known && gb_in_same_folder(item->name, (*model)->name))
             adopt(&item->naming, (*model)->naming, true);
         else if (*model && !item->naming.known && item->naming.input_extension == GB_EXTENSION_IN &&
                  (*model)->naming.beside)

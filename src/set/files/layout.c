@@ -209,6 +209,12 @@ gb_layout gb_layout_of(const char *path) {
     return file;
 }
 
+bool gb_in_same_folder(const char *left, const char *right) {
+    const char *slash = strrchr(left, '/');
+    size_t base = slash ? (size_t)(slash - left) + 1 : 0;
+    return strncmp(left, right, base) == 0 && !strchr(right + base, '/');
+}
+
 bool gb_layout_passes_over(const char *part) {
     return part[0] == '.' || strcmp(part, "__MACOSX") == 0;
 }
@@ -342,8 +348,7 @@ gb_naming gb_layout_naming(const gb_layout *input, const gb_layout *expected) {
         naming.known = true;
         naming.extension = (uint8_t)expected->extension;
         naming.packing = packing_of(expected);
-        naming.beside =
-            input->base == expected->base && memcmp(input->path, expected->path, input->base) == 0;
+        naming.beside = gb_in_same_folder(input->path, expected->path);
     }
     return naming;
 }

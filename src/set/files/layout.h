@@ -44,6 +44,8 @@ typedef struct gb_layout {
 } gb_layout;
 
 gb_layout gb_layout_of(const char *path);
+/* As the paths spell it. */
+bool gb_in_same_folder(const char *left, const char *right);
 
 /* Hidden files and folders. */
 bool gb_layout_passes_over(const char *part);
