@@ -6,7 +6,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "io/temporary.h"
-#include "problem/several.h"
+#include "problem/worker.h"
 #include "set/partner.h"
 
 #include <errno.h>

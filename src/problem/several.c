@@ -1,4 +1,4 @@
-#include "problem/several.h"
+#include "problem/worker.h"
 
 #include "base/numbers.h"
 #include "base/text.h"

@@ -12,7 +12,7 @@
 #include "judge/program.h"
 #include "problem/builtin/table.h"
 #include "problem/plugin/definition.h"
-#include "problem/several.h"
+#include "problem/worker.h"
 #include "signals.h"
 #include "solutions.h"
 
