@@ -7,7 +7,7 @@
 #include "base/text.h"
 #include "io/temporary.h"
 #include "problem/worker.h"
-#include "set/partner.h"
+#include "set/peek.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -5,7 +5,6 @@
 #include "io/source.h"
 #include "problem/builtin/table.h"
 #include "set/files/listing.h"
-#include "set/partner.h"
 #include "set/peek.h"
 
 #include <errno.h>

@@ -1,10 +1,9 @@
-#include "set/partner.h"
+#include "set/peek.h"
 
 #include "base/numbers.h"
 #include "io/packing.h"
 #include "set/files/layout.h"
 #include "set/files/listing.h"
-#include "set/peek.h"
 
 #include <stdio.h>
 #include <stdlib.h>
