@@ -2,10 +2,10 @@
 #pragma once
 
 #include "batch/driver.h"
-#include "commands/commands.h"
 #include "package/package.h"
 #include "report/study/study.h"
 #include "terminal/progress.h"
+#include "usage/parse.h"
 
 typedef struct cli_session {
     const cli_arguments *arguments;

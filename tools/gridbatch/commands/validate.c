@@ -1,6 +1,7 @@
 #include "base/clock.h"
 #include "base/numbers.h"
 #include "batch/loop.h"
+#include "commands/commands.h"
 #include "io/contents.h"
 #include "judge/protocol.h"
 #include "problem/builtin/builtin.h"
