@@ -78,7 +78,7 @@ static bool write_block(gb_sink *sink, const gb_block *block) {
     } else if (block->kind == GB_BLOCK_TEXT) {
         gb_sink_printf(sink, "\n%s\n", block->text);
     } else {
-        gb_sink_puts(sink, "\n");
+        gb_sink_puts(sink, block->kind == GB_BLOCK_WARNING ? "\nWarning: " : "\n");
         write_code(sink, block->text, false);
         gb_sink_puts(sink, "\n");
     }

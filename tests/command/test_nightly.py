@@ -125,6 +125,7 @@ class Reports(Nights):
         self.compare([slow, second], *GATES)
         self.assertIn("is older", self.result["warnings"][0])
         self.assertIn("the older run was judged", self.result["headline"])
+        self.assertIn("Warning: `the run that is judged", self.read("r.md"))
         undated = self.store([first, slow | {"started": None}, second])
         self.assertIn("--keep-order", self.gridbatch("compare", *undated, status=2).err)
 
@@ -215,6 +216,13 @@ class Page(Browsing, Nights):
         self.assertEqual(self.show(paced(1, 1, 1, 1.15), *GATES), "notable")
         self.assertEqual(self.show(paced(1, 1, 1, 1.25), *GATES), "bad")
         self.assertEqual(self.show([night(failing=[0])] * 2), "notable")
+
+    def test_narrow_paper_cuts_no_run_off_a_chart(self):
+        self.show(paced(1, 1, 1, 2))
+        # As in printing, the width changes and no script runs.
+        edges = self.browser.evaluate("""(document.body.style.width = '600px', [...document.querySelectorAll('.chart circle')]
+            .map((node) => node.getBoundingClientRect().right))""")
+        self.assertLess(max(edges), 600)
 
     def test_a_run_says_that_its_threads_were_starved(self):
         for wait, said in (80, True), (20, False):

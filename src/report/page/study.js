@@ -78,7 +78,8 @@ function studyChart({ text, unit, points, baseline, limit }) {
     const xOf = (x) => left + 10 + (span ? (x - places[0]) / span : 0.5) * (right - left - 10);
     const yOf = (y) => bottom - (y / ticks.at(-1)) * (bottom - top);
     svg.replaceChildren();
-    fill(svg, {}, [
+    // Nothing is redrawn for paper, so the chart must shrink to it.
+    fill(svg, { viewBox: `0 0 ${svg.clientWidth} ${bottom + 42}` }, [
       ticks.flatMap((y) => [shapeOf("path", { d: `M${left} ${yOf(y)}H${right + 8}` }),
         shapeOf("text", { x: left - 7, y: yOf(y) + 4, "text-anchor": "end" }, y ? tickLabel(UNITS[unit](y)) : "0")]),
       placeTicks(places, xOf).map((x) => shapeOf("text", { x: xOf(x), y: bottom + 18 }, `${x}`)),
