@@ -37,24 +37,24 @@ typedef struct gb_ledger {
 /* Changes nothing, but locks a directory that is used, and to resume reads its journals. A usage
  * error, here or on entering, means that another run holds it, or that a newer gridbatch wrote it.
  */
-bool gb_ledger_open(gb_ledger *ledger, gb_error *error);
+bool gb_ledger_open(gb_ledger *self, gb_error *error);
 /* Makes and locks the directory, clears dead runs' temporary files, and reads the lists. */
-bool gb_ledger_enter(gb_ledger *ledger, gb_error *error);
-void gb_ledger_close(gb_ledger *ledger);
+bool gb_ledger_enter(gb_ledger *self, gb_error *error);
+void gb_ledger_close(gb_ledger *self);
 
 /* Threads may call the rest at once. What is added counts from the next run on. */
 
 /* `file` is an output's path within the directory. */
-bool gb_ledger_lists(const gb_ledger *ledger, const char *file);
-bool gb_ledger_list(const gb_ledger *ledger, const char *file, gb_error *error);
+bool gb_ledger_lists(const gb_ledger *self, const char *file);
+bool gb_ledger_list(const gb_ledger *self, const char *file, gb_error *error);
 
 /* A seal in the list is a digest that is later asked for. */
-bool gb_ledger_has_seal(const gb_ledger *ledger, uint64_t seal);
-bool gb_ledger_seal(const gb_ledger *ledger, uint64_t seal, gb_error *error);
+bool gb_ledger_has_seal(const gb_ledger *self, uint64_t seal);
+bool gb_ledger_seal(const gb_ledger *self, uint64_t seal, gb_error *error);
 
-void gb_ledger_add_receipt(const gb_ledger *ledger, uint64_t receipt);
+void gb_ledger_add_receipt(const gb_ledger *self, uint64_t receipt);
 
-bool gb_ledger_mark(const gb_ledger *ledger, const char *name, bool failed, gb_error *error);
+bool gb_ledger_mark(const gb_ledger *self, const char *name, bool failed, gb_error *error);
 
 /* The marks for a folder of outputs, which may lie anywhere within an output directory. */
 typedef struct gb_marks {
@@ -62,6 +62,6 @@ typedef struct gb_marks {
     char folder[PATH_MAX]; /* within that: empty, or ending in a slash */
 } gb_marks;
 
-void gb_marks_find(gb_marks *marks, const char *outputs);
+void gb_marks_find(gb_marks *self, const char *outputs);
 /* Whether the case of that name has one. `path` is where. */
-bool gb_marks_have(const gb_marks *marks, const char *name, char path[PATH_MAX]);
+bool gb_marks_have(const gb_marks *self, const char *name, char path[PATH_MAX]);

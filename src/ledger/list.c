@@ -25,8 +25,9 @@ static void add_reported_name(const char *line, gb_buffer *names) {
 }
 
 bool gb_is_named_like_report(const char *name) {
-    return gb_has_prefix(name, "report") &&
-           fnmatch("report?(-+([0-9])-of-+([0-9])).json", name, FNM_EXTMATCH) == 0;
+    int end = 0;
+    sscanf(name, "report-%*[0-9]-of-%*[0-9].json%n", &end);
+    return end ? !name[end] : strcmp(name, "report.json") == 0;
 }
 
 static bool is_report(const char *name) {

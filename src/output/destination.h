@@ -24,7 +24,7 @@ bool gb_destination_enter(gb_destination *self, gb_gate *gate, uint64_t program_
                           gb_error *error);
 /* After the last case: marks the older outputs of those that failed. */
 bool gb_destination_leave(gb_destination *self, const gb_run *run, gb_error *error);
-void gb_destination_close(gb_destination *destination);
+void gb_destination_close(gb_destination *self);
 
 const gb_destination_options *gb_destination_options_of(const gb_destination *self);
 /* DIRECTORY/NAME.out[.gz], which the caller frees. NULL when memory runs out. */
