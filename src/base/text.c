@@ -27,6 +27,13 @@ bool gb_has_suffix(const char *text, const char *suffix) {
     return length >= suffix_length && strcasecmp(text + length - suffix_length, suffix) == 0;
 }
 
+bool gb_is_among(const char *word, const char *words) {
+    for (size_t size; *words; words += size + (words[size] != '\0'))
+        if ((size = strcspn(words, " ")) == strlen(word) && !memcmp(words, word, size))
+            return true;
+    return false;
+}
+
 bool gb_name_matches(const char *glob, const char *name) {
     return fnmatch(glob, name, 0) == 0 || strcmp(glob, name) == 0;
 }

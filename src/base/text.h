@@ -9,6 +9,8 @@ char *gb_sprintf(const char *format, ...) GB_PRINTF(1, 2);
 bool gb_has_prefix(const char *text, const char *prefix);
 /* Ignores the case of ASCII letters. */
 bool gb_has_suffix(const char *text, const char *suffix);
+/* Whether it is one of the words, which blanks separate. */
+bool gb_is_among(const char *word, const char *words);
 /* A name such as "big [1]" also matches itself. */
 bool gb_name_matches(const char *glob, const char *name);
 

@@ -62,15 +62,6 @@ static bool was_refused_memory(const gb_ending *ending) {
             (last_line_has(ending, "MemoryError") && gb_ending_said(ending, "  File \"")));
 }
 
-static const char *signal_name(int number) {
-#define NAMED(name) [name] = #name
-    static const char *const names[] = {
-        NAMED(SIGABRT), NAMED(SIGALRM), NAMED(SIGBUS),  NAMED(SIGFPE),  NAMED(SIGHUP),
-        NAMED(SIGILL),  NAMED(SIGINT),  NAMED(SIGKILL), NAMED(SIGPIPE), NAMED(SIGQUIT),
-        NAMED(SIGSEGV), NAMED(SIGSYS),  NAMED(SIGTERM), NAMED(SIGTRAP), NAMED(SIGXCPU)};
-    return (size_t)number < GB_COUNT(names) ? names[number] : NULL;
-}
-
 static gb_status describe_crash(const gb_ending *ending, gb_phrase *cause) {
     gb_status status = was_refused_memory(ending) ? GB_STATUS_MEMORY : GB_STATUS_CRASH;
     gb_phrase words = gb_ending_last_words(ending);
@@ -79,10 +70,10 @@ static gb_status describe_crash(const gb_ending *ending, gb_phrase *cause) {
         return say(status, cause, "exit status %d%s%s", WEXITSTATUS(ending->wait_status), joint,
                    words.text);
     int number = WTERMSIG(ending->wait_status);
-    const char *name = signal_name(number);
+    const char *name = sigabbrev_np(number);
     if (!name)
         return say(status, cause, "signal %d%s%s", number, joint, words.text);
-    return say(status, cause, "signal %d, %s (%s)%s%s", number, name, strsignal(number), joint,
+    return say(status, cause, "signal %d, SIG%s (%s)%s%s", number, name, strsignal(number), joint,
                words.text);
 }
 

@@ -71,9 +71,8 @@ static bool plan_c(const gb_language *language, gb_build *build, gb_error *error
     gb_add_words(compile, "-x none");
     add_more_sources(build);
     if (build->more_sources) {
-        gb_buffer_printf(compile, "-I%.*s", (int)(strrchr(build->path, '/') - build->path),
-                         build->path);
-        gb_end_word(compile);
+        gb_format_word(compile, "-I%.*s", (int)(strrchr(build->path, '/') - build->path),
+                       build->path);
     }
     gb_add_words(compile, getenv(language->flags_variable));
     gb_add_words(compile, build->keeps_assertions ? "-UNDEBUG -lm" : "-lm");
@@ -150,9 +149,8 @@ static bool plan_javac(const gb_language *language, gb_build *build, const gb_ja
     if (build->attempt) {
         const char *slash = strrchr(build->path, '/');
         gb_add_word(&build->compile, "-sourcepath");
-        gb_buffer_printf(&build->compile, "%.*s.", slash ? (int)(slash - build->path) + 1 : 0,
-                         build->path);
-        gb_end_word(&build->compile);
+        gb_format_word(&build->compile, "%.*s.", slash ? (int)(slash - build->path) + 1 : 0,
+                       build->path);
     }
     gb_add_word(&build->compile, build->copy.data);
     add_more_sources(build);
@@ -173,10 +171,8 @@ static bool plan_java(const gb_language *language, gb_build *build, gb_error *er
     uint64_t limit = build->memory_limit >> 20;
     uint64_t heap = GB_MAX(limit, 8);
     build->runtime_bytes = (uint64_t)MACHINE_MB << 20;
-    gb_buffer_printf(&build->run, "-Xmx%" PRIu64 "m", heap);
-    gb_end_word(&build->run);
-    gb_buffer_printf(&build->run, "-Xss%" PRIu64 "m", GB_MIN(limit, MAX_STACK_MB));
-    gb_end_word(&build->run);
+    gb_format_word(&build->run, "-Xmx%" PRIu64 "m", heap);
+    gb_format_word(&build->run, "-Xss%" PRIu64 "m", GB_MIN(limit, MAX_STACK_MB));
     gb_add_words(&build->run, "-XX:+UseSerialGC -XX:NewRatio=7 -XX:-UsePerfData "
                               "-Dfile.encoding=UTF-8 -Djava.io.tmpdir=. -DONLINE_JUDGE=true -cp");
     gb_add_word(&build->run, build->directory);
@@ -194,9 +190,8 @@ static bool plan_scripts(const gb_language *language, gb_build *build, gb_error 
     /* The shell also runs a script that has no #! line. */
     gb_add_words(&build->run, "/bin/sh -c");
     gb_add_word(&build->run, "exec \"$0\" \"$@\"");
-    gb_buffer_printf(&build->run, "%.*s/run", (int)(strrchr(build->path, '/') - build->path),
-                     build->path);
-    gb_end_word(&build->run);
+    gb_format_word(&build->run, "%.*s/run", (int)(strrchr(build->path, '/') - build->path),
+                   build->path);
     return true;
 }
 

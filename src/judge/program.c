@@ -24,10 +24,9 @@ static gb_program *append(gb_programs *programs, const char *path, gb_error *err
     return &items[programs->count++];
 }
 
-/* The command of the last --language for the extension, or NULL. */
-static const char *interpreter_of(const gb_programs *programs, const char *extension) {
-    for (size_t i = programs->interpreters.count; *extension && i--;) {
-        const char *entry = programs->interpreters.items[i];
+const char *gb_interpreter_of(gb_strings interpreters, const char *extension) {
+    for (size_t i = interpreters.count; *extension && i--;) {
+        const char *entry = interpreters.items[i];
         entry += *entry == '.';
         size_t size = strlen(extension + 1);
         if (strncasecmp(entry, extension + 1, size) == 0 && entry[size] == '=')
@@ -66,7 +65,7 @@ bool gb_programs_add_file(gb_programs *programs, const char *path, gb_error *err
     if (stat(path, &status) != 0)
         return gb_fail_errno(error, errno, "%s", path);
     const char *extension = gb_extension_of(path),
-               *interpreter = interpreter_of(programs, extension);
+               *interpreter = gb_interpreter_of(programs->interpreters, extension);
     const gb_language *language = interpreter ? NULL : gb_language_of(extension);
     bool is_python2 = !interpreter && strcmp(extension, ".py2") == 0;
     if (!S_ISREG(status.st_mode) ||
@@ -93,7 +92,7 @@ bool gb_programs_add_file(gb_programs *programs, const char *path, gb_error *err
 bool gb_programs_add_copy(gb_programs *programs, const char *name, const char *file,
                           const char *more_sources, gb_error *error) {
     const char *extension = gb_extension_of(file),
-               *interpreter = interpreter_of(programs, extension);
+               *interpreter = gb_interpreter_of(programs->interpreters, extension);
     const gb_language *language = interpreter ? NULL
                                   : gb_has_suffix(file, "/run") || gb_has_suffix(file, "/build")
                                       ? &gb_scripts
@@ -130,7 +129,8 @@ static bool add_entry(gb_programs *programs, const char *path, gb_error *error) 
     if (gb_has_suffix(path, ".h") || gb_has_suffix(path, ".hpp"))
         return true;
     bool is_file = stat(path, &status) == 0 && S_ISREG(status.st_mode) && !gb_is_helper(path);
-    if (is_file && (gb_language_of(path) || interpreter_of(programs, gb_extension_of(path))))
+    if (is_file &&
+        (gb_language_of(path) || gb_interpreter_of(programs->interpreters, gb_extension_of(path))))
         return gb_programs_add_file(programs, path, error);
     if (is_file && gb_layout_is_source(path))
         return add_unrunnable(programs, path, path, error);

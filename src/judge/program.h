@@ -51,6 +51,9 @@ typedef struct gb_programs {
     gb_runner *directory_owner; /* its directory holds what was built */
 } gb_programs;
 
+/* The command of the last --language for the extension, or NULL. */
+const char *gb_interpreter_of(gb_strings interpreters, const char *extension);
+
 /* A source or an executable. */
 bool gb_programs_add_file(gb_programs *programs, const char *path, gb_error *error);
 /* A program that `name` only names. One that cannot be run gets the status `error`. */

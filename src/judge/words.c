@@ -11,7 +11,7 @@ void gb_add_words(gb_buffer *words, const char *text) {
     while (text && *(text += strspn(text, blanks))) {
         size_t length = strcspn(text, blanks);
         gb_buffer_append(words, text, length);
-        gb_end_word(words);
+        gb_add_word(words, "");
         text += length;
     }
 }

@@ -31,20 +31,13 @@ static bool check_kind(gb_yaml *yaml, const char *key) {
     return is_custom;
 }
 
-static bool is_among(const char *key, const char *keys) {
-    for (size_t size; *keys; keys += size + (keys[size] != '\0'))
-        if ((size = strcspn(keys, " ")) == strlen(key) && !memcmp(keys, key, size))
-            return true;
-    return false;
-}
-
 /* Every key but those that are applied, or change no verdict, gets a remark: it may be misspelt. */
 static void remark_on_other_keys(gb_yaml *yaml, const char *file, const yaml_node_t *map,
                                  const char *keys) {
     const yaml_node_t *value;
     const char *key;
     for (size_t i = 0; (key = gb_yaml_entry(yaml, map, i, &value)); i++)
-        if (value && !is_among(key, keys))
+        if (value && !gb_is_among(key, keys))
             gb_package_remark(yaml->package, "'%s' in %s is ignored", key, file);
 }
 

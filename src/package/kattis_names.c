@@ -114,14 +114,8 @@ bool gb_kattis_is_source(const gb_package *package, const char *name) {
     const char *extension = strrchr(name, '.');
     if (!extension || gb_has_suffix(name, ".h") || gb_has_suffix(name, ".hpp"))
         return false;
-    size_t size = strlen(extension + 1);
-    for (size_t i = 0; i < package->interpreters.count; i++) {
-        const char *entry =
-            package->interpreters.items[i] + (*package->interpreters.items[i] == '.');
-        if (strncasecmp(entry, extension + 1, size) == 0 && entry[size] == '=')
-            return true;
-    }
-    return gb_kattis_language_of(extension) || gb_layout_is_source(name);
+    return gb_interpreter_of(package->interpreters, extension) ||
+           gb_kattis_language_of(extension) || gb_layout_is_source(name);
 }
 
 bool gb_kattis_is_program(const gb_package *package, const char *name, bool with_scripts) {

@@ -162,11 +162,10 @@ static const char *further_sources(copier *self, const char *entry) {
             share_language(paths.items[i], entry))
             gb_add_word(&words, paths.items[i]);
     if (self->outsider && gb_language_of(entry) && gb_language_of(entry)->dialect) {
-        gb_buffer_printf(&words, "-iquote%.*s.", (int)gb_layout_of(self->outsider).base,
-                         self->outsider);
-        gb_end_word(&words);
+        gb_format_word(&words, "-iquote%.*s.", (int)gb_layout_of(self->outsider).base,
+                       self->outsider);
     }
-    gb_end_word(&words);
+    gb_add_word(&words, "");
     return gb_package_keep(self->package, &words);
 }
 

@@ -112,6 +112,6 @@ const char *gb_yaml_words(gb_yaml *yaml, const char *first, const yaml_node_t *n
                 gb_yaml_fail(yaml, node, "an empty word is not supported");
             gb_add_word(&words, word);
         }
-    gb_end_word(&words);
+    gb_add_word(&words, "");
     return gb_package_keep(yaml->package, &words);
 }

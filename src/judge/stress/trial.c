@@ -36,8 +36,7 @@ bool gb_trial_generate(const gb_stress_plan *plan, gb_worker *worker, gb_trial *
     gb_program seeded = *plan->generator;
     seeded.words = (gb_buffer){0};
     gb_buffer_append(&seeded.words, plan->generator->words.data, plan->generator->words.size);
-    gb_buffer_printf(&seeded.words, "%" PRIu64, trial->seed);
-    gb_end_word(&seeded.words);
+    gb_format_word(&seeded.words, "%" PRIu64, trial->seed);
     begin(trial, "the generator");
     bool made = capture(worker, &seeded, gb_no_content(), &trial->input, &trial->record);
     gb_buffer_free(&seeded.words);

@@ -1,6 +1,7 @@
 #include "usage/parse.h"
 
 #include "base/numbers.h"
+#include "base/text.h"
 #include "set/files/layout.h"
 #include "set/operands.h"
 
@@ -17,16 +18,6 @@ typedef struct parser {
     gb_arena *memory;
     gb_error *error;
 } parser;
-
-static bool has_word(const char *words, const char *word) {
-    while (*words) {
-        size_t length = strcspn(words, " ");
-        if (length == strlen(word) && memcmp(words, word, length) == 0)
-            return true;
-        words += length + (words[length] == ' ');
-    }
-    return false;
-}
 
 static bool append(parser *p, gb_strings *list, const char *text) {
     if (!list->items)
@@ -70,7 +61,7 @@ static bool store(parser *p, const cli_option *option, const char *text) {
     if (!text || (!*text && field != &p->arguments->ignored))
         return gb_fail(p->error, GB_ERROR_USAGE, "--%s needs a value: %s", option->name,
                        option->value_name);
-    if (option->choices && !has_word(option->choices, text))
+    if (option->choices && !gb_is_among(text, option->choices))
         return gb_fail(p->error, GB_ERROR_USAGE, "--%s takes one of '%s', not '%s'", option->name,
                        option->choices, text);
     if (option->type == CLI_TEXTS)
@@ -177,7 +168,7 @@ bool cli_parse(cli_command_id command, int argc, char **argv, gb_arena *memory,
 
 const char *cli_given(const cli_arguments *arguments, const char *words) {
     for (size_t i = 0; i < cli_option_count; i++)
-        if (arguments->given[i] && has_word(words, cli_options[i].name))
+        if (arguments->given[i] && gb_is_among(cli_options[i].name, words))
             return cli_options[i].name;
     return NULL;
 }
