@@ -27,16 +27,12 @@ bool gb_make_parent_directory(const char *path, bool sync, gb_error *error) {
     if (!slash || slash == path)
         return true;
     char *parent = strndup(path, (size_t)(slash - path));
-    bool made = parent ? gb_make_synced_directory(parent, sync, error) : gb_fail_memory(error);
+    bool made = parent ? gb_make_directory(parent, sync, error) : gb_fail_memory(error);
     free(parent);
     return made;
 }
 
-bool gb_make_directory(const char *path, gb_error *error) {
-    return gb_make_synced_directory(path, false, error);
-}
-
-bool gb_make_synced_directory(const char *path, bool sync, gb_error *error) {
+bool gb_make_directory(const char *path, bool sync, gb_error *error) {
     int failure = mkdir(path, 0777) == 0 ? 0 : errno;
     if (failure == ENOENT) {
         if (!gb_make_parent_directory(path, sync, error))

@@ -9,10 +9,8 @@ static inline bool gb_path_lies_in(const char *path, const char *folder, size_t 
     return strncmp(path, folder, size) == 0 && (size <= 1 || path[size] == '/' || !path[size]);
 }
 
-/* Like mkdir -p. */
-bool gb_make_directory(const char *path, gb_error *error);
-/* The same, and with `sync` each new directory's entry is flushed to the disk. */
-bool gb_make_synced_directory(const char *path, bool sync, gb_error *error);
+/* Like mkdir -p. With `sync` each new directory's entry is flushed to the disk. */
+bool gb_make_directory(const char *path, bool sync, gb_error *error);
 /* Does that for the directory that `path` lies in. */
 bool gb_make_parent_directory(const char *path, bool sync, gb_error *error);
 /* Flushes the directory that `path` lies in. The error names no file. */

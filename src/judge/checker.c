@@ -49,7 +49,7 @@ static bool add_operand(const checker_call *state, gb_checker_operand operand, g
     path_text path = path_of(state, names[operand], "");
     gb_add_word(words, path.text);
     if (operand == GB_OPERAND_FEEDBACK)
-        return gb_make_directory(path.text, error);
+        return gb_make_directory(path.text, false, error);
     return gb_write_file(&state->worker->sink, path.text, &(gb_file_options){0},
                          state->contents[operand], error);
 }

@@ -174,7 +174,7 @@ static bool open_journal(gb_ledger *self, gb_error *error) {
 }
 
 bool gb_ledger_enter(gb_ledger *self, gb_error *error) {
-    if (!gb_make_synced_directory(self->directory, self->sync, error) || !lock(self, error))
+    if (!gb_make_directory(self->directory, self->sync, error) || !lock(self, error))
         return false;
     survey(self, AT_FDCWD, self->directory);
     return open_list(self, error) && open_journal(self, error);

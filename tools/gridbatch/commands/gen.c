@@ -170,7 +170,7 @@ static bool make_plan(const cli_arguments *arguments, gen_plan *plan, gb_error *
 
 static bool generate(const cli_arguments *arguments, gen_plan *plan, gb_run *run, gb_error *error) {
     if (!gb_run_begin(run, "gen", (unsigned)arguments->jobs, error) ||
-        !add_cases(plan, run, error) || !gb_make_directory(plan->directory, error))
+        !add_cases(plan, run, error) || !gb_make_directory(plan->directory, false, error))
         return false;
     cli_progress bar;
     cli_progress_begin(&bar, arguments->quiet);
