@@ -34,6 +34,14 @@ char *gb_arena_copy(gb_arena *arena, const char *text, size_t size) {
     return copy ? memcpy(copy, text, size) : NULL;
 }
 
+char *gb_arena_take(gb_arena *arena, gb_buffer *buffer) {
+    char *copy = buffer->failed
+                     ? NULL
+                     : gb_arena_copy(arena, buffer->size ? buffer->data : "", buffer->size);
+    gb_buffer_free(buffer);
+    return copy;
+}
+
 void gb_arena_free(gb_arena *arena) {
     while (arena->newest) {
         struct gb_arena_block *block = arena->newest;

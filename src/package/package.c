@@ -11,10 +11,7 @@
 #include <string.h>
 
 const char *gb_package_keep(gb_package *package, gb_buffer *text) {
-    const char *kept =
-        text->failed ? NULL
-                     : gb_arena_copy(&package->arena, text->size ? text->data : "", text->size);
-    gb_buffer_free(text);
+    const char *kept = gb_arena_take(&package->arena, text);
     package->lacks_memory |= !kept;
     return kept ? kept : "";
 }
@@ -23,9 +20,8 @@ const char *gb_package_text(gb_package *package, const char *format, ...) {
     gb_buffer text = {0};
     va_list arguments;
     va_start(arguments, format);
-    bool printed = gb_buffer_vprintf(&text, format, arguments);
+    gb_buffer_vprintf(&text, format, arguments);
     va_end(arguments);
-    text.failed |= !printed;
     return gb_package_keep(package, &text);
 }
 

@@ -18,11 +18,8 @@ const gb_toned_word gb_toned_words[] = {
 
 const char *gb_document_keep(gb_document *document, const char *text) {
     gb_buffer printable = {0};
-    const char *kept =
-        text && gb_append_printable(&printable, text, strlen(text))
-            ? gb_arena_copy(&document->arena, printable.size ? printable.data : "", printable.size)
-            : NULL;
-    gb_buffer_free(&printable);
+    printable.failed = !text || !gb_append_printable(&printable, text, strlen(text));
+    const char *kept = gb_arena_take(&document->arena, &printable);
     document->failed |= !kept;
     return kept ? kept : "";
 }

@@ -146,8 +146,7 @@ static void describe_comparison(const cli_session *session, const gb_program_pla
 }
 
 static const char *keep_line(gb_package *package, gb_buffer *line, gb_error *error) {
-    const char *kept = line->failed ? NULL : gb_arena_copy(&package->arena, line->data, line->size);
-    gb_buffer_free(line);
+    const char *kept = gb_arena_take(&package->arena, line);
     if (!kept)
         (void)gb_fail_memory(error);
     return kept;

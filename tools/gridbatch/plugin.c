@@ -246,9 +246,7 @@ static const char *join_names(const gb_several *several) {
     for (size_t i = 0; i < several->count; i++)
         if (is_first_of_its_name(several->parts, i))
             gb_buffer_printf(&names, "%s%s", i ? ", " : "", several->parts[i].problem.name);
-    const char *kept = names.failed ? NULL : gb_arena_copy(&definitions, names.data, names.size);
-    gb_buffer_free(&names);
-    return kept;
+    return gb_arena_take(&definitions, &names);
 }
 
 static bool define_several(const cli_arguments *arguments, gb_problem *problem, gb_error *error) {

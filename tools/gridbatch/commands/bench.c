@@ -179,9 +179,7 @@ static bool plan_bench(const cli_arguments *arguments, gb_bench *bench, gb_error
             gb_buffer_append(&list, &added, sizeof added);
         }
     bench->count = list.size / sizeof(gb_configuration);
-    bench->configurations =
-        list.failed ? NULL : (gb_configuration *)(void *)gb_arena_copy(arena, list.data, list.size);
-    gb_buffer_free(&list);
+    bench->configurations = (gb_configuration *)(void *)gb_arena_take(arena, &list);
     return bench->configurations || gb_fail_memory(error);
 }
 

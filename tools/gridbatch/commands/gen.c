@@ -57,32 +57,29 @@ static void append_recipe_name(gb_buffer *name, const gen_plan *plan, size_t ind
     gb_buffer_printf(name, "-s%" PRIu64 "-%03zu", recipe->seed, index + 1);
 }
 
-static const char *name_case(const gen_plan *plan, size_t index, gb_buffer *name, gb_arena *arena) {
-    gb_buffer_clear(name);
-    gb_buffer_printf(name, "%s%s", plan->directory, gb_has_suffix(plan->directory, "/") ? "" : "/");
+static const char *name_case(const gen_plan *plan, size_t index, gb_arena *arena) {
+    gb_buffer name = {0};
+    gb_buffer_printf(&name, "%s%s", plan->directory,
+                     gb_has_suffix(plan->directory, "/") ? "" : "/");
     if (plan->recipe.kind)
-        append_recipe_name(name, plan, index);
+        append_recipe_name(&name, plan, index);
     else
-        gb_buffer_printf(name, "%s-%02zu-%s", plan->statement->name, index + 1,
+        gb_buffer_printf(&name, "%s-%02zu-%s", plan->statement->name, index + 1,
                          contest_case(plan, index)->purpose);
-    return name->failed ? NULL : gb_arena_copy(arena, name->data, name->size);
+    return gb_arena_take(arena, &name);
 }
 
 /* Gives the run a record for each case, named by the path of its files without their ending.
  * Without `force`, a usage error if any of those files exists. */
 static bool add_cases(const gen_plan *plan, gb_run *run, gb_error *error) {
     size_t count = count_cases(plan);
-    run->records = calloc(count + 1, sizeof *run->records);
-    if (!run->records)
-        return gb_fail_memory(error);
-    gb_buffer name = {0};
-    bool fine = true;
+    run->records = gb_allocate(count + 1, sizeof *run->records, error);
+    bool fine = run->records;
     while (fine && run->record_count < count) {
-        const char *stem = name_case(plan, run->record_count, &name, &run->arena);
+        const char *stem = name_case(plan, run->record_count, &run->arena);
         fine = stem ? plan->force || gb_case_pair_is_free(stem, error) : gb_fail_memory(error);
         run->records[run->record_count++] = (gb_record){.name = stem, .status = GB_STATUS_SKIPPED};
     }
-    gb_buffer_free(&name);
     return fine;
 }
 
