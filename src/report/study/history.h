@@ -76,7 +76,6 @@ bool gb_history_write_junit(gb_sink *sink, const gb_history *history, gb_error *
 /* The rest serves the history's own files. */
 
 bool gb_history_track(gb_history *history, gb_error *error);
-void gb_history_warn(gb_history *history);
 bool gb_history_describe(gb_history *history, gb_error *error);
 
 /* What keeps the earlier runs from being a baseline for the measure, or NULL. */
