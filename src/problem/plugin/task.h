@@ -188,10 +188,6 @@ static inline gb_answer_grid *gb_answer_grids(const gridbatch_task *task, size_t
 /* A gb_problem_type's `judge`. */
 bool gb_task_judge(gb_instance *instance, gb_source *source, gb_role role, gb_verdict *verdict,
                    gb_error *error);
-/* For a loaded text that is wrong at the line that the verdict names. If that is a row of one of
- * the answer's grids, the verdict gets its cell and a diff. */
-bool gb_task_find_wrong_cell(gridbatch_task *task, const gb_buffer *text, gb_role role,
-                             gb_verdict *verdict, gb_error *error);
 
 /* A picture has one character for an integer: its last digit, or '-'. */
 static inline char gb_integer_as_cell(int64_t value) {
