@@ -75,7 +75,7 @@ bool gb_digest_file(const char *path, uint64_t *id, gb_error *error) {
     return read || gb_fail_in(error, path);
 }
 
-bool gb_read_start(const gb_file_copy *copy, size_t most, gb_buffer *text, gb_error *error) {
+static bool read_start(const gb_file_copy *copy, size_t most, gb_buffer *text, gb_error *error) {
     gb_buffer_clear(text);
     return (gb_source_open_file(copy->source, copy->file, copy->mode, error) &&
             gb_read_up_to(copy->source, most, text, error)) ||
@@ -83,9 +83,17 @@ bool gb_read_start(const gb_file_copy *copy, size_t most, gb_buffer *text, gb_er
 }
 
 bool gb_read_message(const gb_file_copy *copy, size_t most, gb_buffer *text, gb_error *error) {
-    if (!gb_read_start(copy, most, text, error))
+    if (!read_start(copy, most, text, error))
         return false;
     while (text->size && isspace((unsigned char)text->data[text->size - 1]))
         text->data[--text->size] = '\0';
     return true;
+}
+
+bool gb_load_start(const gb_file *file, gb_source_mode mode, size_t most, gb_buffer *text,
+                   gb_error *error) {
+    gb_source source = {0};
+    bool read = read_start(&(gb_file_copy){&source, file, mode}, most, text, error);
+    gb_source_free(&source);
+    return read;
 }

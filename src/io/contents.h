@@ -25,6 +25,7 @@ bool gb_read_up_to(gb_source *source, size_t most, gb_buffer *text, gb_error *er
 /* Chains a digest of the file's stored bytes to *id. */
 bool gb_digest_file(const char *path, uint64_t *id, gb_error *error);
 /* Replaces `text` with at most `most` bytes from the file's start. Errors name the file. */
-bool gb_read_start(const gb_file_copy *copy, size_t most, gb_buffer *text, gb_error *error);
+bool gb_load_start(const gb_file *file, gb_source_mode mode, size_t most, gb_buffer *text,
+                   gb_error *error);
 /* The same, without the white space at the end. */
 bool gb_read_message(const gb_file_copy *copy, size_t most, gb_buffer *text, gb_error *error);

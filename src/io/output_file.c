@@ -106,7 +106,10 @@ bool gb_file_holds(gb_sink *sink, const char *path, const gb_file_options *optio
 
 bool gb_write_file(gb_sink *sink, const char *path, const gb_file_options *options,
                    gb_content content, gb_error *error) {
-    return write_and_rename(sink, path, options, content, error) || gb_fail_in(error, path);
+    gb_sink own = {0};
+    bool written = write_and_rename(sink ? sink : &own, path, options, content, error);
+    gb_sink_free(&own);
+    return written || gb_fail_in(error, path);
 }
 
 bool gb_try_to_create(const char *path, const gb_file_options *options, gb_error *error) {

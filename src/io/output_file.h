@@ -16,7 +16,7 @@ typedef struct gb_file_options {
     const char *permissions; /* a file to take them and the owner from, if it exists; or NULL */
 } gb_file_options;
 
-/* Makes missing directories. Afterwards `sink` holds the size. */
+/* Makes missing directories. Afterwards `sink` holds the size; it may be NULL. */
 bool gb_write_file(gb_sink *sink, const char *path, const gb_file_options *options,
                    gb_content content, gb_error *error);
 

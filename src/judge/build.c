@@ -96,8 +96,7 @@ static bool try_to_compile(builder *tools, const gb_program *program, gb_build *
 static bool compile(builder *tools, gb_program *program, gb_build *build, gb_error *error) {
     const gb_file source = {.path = gb_program_file(program), .label = program->path};
     if (!gb_make_directory(build->directory, false, error) ||
-        !gb_read_start(&(gb_file_copy){&tools->source, &source, GB_SOURCE_TEXT}, MOST_PROGRAM_BYTES,
-                       &build->source, error))
+        !gb_load_start(&source, GB_SOURCE_TEXT, MOST_PROGRAM_BYTES, &build->source, error))
         return false;
     for (gb_ending ending;; build->attempt++) {
         if (!try_to_compile(tools, program, build, &ending, error))

@@ -14,14 +14,10 @@ enum {
 };
 
 static bool read_source(const char *path, gb_buffer *text) {
-    gb_source source = {0};
+    const gb_file file = {.path = path, .label = path};
     gb_error unused;
-    bool read =
-        path && gb_read_start(&(gb_file_copy){&source, &(gb_file){.path = path, .label = path},
-                                              GB_SOURCE_TEXT},
-                              MOST_BYTES, text, &unused);
-    gb_source_free(&source);
-    return read && text->size && text->size < MOST_BYTES;
+    return path && gb_load_start(&file, GB_SOURCE_TEXT, MOST_BYTES, text, &unused) && text->size &&
+           text->size < MOST_BYTES;
 }
 
 static bool is_name_part(char character) {

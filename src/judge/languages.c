@@ -23,11 +23,9 @@ __attribute__((visibility("hidden"))) extern const char gb_public_header[];
 static bool add_plugin_flags(const gb_language *language, gb_build *build, gb_error *error) {
     const gb_buffer header = {.data = (char *)gb_public_header, .size = strlen(gb_public_header)};
     char *path = gb_sprintf("%s/gridbatch/gridbatch.h", build->directory);
-    gb_sink sink = {0};
-    bool written = path ? build->attempt || gb_write_file(&sink, path, &(gb_file_options){0},
+    bool written = path ? build->attempt || gb_write_file(NULL, path, &(gb_file_options){0},
                                                           gb_buffer_content(&header), error)
                         : gb_fail_memory(error);
-    gb_sink_free(&sink);
     free(path);
     if (strcmp(language->dialect, "c") == 0)
         gb_add_word(&build->compile, "-Werror=implicit-function-declaration");
@@ -128,10 +126,8 @@ static bool plan_javac(const gb_language *language, gb_build *build, const gb_ja
                        gb_error *error) {
     if (!gb_buffer_printf(&build->copy, "%s/%s.java", build->directory, names->file))
         return gb_fail_memory(error);
-    gb_sink sink = {0};
-    bool copied = build->attempt || gb_write_file(&sink, build->copy.data, &(gb_file_options){0},
+    bool copied = build->attempt || gb_write_file(NULL, build->copy.data, &(gb_file_options){0},
                                                   gb_buffer_content(&build->source), error);
-    gb_sink_free(&sink);
     if (!copied || !gb_add_executable(&build->compile, language->compiler, error))
         return false;
     gb_add_words(&build->compile, "-J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1 -proc:none");

@@ -167,15 +167,11 @@ static bool is_module(const search *self, const char *path, const char *text) {
 }
 
 static bool read_text(const char *path, size_t most, gb_buffer *text) {
-    gb_source source = {0};
     gb_error unused;
     struct stat status;
-    bool read = stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
-                gb_read_start(&(gb_file_copy){&source, &(gb_file){.path = path, .label = path},
-                                              GB_SOURCE_STORED},
-                              most, text, &unused);
-    gb_source_free(&source);
-    return read;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
+           gb_load_start(&(gb_file){.path = path, .label = path}, GB_SOURCE_STORED, most, text,
+                         &unused);
 }
 
 static void follow(search *self, const char *path, user *file);

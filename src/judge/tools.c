@@ -90,12 +90,8 @@ static const question *question_for(const char *executable) {
 }
 
 static bool read_start(const gb_file *file, size_t most, gb_buffer *text) {
-    gb_source source = {0};
     gb_error unused;
-    bool read =
-        gb_read_start(&(gb_file_copy){&source, file, GB_SOURCE_STORED}, most, text, &unused);
-    gb_source_free(&source);
-    return read;
+    return gb_load_start(file, GB_SOURCE_STORED, most, text, &unused);
 }
 
 /* A tool that fails says nothing here. It will fail again when it is needed, and be heard then. */

@@ -7,7 +7,7 @@
 bool gb_case_pair_is_free(const char *stem, gb_error *error);
 
 typedef struct gb_case_pair {
-    gb_sink *sink;
+    gb_sink *sink; /* or NULL */
     gb_content input, answer;
 } gb_case_pair;
 

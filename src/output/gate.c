@@ -225,9 +225,6 @@ bool gb_gate_write(const gb_gate *gate, const gb_target *target, gb_sink *sink,
 
 bool gb_gate_write_named(const gb_gate *gate, const char *path, gb_content content,
                          gb_error *error) {
-    gb_sink sink = {0};
-    bool written = gb_gate_write(gate, &(gb_target){.path = path, .purpose = GB_FOR_NAMED}, &sink,
-                                 (gb_file_options){0}, content, error);
-    gb_sink_free(&sink);
-    return written;
+    return gb_gate_write(gate, &(gb_target){.path = path, .purpose = GB_FOR_NAMED}, NULL,
+                         (gb_file_options){0}, content, error);
 }

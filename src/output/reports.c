@@ -129,10 +129,8 @@ static bool write_file(report_file *file, const gb_gate *gate, bool sync, gb_run
     gb_file_options options = {.sync = sync,
                                .owner = file->share,
                                .permissions = has_old && !file->share ? file->old_path : NULL};
-    gb_sink sink = {0};
     gb_error error;
-    bool written = gb_gate_write(gate, &file->target, &sink, options, file->content, &error);
-    gb_sink_free(&sink);
+    bool written = gb_gate_write(gate, &file->target, NULL, options, file->content, &error);
     if (written && has_old)
         unlink(file->old_path);
     if (!written && file->written)

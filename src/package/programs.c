@@ -30,18 +30,16 @@ typedef struct copier {
 static bool copy_file(copier *self, const gb_entry *file, const char *name, bool is_packages) {
     const char *path = gb_package_text(self->package, "%s/%s", self->folder, name);
     gb_buffer text = {0};
-    gb_sink sink = {0};
     if (unlink(path) != 0)
         gb_package_list(self->package, &self->paths, &path, sizeof path);
     bool copied =
         (!self->package->lacks_memory || gb_fail_memory(self->error)) &&
         gb_package_load(file, GB_SOURCE_STORED, &text, self->error) &&
         (!is_packages || gb_package_put_in_constants(self->package, &text, self->error)) &&
-        gb_write_file(&sink, path, &(gb_file_options){0}, gb_buffer_content(&text), self->error) &&
+        gb_write_file(NULL, path, &(gb_file_options){0}, gb_buffer_content(&text), self->error) &&
         (!file->executable || chmod(path, 0700) == 0 ||
          gb_fail_errno(self->error, errno, "%s", path));
     self->bytes += text.size;
-    gb_sink_free(&sink);
     gb_buffer_free(&text);
     return copied;
 }

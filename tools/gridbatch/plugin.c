@@ -332,11 +332,10 @@ void cli_choose_crew(const cli_arguments *arguments, gb_driver *driver) {
 /* The compiler leaves a make rule beside the object: "OBJECT: SOURCE HEADER...". */
 static bool digest_sources(const char *object, uint64_t *id, gb_error *error) {
     char *path = gb_sprintf("%s.d", object);
-    gb_source source = {0};
     gb_buffer rule = {0};
-    bool fine = (path || gb_fail_memory(error)) &&
-                gb_source_open(&source, path, GB_SOURCE_STORED, error) &&
-                gb_read_rest(&source, &rule, error);
+    bool fine =
+        (path || gb_fail_memory(error)) && gb_load_start(&(gb_file){.path = path, .label = path},
+                                                         GB_SOURCE_STORED, SIZE_MAX, &rule, error);
     char *at = fine ? strstr(rule.data, ": ") : NULL;
     for (char *name = at, *end = name; fine && at && *++at;) {
         bool escape = (*at == '\\' && at[1] && strchr(" #", at[1])) || gb_has_prefix(at, "$$");
@@ -348,7 +347,6 @@ static bool digest_sources(const char *object, uint64_t *id, gb_error *error) {
         }
     }
     gb_buffer_free(&rule);
-    gb_source_free(&source);
     free(path);
     return fine;
 }

@@ -115,15 +115,12 @@ static void drop_replaced(tree *self, gb_member *members) {
 }
 
 static bool read_list(const char *name, const gb_entry *entry, gb_buffer *names, gb_error *error) {
-    gb_source source = {0};
     gb_buffer text = {0};
     const gb_file file = {.label = name, .member = entry->member};
-    bool read =
-        gb_read_start(&(gb_file_copy){&source, &file, GB_SOURCE_STORED}, SIZE_MAX, &text, error);
+    bool read = gb_load_start(&file, GB_SOURCE_STORED, SIZE_MAX, &text, error);
     if (read && text.size)
         gb_read_output_names(name, fmemopen(text.data, text.size, "r"), names);
     gb_buffer_free(&text);
-    gb_source_free(&source);
     return read;
 }
 

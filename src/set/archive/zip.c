@@ -157,11 +157,8 @@ static const char *with_slashes(zip_reader *self, const zip_stat_t *about) {
 }
 
 static bool read_link(zip_reader *self, gb_member_header *header) {
-    gb_source source = {0};
     const gb_file file = {.label = header->name, .member = &header->extent.file};
-    bool read = gb_read_start(&(gb_file_copy){&source, &file, GB_SOURCE_STORED}, PATH_MAX,
-                              &self->link, self->reader->error);
-    gb_source_free(&source);
+    bool read = gb_load_start(&file, GB_SOURCE_STORED, PATH_MAX, &self->link, self->reader->error);
     header->link = self->link.data;
     return read;
 }

@@ -21,12 +21,9 @@ enum {
 };
 
 static bool write_case(const gb_trial *trial, const char *stem, bool replace, gb_error *error) {
-    gb_sink sink = {0};
-    const gb_case_pair pair = {&sink, gb_buffer_content(&trial->input),
-                               gb_buffer_content(&trial->answer)};
-    bool written = gb_case_pair_write(&pair, stem, false, replace, error);
-    gb_sink_free(&sink);
-    return written;
+    const gb_case_pair pair = {.input = gb_buffer_content(&trial->input),
+                               .answer = gb_buffer_content(&trial->answer)};
+    return gb_case_pair_write(&pair, stem, false, replace, error);
 }
 
 /* As NAME-1, or under the next free number. */
