@@ -5,7 +5,6 @@
 #include "base/digest.h"
 #include "base/text.h"
 #include "batch/threads.h"
-#include "crash.h"
 #include "crew/child.h"
 #include "crew/crew.h"
 #include "io/contents.h"

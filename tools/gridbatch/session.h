@@ -2,10 +2,13 @@
 #pragma once
 
 #include "batch/driver.h"
+#include "output/reports.h"
 #include "package/package.h"
+#include "report/merge.h"
 #include "report/study/study.h"
 #include "terminal/progress.h"
 #include "usage/parse.h"
+#include "usage/tables.h"
 
 typedef struct cli_session {
     const cli_arguments *arguments;
@@ -36,3 +39,11 @@ bool cli_add_reports(const cli_arguments *arguments, const gb_run *run, const gb
  * a signal came, the reports are written again, since none may pass unless the status is 0. */
 int cli_conclude(const cli_arguments *arguments, gb_reports *reports, const gb_gate *gate,
                  gb_run *run);
+
+/* The reports that `report` and `compare` read. */
+
+/* Adds each --report, sets the earlier ones aside, and reads a run from each operand. Prints what
+ * goes wrong, and then returns NULL. */
+gb_stored_run *cli_read_runs(const cli_arguments *arguments, const gb_run *run,
+                             const gb_study *study, gb_reports *reports);
+void cli_free_runs(gb_stored_run *runs, size_t count);

@@ -1,7 +1,6 @@
-#include "stored_runs.h"
-
-#include "operand.h"
 #include "session.h"
+
+#include "commands/commands.h"
 #include "terminal/print.h"
 
 #include <stdlib.h>

@@ -2,7 +2,6 @@
 #include "base/text.h"
 #include "commands/commands.h"
 #include "judge/protocol.h"
-#include "operand.h"
 #include "output/gate.h"
 #include "plugin.h"
 #include "problem/problem.h"
@@ -135,8 +134,7 @@ static bool check_files(const call *self, gb_error *error) {
 }
 
 static void print_ruling(const call *self) {
-    cli_print_safely(stderr, "%s %s", prefixes[self->ruling], self->reason.message);
-    fputc('\n', stderr);
+    cli_print_line(stderr, "%s %s", prefixes[self->ruling], self->reason.message);
 }
 
 static void rule(call *self) {

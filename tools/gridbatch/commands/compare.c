@@ -2,7 +2,6 @@
 #include "report/study/history.h"
 #include "session.h"
 #include "signals.h"
-#include "stored_runs.h"
 #include "terminal/print.h"
 #include "terminal/views.h"
 

@@ -194,8 +194,7 @@ static int print_outcome(const cli_arguments *arguments, const gb_run *run) {
         if (gb_status_failed(record->status)) {
             cli_warn("%s", gb_record_message(record));
         } else if (record->status == GB_STATUS_OK && arguments->verbose) {
-            cli_print_safely(stdout, "%s.in%s", record->name, arguments->gzip ? ".gz" : "");
-            putchar('\n');
+            cli_print_line(stdout, "%s.in%s", record->name, arguments->gzip ? ".gz" : "");
         }
     }
     bool complete = written == run->record_count;
@@ -203,9 +202,8 @@ static int print_outcome(const cli_arguments *arguments, const gb_run *run) {
         printf("Wrote %zu", written);
         if (!complete)
             printf(" of %zu", run->record_count);
-        cli_print_safely(stdout, " case%s to %s", run->record_count == 1 ? "" : "s",
-                         arguments->output);
-        putchar('\n');
+        cli_print_line(stdout, " case%s to %s", run->record_count == 1 ? "" : "s",
+                       arguments->output);
     }
     return complete ? CLI_EXIT_FINE : CLI_EXIT_TROUBLE;
 }

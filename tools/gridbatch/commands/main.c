@@ -1,10 +1,9 @@
 #include "commands/commands.h"
-#include "crash.h"
 #include "kernels/kernels.h"
 #include "plugin.h"
 #include "signals.h"
 #include "terminal/print.h"
-#include "usage/help.h"
+#include "usage/parse.h"
 
 #include <fcntl.h>
 #include <stdlib.h>

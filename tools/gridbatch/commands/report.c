@@ -1,7 +1,6 @@
 #include "commands/commands.h"
 #include "session.h"
 #include "signals.h"
-#include "stored_runs.h"
 #include "terminal/print.h"
 
 #include <string.h>

@@ -1,7 +1,6 @@
 #include "base/numbers.h"
 #include "commands/commands.h"
 #include "grid/text_reader.h"
-#include "operand.h"
 #include "output/gate.h"
 #include "problem/builtin/table.h"
 #include "problem/plugin/sheets.h"

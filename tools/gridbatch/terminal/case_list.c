@@ -104,8 +104,7 @@ static void print_other(case_list *list, const gb_record *record) {
 
 static void print_compile_error(const case_list *list, const gb_solution *solution) {
     cli_print_styled(list->view, CLI_BAD, "%s", gb_status_name(GB_STATUS_COMPILE_ERROR));
-    cli_print_safely(list->view->stream, " %s", solution->path);
-    fputc('\n', list->view->stream);
+    cli_print_line(list->view->stream, " %s", solution->path);
     print_cause(list, solution->message, solution->path, NULL);
 }
 

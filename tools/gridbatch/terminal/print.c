@@ -33,8 +33,7 @@ static void print_lines(FILE *stream, const char *indent, const char *further_in
     const char *line_ends = strchr(name, '\n') ? "" : "\n";
     for (; *message; indent = further_indent) {
         size_t length = strcspn(message, line_ends);
-        cli_print_safely(stream, "%s%.*s", indent, (int)length, message);
-        fputc('\n', stream);
+        cli_print_line(stream, "%s%.*s", indent, (int)length, message);
         message += length + (message[length] != '\0');
     }
 }
@@ -57,8 +56,7 @@ void cli_warn(const char *format, ...) {
 }
 
 void cli_diagnose(const gb_error *error) {
-    cli_print_safely(stderr, "%s", error->message);
-    fputc('\n', stderr);
+    cli_print_line(stderr, "%s", error->message);
 }
 
 int cli_trouble(const gb_error *error) {

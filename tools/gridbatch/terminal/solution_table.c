@@ -63,8 +63,7 @@ static void print_block(const cli_view *view, const gb_run *run, const gb_verdic
             continue;
         for (size_t solution = first; solution < end; solution++)
             print_cell(view, run, gb_verdict_at(table, item, solution), words);
-        cli_print_safely(view->stream, "%s", table->names[item]);
-        fputc('\n', view->stream);
+        cli_print_line(view->stream, "%s", table->names[item]);
         shown++;
     }
     cli_print_hidden(view, table->case_count - shown, "case");

@@ -85,10 +85,9 @@ static void print_machine(const cli_view *view, const gb_run *run, const gb_stat
     if (run->part_count)
         fprintf(view->stream, " in %zu process%s", run->part_count,
                 run->part_count == 1 ? "" : "es");
-    cli_print_safely(view->stream, ", %.0f%% busy, %s CPU, %s peak memory, %s kernel",
-                     100 * figures->busy_share, gb_duration(run->cpu_ns).text,
-                     gb_size(run->peak_memory_bytes).text, run->machine.kernel);
-    fputc('\n', view->stream);
+    cli_print_line(view->stream, ", %.0f%% busy, %s CPU, %s peak memory, %s kernel",
+                   100 * figures->busy_share, gb_duration(run->cpu_ns).text,
+                   gb_size(run->peak_memory_bytes).text, run->machine.kernel);
 }
 
 static void print_expectations(const cli_view *view, const gb_run *run) {
@@ -96,9 +95,8 @@ static void print_expectations(const cli_view *view, const gb_run *run) {
         const gb_record *met = gb_run_meets_expectation(run, i);
         if (!met)
             continue;
-        cli_print_safely(view->stream, "%s gets %s, as expected", run->solutions[i].path,
-                         gb_status_name(met->status));
-        fputc('\n', view->stream);
+        cli_print_line(view->stream, "%s gets %s, as expected", run->solutions[i].path,
+                       gb_status_name(met->status));
     }
     for (const gb_reason *reason = run->outcome.reasons; reason; reason = reason->next)
         if (reason->kind == GB_REASON_EXPECTATION || reason->kind == GB_REASON_FINDING)
@@ -134,8 +132,7 @@ static void print_figures(cli_view view, const gb_run *run) {
         cli_print_styled(&view, CLI_NOTABLE, "%s\n", starvation.text);
     if (run->checks.sandbox) {
         print_label(&view, "sandbox");
-        cli_print_safely(view.stream, "%s", run->checks.sandbox);
-        fputc('\n', view.stream);
+        cli_print_line(view.stream, "%s", run->checks.sandbox);
     }
 }
 

@@ -1,4 +1,4 @@
-#include "usage/help.h"
+#include "usage/parse.h"
 
 #include <string.h>
 

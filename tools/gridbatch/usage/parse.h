@@ -3,6 +3,8 @@
 #include "base/arena.h"
 #include "usage/tables.h"
 
+#include <stdio.h>
+
 /* Parses what follows the command's name. The result points into argv and `memory`. */
 bool cli_parse(cli_command_id command, int argc, char **argv, gb_arena *memory,
                cli_arguments *arguments, gb_error *error);
@@ -16,3 +18,6 @@ bool cli_forbid_with(const cli_arguments *arguments, const char *option, const c
                      gb_error *error);
 bool cli_forbid_without(const cli_arguments *arguments, const char *option, const char *others,
                         gb_error *error);
+
+void cli_print_overview(FILE *stream);
+void cli_print_help(FILE *stream, cli_command_id command);
