@@ -10,6 +10,7 @@ static inline void gb_add_word(gb_buffer *words, const char *word) {
     gb_buffer_append(words, word, strlen(word) + 1);
 }
 
+/* Adds one word, formatted as by printf. */
 #define gb_format_word(words, format, ...) gb_buffer_printf(words, format "%c", __VA_ARGS__, '\0')
 
 /* Adds each of the words that blanks separate in `text`, which may be NULL. */

@@ -63,8 +63,6 @@ static inline bool gb_case_is_inaccessible(const gb_case *item) {
     return item->fault && item->weight == 0;
 }
 
-/* ---- naming.c ---- */
-
 /* ---- choose.c, which keeps the cases' order ---- */
 
 /* By --only and --exclude. */

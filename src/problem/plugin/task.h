@@ -183,7 +183,7 @@ static inline gb_answer_grid *gb_answer_grids(const gridbatch_task *task, size_t
     return (gb_answer_grid *)(void *)task->answer_grids.data;
 }
 
-/* ---- judge.c and wrong_cell.c ---- */
+/* ---- judge.c ---- */
 
 /* A gb_problem_type's `judge`. */
 bool gb_task_judge(gb_instance *instance, gb_source *source, gb_role role, gb_verdict *verdict,
