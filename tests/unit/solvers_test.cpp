@@ -258,6 +258,30 @@ TEST_F(Islands, PatchesFarApart) {
     EXPECT_GT(maps_with_danger, maps / 2);
 }
 
+// Dense land is flooded from its edges. Channels of thinner land lead the water inwards, and some
+// lead it so far that the sea is labelled after all.
+TEST_F(Islands, DenseMapsWithChannels) {
+    size_t flooded = 0;
+    for (uint32_t cols : {767, 768, 769, 1000})
+        for (unsigned percent : {61, 63, 66, 70})
+            for (uint32_t width : {0, 3, 20, 200}) {
+                uint32_t rows = 150 + gb_random_below(&random, 60);
+                Rows map = random_rows(rows, cols, ".#", percent);
+                uint32_t top = gb_random_below(&random, rows - 8), row = 0;
+                uint32_t left = gb_random_below(&random, cols - width);
+                for (const std::string &channel : random_rows(rows - 9, width + 1, ".#", 45))
+                    map[row++].replace(left, width + 1, channel);
+                for (const std::string &channel : random_rows(8, left + 1, ".#", 45))
+                    map[top++].replace(0, left + 1, channel);
+                ASSERT_TRUE(solves(map));
+                // Only a flood leaves water in the strip above the map.
+                flooded += *planes->scratch.planes[2].words != 0;
+            }
+    EXPECT_EQ(maps_with_danger, maps);
+    EXPECT_GT(flooded, maps / 4);
+    EXPECT_LT(flooded, maps);
+}
+
 TEST_F(Islands, ThinMaps) {
     for (uint32_t length : awkward_widths)
         for (uint32_t side : {1, 2, 3, 4})

@@ -85,15 +85,22 @@ static inline bool condemn_one_by_one(const gb_survey *survey, gb_band band) {
     return any;
 }
 
+/* Does so with the pieces of land at `marks`, and returns whether there are any. */
+static inline bool hang_under_zero(const gb_survey *survey, gb_band band, const uint64_t *marks) {
+    gb_intervals pieces = gb_intervals_from(&survey->land, band.first, NULL);
+    gb_pairs found = survey->list;
+    survey->kernels->locate(marks, band.words, pieces, pieces, &found);
+    uint32_t *parents = gb_parents(&survey->land);
+    for (size_t i = 0; i < found.count; i++)
+        parents[found.left[i]] = 0;
+    return found.count;
+}
+
 /* Condemns the islands whose first piece starts beside inner sea. Returns whether there are any. */
 static inline bool condemn_islands(const gb_survey *survey, gb_band band) {
     const gb_kernels *kernels = survey->kernels;
     const gb_pieces *land = &survey->land;
-    uint32_t first = gb_first_piece(land, band), *parents = gb_parents(land);
-    size_t count = gb_piece_count(land, band);
-    kernels->differ_from_ramp(parents + first, count, first, 1, survey->bits);
-    size_t islands = count - kernels->count(survey->bits, count / 64 + 1);
-    if (islands <= band.words / 16)
+    if (gb_find_roots(survey, land, band) <= band.words / 16)
         return condemn_one_by_one(survey, band);
 
     const uint64_t *inner = gb_survey_row(survey, INNER), *starts = gb_starts(land, band);
@@ -101,26 +108,41 @@ static inline bool condemn_islands(const gb_survey *survey, gb_band band) {
     kernels->deposit(survey->bits, starts, band.words, marks);
     for (size_t i = 0; i < band.words; i++)
         marks[i] = starts[i] & ~marks[i] & gb_left_of(inner + i);
-    gb_intervals pieces = gb_intervals_from(land, band.first, NULL);
-    gb_pairs found = survey->list;
-    kernels->locate(marks, band.words, pieces, pieces, &found);
-    for (size_t i = 0; i < found.count; i++)
-        parents[found.left[i]] = 0;
-    return found.count;
+    return hang_under_zero(survey, band, marks);
 }
 
 /* A lone cell counted as sea, and shares that sea's fate. */
 static inline void mark_row(const uint64_t *land, size_t stride, const uint64_t *inner,
-                            const uint64_t *safe, uint64_t *restrict out) {
+                            const uint64_t *safe, uint64_t flip, uint64_t *restrict out) {
     for (size_t i = 0; i < stride; i++) {
         uint64_t lone = ~gb_any_neighbour(land + i, stride);
-        out[i] = land[i] & ((lone & inner[i]) | (~lone & ~safe[i]));
+        out[i] = land[i] & (((lone & inner[i]) | (~lone & ~safe[i])) ^ flip);
     }
 }
 
-/* The answer takes the place of the map, which is no longer needed. */
+/* The answer takes the place of the map, which is no longer needed. With a `flip` of all ones,
+ * `inner` and `safe` hold their opposites. */
+static inline void mark_band(const gb_survey *survey, const gb_plane *land, gb_band band,
+                             const uint64_t *inner, const uint64_t *safe, uint64_t flip) {
+    for (size_t row = 2 * band.first - 2; row < 2 * band.end - 2 && row < land->rows; row++) {
+        size_t at = (row / 2 + 1 - band.first) * survey->stride;
+        mark_row(gb_plane_row(land, row), survey->stride, inner + at, safe + at, flip,
+                 gb_plane_row(survey->map, row));
+    }
+}
+
+/* After a flood few islands are safe, so it is those that go under root 0. */
+static inline void mark_flooded_band(const gb_survey *survey, const gb_plane *land, gb_band band) {
+    const uint64_t *outer = gb_starts(&survey->sea, band), *starts = gb_starts(&survey->land, band);
+    uint64_t *restrict marks = gb_survey_row(survey, MARKS);
+    for (size_t i = 0; i < band.words; i++)
+        marks[i] = starts[i] & gb_left_of(outer + i);
+    hang_under_zero(survey, band, marks);
+    paint(survey, &survey->land, band, marks);
+    mark_band(survey, land, band, outer, marks, UINT64_MAX);
+}
+
 static inline bool mark_danger(gb_survey *survey, const gb_plane *land) {
-    size_t stride = survey->stride;
     uint64_t *inner = gb_survey_row(survey, INNER), *safe = gb_survey_row(survey, SAFE);
     memset(safe, 0xff, survey->rows->stride * sizeof *safe);
     bool danger_above = false;
@@ -128,16 +150,16 @@ static inline bool mark_danger(gb_survey *survey, const gb_plane *land) {
          band = gb_band_from(survey, band.end)) {
         if (gb_cancelled(survey->cancel))
             return false;
+        if (survey->is_flooded) {
+            mark_flooded_band(survey, land, band);
+            continue;
+        }
         bool has_inner = paint(survey, &survey->sea, band, inner);
         /* An island has a piece in every strip from its first to its last. */
         if ((has_inner && condemn_islands(survey, band)) || danger_above)
             danger_above =
                 paint(survey, &survey->land, band, safe) < gb_piece_count(&survey->land, band);
-        for (size_t row = 2 * band.first - 2; row < 2 * band.end - 2 && row < land->rows; row++) {
-            size_t at = (row / 2 + 1 - band.first) * stride;
-            mark_row(gb_plane_row(land, row), stride, inner + at, safe + at,
-                     gb_plane_row(survey->map, row));
-        }
+        mark_band(survey, land, band, inner, safe, 0);
     }
     return true;
 }

@@ -21,6 +21,12 @@ static inline size_t gb_piece_count(const gb_pieces *pieces, gb_band band) {
     return pieces->ranks[band.at + band.words] - pieces->ranks[band.at];
 }
 
+/* Columns count through all strips, as if those were one row. */
+static inline uint32_t gb_piece_at(const gb_pieces *pieces, size_t column) {
+    uint64_t earlier = pieces->starts->words[column / 64] << ~column % 64;
+    return pieces->ranks[column / 64] + (uint32_t)__builtin_popcountll(earlier);
+}
+
 static inline gb_intervals gb_intervals_from(const gb_pieces *pieces, size_t strip,
                                              const uint64_t *skips) {
     return (gb_intervals){gb_plane_row(pieces->starts, strip), skips,
@@ -75,6 +81,7 @@ static inline void gb_join_pieces(gb_survey *survey, gb_pieces *pieces, gb_band 
     gb_pairs all = survey->list;
     kernels->locate(marks, band.words, gb_intervals_from(pieces, band.first - 1, upper_skips),
                     gb_intervals_from(pieces, band.first, lower_skips), &all);
+    pieces->contacts += all.count;
     for (size_t at = 0, end; at < all.count; at = end) {
         /* A piece's links stay together. */
         for (end = at + GB_LINKS_AT_ONCE; end < all.count && all.right[end] == all.right[end - 1];)
@@ -89,4 +96,13 @@ static inline void gb_join_pieces(gb_survey *survey, gb_pieces *pieces, gb_band 
 static inline void gb_flatten_band(const gb_survey *survey, const gb_pieces *pieces, gb_band band) {
     survey->kernels->flatten(gb_parents(pieces), gb_first_piece(pieces, band),
                              gb_piece_count(pieces, band));
+}
+
+/* Clears the survey's bit of each piece of a band that is a root, and returns how many those are.
+ */
+static inline size_t gb_find_roots(const gb_survey *survey, const gb_pieces *pieces, gb_band band) {
+    uint32_t first = gb_first_piece(pieces, band);
+    size_t count = gb_piece_count(pieces, band);
+    survey->kernels->differ_from_ramp(gb_parents(pieces) + first, count, first, 1, survey->bits);
+    return count - survey->kernels->count(survey->bits, count / 64 + 1);
 }

@@ -60,6 +60,13 @@ static bool begin_pieces(const gb_survey *survey, gb_pieces *pieces, gb_error *e
     return true;
 }
 
+static bool find_outer_sea(gb_survey *survey, gb_error *error) {
+    if (!gb_flood_sea(survey, error))
+        return false;
+    return survey->is_flooded ||
+           (begin_pieces(survey, &survey->sea, error) && gb_label_sea(survey, error));
+}
+
 static bool find_danger(const gb_plane *land, gb_answer *answer, gb_scratch *scratch,
                         gb_error *error) {
     uint32_t strips = (land->rows + 1) / 2 + 2;
@@ -77,9 +84,8 @@ static bool find_danger(const gb_plane *land, gb_answer *answer, gb_scratch *scr
     if (!gb_draw_map(&survey, land))
         return true;
     return lay_out_lists(&survey, &scratch->buffers[2], error) &&
-           begin_pieces(&survey, &survey.land, error) &&
-           begin_pieces(&survey, &survey.sea, error) && gb_label_land(&survey, error) &&
-           gb_label_sea(&survey, error) && gb_mark_danger(&survey, land, answer, error);
+           begin_pieces(&survey, &survey.land, error) && gb_label_land(&survey, error) &&
+           find_outer_sea(&survey, error) && gb_mark_danger(&survey, land, answer, error);
 }
 
 /* A row takes at least a word, so a tall and narrow map is solved lying down. */

@@ -1,5 +1,5 @@
-/* Stage 3. The sea is cut into pieces and united as the land was, and also across each saddle that
- * is open: one whose two cells of land belong to different islands.
+/* Stage 3, unless flooded. The sea is cut into pieces and united as the land was, and also across
+ * each saddle that is open: one whose two cells of land belong to different islands.
  *
  *     A A .     The middle sea touches the sea at the lower right only at a corner. If A and B are
  *     A . B     two islands, a ship can pass there, so both seas are one. If the land closes round
@@ -128,7 +128,8 @@ static inline bool label_sea(gb_survey *survey, gb_error *error) {
         uint64_t *starts = gb_starts(&survey->sea, band);
         gb_prefetch_next(band.top, band);
         gb_prefetch_next(band.bottom, band);
-        gb_flatten_band(survey, &survey->land, band);
+        if (!survey->land_is_flat)
+            gb_flatten_band(survey, &survey->land, band);
         const uint64_t *open = open_within(survey, band);
         find_pieces(band, gb_survey_row(survey, SADDLES), open, starts);
         mark_left_edge(survey, band, starts);

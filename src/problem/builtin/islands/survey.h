@@ -2,7 +2,8 @@
  *
  * By the saddle rule, sea joins across a saddle when the saddle's land is of two islands, and an
  * island is dangerous when the sea before its first cell is not then the outer sea. So: label the
- * land, label the sea, and look beside each island.
+ * land, find the outer sea, and look beside each island. The outer sea is flooded where it is only
+ * a fringe, and else all the sea is labelled.
  *
  * The map is cut into strips of two rows. Two cells of one kind in a strip's column touch, so each
  * connected piece of a strip owns an interval of columns, and one bit at its first column
@@ -23,6 +24,7 @@ typedef struct gb_pieces {
     gb_plane *starts; /* a row for each strip */
     uint32_t *ranks;  /* for each word of `starts`, and one more: how many pieces start before it */
     gb_buffer *parents;
+    size_t contacts; /* how many were joined */
 } gb_pieces;
 
 typedef struct gb_survey {
@@ -33,10 +35,13 @@ typedef struct gb_survey {
      * It has all the strips' top rows, and then all their bottom rows. */
     gb_plane *map;
     gb_pieces land, sea;
-    gb_plane *rows; /* GB_SURVEY_ROWS rows as long as a band, for a stage's own use */
-    gb_pairs list;  /* with room for a band's columns */
-    gb_pairs joins; /* unions that are still to be done; room for GB_JOINS_PUT_OFF more */
-    uint64_t *bits; /* a bit for each pair of `list`, and room for the kernels' overshoot */
+    gb_plane *rows;    /* GB_SURVEY_ROWS rows as long as a band, for a stage's own use */
+    gb_pairs list;     /* with room for a band's columns */
+    gb_pairs joins;    /* unions that are still to be done; room for GB_JOINS_PUT_OFF more */
+    uint64_t *bits;    /* a bit for each pair of `list`, and room for the kernels' overshoot */
+    bool land_is_flat; /* whether each piece of land has its root as its parent */
+    bool
+        is_flooded; /* if so, the sea has no pieces, and its `starts` are the outer sea's columns */
 } gb_survey;
 
 /* The strips from `first` to before `end`. */
@@ -60,7 +65,8 @@ enum {
 /* The stages, in order. */
 bool gb_draw_map(gb_survey *survey, const gb_plane *land); /* false if no land is left */
 bool gb_label_land(gb_survey *survey, gb_error *error);
-bool gb_label_sea(gb_survey *survey, gb_error *error);
+bool gb_flood_sea(gb_survey *survey, gb_error *error); /* if that is quick */
+bool gb_label_sea(gb_survey *survey, gb_error *error); /* if not */
 bool gb_mark_danger(gb_survey *survey, const gb_plane *land, gb_answer *answer, gb_error *error);
 
 static inline uint64_t *gb_survey_row(const gb_survey *survey, int which) {
