@@ -1,5 +1,6 @@
 #include "set/files/layout.h"
 
+#include "base/numbers.h"
 #include "base/text.h"
 #include "io/packing.h"
 
@@ -31,11 +32,6 @@ static const gb_word_pair folder_words[] = {[TEST_IN_OUT] = {"test_in", "test_ou
                                             {"input", "output"},
                                             {"inputs", "outputs"},
                                             {NULL, NULL}};
-
-/* Not <ctype.h>: a set must pair the same in every locale. */
-static bool is_digit(char c) {
-    return c >= '0' && c <= '9';
-}
 
 static bool is_letter(char c) {
     return (c | 0x20) >= 'a' && (c | 0x20) <= 'z';
@@ -93,7 +89,7 @@ static void read_extension(gb_layout *file) {
     file->extension = GB_EXTENSION_NONE;
     const char *dot = memrchr(path + file->base, '.', end - file->base);
     /* A stem of nothing but dots would be no name. */
-    if (!dot || path + file->base + strspn(path + file->base, ".") > dot || is_digit(dot[1]))
+    if (!dot || path + file->base + strspn(path + file->base, ".") > dot || gb_is_digit(dot[1]))
         return;
     size_t start = (size_t)(dot - path);
     for (gb_extension known = GB_EXTENSION_TXT; known < GB_EXTENSION_COUNT; known++) {
@@ -109,9 +105,9 @@ static void read_extension(gb_layout *file) {
 
 /* Whether only digits, and if allowed letters after the first, lie between `at` and `end`. */
 static bool is_number(const char *at, const char *end, bool with_letters) {
-    if (at == end || !is_digit(*at))
+    if (at == end || !gb_is_digit(*at))
         return false;
-    while (at < end && (is_digit(*at) || (with_letters && is_letter(*at))))
+    while (at < end && (gb_is_digit(*at) || (with_letters && is_letter(*at))))
         at++;
     return at == end;
 }
