@@ -4,7 +4,6 @@
 #include "batch/driver.h"
 #include "output/reports.h"
 #include "package/package.h"
-#include "report/merge.h"
 #include "report/study/study.h"
 #include "terminal/progress.h"
 #include "usage/parse.h"
@@ -39,5 +38,3 @@ bool cli_add_reports(const cli_arguments *arguments, const gb_run *run, const gb
  * a signal came, the reports are written again, since none may pass unless the status is 0. */
 int cli_conclude(const cli_arguments *arguments, gb_reports *reports, const gb_gate *gate,
                  gb_run *run);
-
-/* The reports that `report` and `compare` read. */

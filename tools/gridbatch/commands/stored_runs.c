@@ -1,5 +1,6 @@
 /* The commands that read stored runs: `report` and `compare`. */
 #include "commands/commands.h"
+#include "report/merge.h"
 #include "report/study/history.h"
 #include "session.h"
 #include "signals.h"
