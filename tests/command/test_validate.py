@@ -91,7 +91,7 @@ class Violations(harness.Scenario):
         self.assertIn("swapped", self.violations("3 2\nWWW\nBBB\n")[0])
 
     def test_what_is_no_case_at_all(self):
-        for text, cause in (("", "empty"), ("...\n", "header"), (b"BZh91AY", "bzip2")):
+        for text, cause in (("", "empty"), ("...\n", "header"), (b"BZh91AY&SY", "bzip2")):
             self.assertRegex("\n".join(self.violations(text)), cause)
         self.assertTrue(self.violations(WHITEN[0], "-p", "islands"))
         self.assertIn("gzip", self.violations(gzip.compress(WHITEN[0].encode())[:-3])[0])
