@@ -4,8 +4,6 @@ import os
 import statistics
 import subprocess
 import time
-import zipfile
-from pathlib import Path
 
 import race
 from race import GRIDBATCH, CaseSet, Contender, milliseconds, ratio, require
@@ -13,7 +11,6 @@ from tables import TERRAIN, WHITEN, Bench, land, row, table, title
 
 STARTS = 100
 INFLATIONS = 4
-TINY_CASES = 100_000
 
 
 def seconds_to_run(command: list[str]) -> float:
@@ -85,35 +82,7 @@ def tars(bench: Bench, recipe: str) -> None:
             ratio(ours.seconds, inflating.seconds))
 
 
-def tiny_zip(cases: CaseSet) -> Path:
-    pairs = [(case.read_bytes(), cases.answer(case).read_bytes()) for case in cases.inputs]
-    with zipfile.ZipFile(cases.directory / "set.zip", "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        for number in range(TINY_CASES):
-            for ending, text in zip((".in", ".ans"), pairs[number % len(pairs)]):
-                archive.writestr(f"group-{number // 1000}/case-{number}{ending}", text)
-    return cases.directory / "set.zip"
-
-
-def serial_share(bench: Bench) -> None:
-    """A run that finds all cases and takes one does the serial part, and a little that is not."""
-    cases = bench.cases(land(50), 200, "20x20")
-    path = str(tiny_zip(cases))
-    table(f"`verify` of a zip of {TINY_CASES:,} cases of 20×20", "command", "serial part, s",
-          "its share of one thread's run", *(f"{each}, s" for each in bench.by_threads()))
-    for name, program in ("gridbatch", GRIDBATCH), ("the baseline", bench.baseline):
-        if not program:
-            continue
-        require(subprocess.check_output([program, "list", path]).count(b"\n") == TINY_CASES, "cases are lost")
-        options = [["--only=group-0/case-0", "-j1"], *([f"-j{threads}"] for threads in bench.threads)]
-        serial, *whole = runs = [Contender(cases, [program, "verify", path, "-q", *option], 1, lambda: None)
-                                 for option in options]
-        race.race(runs, min(bench.rounds, 3))
-        medians = [f"{statistics.median(each.seconds):.2f}" for each in runs]
-        row(name, medians[0], ratio(serial.seconds, whole[0].seconds), *medians[1:])
-
-
 def archives_section(bench: Bench) -> None:
     table("Tars of 20 cases", "work", "ms", "against", "ratio")
     for recipe in WHITEN, TERRAIN:
         tars(bench, recipe)
-    serial_share(bench)

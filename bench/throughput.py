@@ -11,6 +11,7 @@ from archives import archives_section, start_section
 from everyday import everyday_section, memory_section
 from plugins import interface_section
 from race import CaseSet, milliseconds, ratio
+from serial import serial_section
 from solving import copy_section, forms_section, large_section, peers_section
 from stress import stress_section
 from tables import BOMBERMAN, DENSITIES, MEGABYTE, TERRAIN, WHITEN, Bench, land, row, table, title
@@ -79,6 +80,7 @@ PAGE = {
     "interface": interface_section,
     "start": start_section,
     "archives": archives_section,
+    "serial": serial_section,
 }
 SECTIONS = {
     **PAGE,

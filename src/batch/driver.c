@@ -107,7 +107,11 @@ bool gb_driver_solve(gb_driver *driver, gb_error *error) {
 void gb_driver_finish(gb_driver *driver) {
     gb_destination *destination = driver->pipeline.destination;
     gb_error error;
-    if (destination && !gb_destination_leave(destination, &driver->run, &error))
+    bool marked = true;
+    for (size_t i = 0; destination && marked && i < driver->run.record_count; i++)
+        marked = gb_destination_mark(destination, &driver->set->cases[i % driver->set->count],
+                                     &driver->run.records[i], &error);
+    if (!marked)
         gb_run_add_reason(&driver->run, GB_REASON_TROUBLE, "%s", error.message);
     driver->run.checks.files = driver->files_id;
     gb_run_end(&driver->run);

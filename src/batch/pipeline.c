@@ -202,6 +202,9 @@ void gb_pipeline_run(const gb_pipeline *pipeline, gb_worker *worker, const gb_ca
         (pipeline->update        ? step_update
          : pipeline->destination ? write_and_check
                                  : only_check)(&at);
+    gb_error left_for_the_end;
+    if (pipeline->destination && gb_status_failed(record->status))
+        gb_destination_mark(pipeline->destination, item, record, &left_for_the_end);
     worker->instance->origin = NULL;
     gb_buffer_free(&at.kept_bytes);
 }

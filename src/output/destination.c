@@ -24,7 +24,9 @@ struct gb_destination {
     /* An output may lie where an input's expected file would. Somebody may then correct it, so the
      * list has to seal its bytes. */
     bool among_inputs;
-    bool *listed_now; /* by case */
+    struct {
+        bool listed, marked;
+    } * now; /* by case: what this run has done in the ledger */
 };
 
 /* One form of a case's output. */
@@ -127,8 +129,8 @@ bool gb_destination_enter(gb_destination *self, gb_gate *gate, uint64_t program_
         !gb_gate_allows(gate, &report, error) || !gb_ledger_enter(&self->ledger, error))
         return false;
     self->among_inputs = self->ledger.holds_others || gb_has_folder_of_inputs(options->directory);
-    self->listed_now = gb_share_memory(gate->set->count + 1, error);
-    return self->listed_now;
+    self->now = gb_share_memory((gate->set->count + 1) * sizeof *self->now, error);
+    return self->now;
 }
 
 static bool has_output(const gb_destination *self, const char *name, bool gzip) {
@@ -138,19 +140,18 @@ static bool has_output(const gb_destination *self, const char *name, bool gzip) 
     return found;
 }
 
-bool gb_destination_leave(gb_destination *self, const gb_run *run, gb_error *error) {
+bool gb_destination_mark(gb_destination *self, const gb_case *item, const gb_record *record,
+                         gb_error *error) {
     const gb_ledger *ledger = &self->ledger;
-    for (size_t i = 0; ledger->holds_files + ledger->holds_marks && i < run->record_count; i++) {
-        const gb_record *record = &run->records[i];
-        bool fresh = record->written || record->reused;
-        bool outdated =
-            !fresh && gb_status_failed(record->status) &&
-            (has_output(self, record->name, false) || has_output(self, record->name, true));
-        if ((outdated || (fresh && ledger->holds_marks)) &&
-            !gb_ledger_mark(ledger, record->name, outdated, error))
-            return false;
-    }
-    return true;
+    if (!ledger->holds_files && !ledger->holds_marks)
+        return true;
+    bool *marked = &self->now[item - self->gate->set->cases].marked;
+    if (record->written || record->reused)
+        return !(ledger->holds_marks || *marked) ||
+               gb_ledger_mark(ledger, item->name, false, error);
+    bool outdated = gb_status_failed(record->status) && !*marked &&
+                    (has_output(self, item->name, false) || has_output(self, item->name, true));
+    return !outdated || (*marked = gb_ledger_mark(ledger, item->name, true, error));
 }
 
 void gb_destination_close(gb_destination *self) {
@@ -158,8 +159,8 @@ void gb_destination_close(gb_destination *self) {
         return;
     if (!self->options.update)
         gb_ledger_close(&self->ledger);
-    if (self->listed_now)
-        gb_unshare_memory(self->listed_now, self->gate->set->count + 1);
+    if (self->now)
+        gb_unshare_memory(self->now, (self->gate->set->count + 1) * sizeof *self->now);
     free(self->report_path);
     free(self);
 }
@@ -298,7 +299,7 @@ static bool place(gb_destination *self, const gb_case *item, const output *file,
                                      .sync = self->options.sync,
                                      .replace = true,
                                      .owner = self->ledger.share};
-    bool *listed_now = &self->listed_now[item - self->gate->set->cases];
+    bool *listed_now = &self->now[item - self->gate->set->cases].listed;
     if (self->ledger.holds_files && !*listed_now) {
         if (file->listed && gb_file_holds(sink, file->path, &options, answer, true))
             return true;

@@ -22,8 +22,10 @@ gb_destination *gb_destination_open(const gb_destination_options *options, gb_re
  * means that the directory is refused and as it was. */
 bool gb_destination_enter(gb_destination *self, gb_gate *gate, uint64_t program_id,
                           gb_error *error);
-/* After the last case: marks the older outputs of those that failed. */
-bool gb_destination_leave(gb_destination *self, const gb_run *run, gb_error *error);
+/* Marks the older output of a case that failed, or takes the mark off a fresh one. Call it as soon
+ * as a case fails, lest the run be killed, and for every case at the end. */
+bool gb_destination_mark(gb_destination *self, const gb_case *item, const gb_record *record,
+                         gb_error *error);
 void gb_destination_close(gb_destination *self);
 
 const gb_destination_options *gb_destination_options_of(const gb_destination *self);

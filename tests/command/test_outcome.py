@@ -110,6 +110,14 @@ class Outcome(Faults):
                 failed = failed - {again}
             self.gridbatch("verify", "set", "--outputs=out")
 
+    @needs_shim
+    def test_nor_if_the_run_is_killed_afterwards(self):
+        self.gridbatch(*RUN)
+        self.script("some", f"{GRIDBATCH} solve | grep X -C9")
+        self.gridbatch(*RUN, "--solution=some", status=-signal.SIGKILL, env=raising(signal.SIGKILL, "read */c.in"))
+        self.assertEqual(self.statuses("verify", "set", "--outputs=out", status=1),
+                         {"a": "ok", "b": "missing", "deep/er/c": "ok"})
+
     def test_shards_of_the_first_release_merge_with_newer_ones(self):
         newer = self.report("report", STORED / "shard-1.json", status=1)
         self.write("1.json", json.dumps(newer | {"checked": {"answers": True}}))
