@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.20)
-project(gridbatch VERSION 0.2.0 LANGUAGES C
+project(gridbatch VERSION 0.3.0 LANGUAGES C
         DESCRIPTION "Solve, verify and judge large test sets of grid problems")
 
 # Inside another project, the default is the library alone.

@@ -10,7 +10,7 @@ static inline gridbatch_grid read_map(gridbatch_task *task, const gridbatch_inpu
 }
 
 /* The cells of land, as about the least that can be done with every cell. */
-static inline int64_t land(gridbatch_task *task, const gridbatch_input *input) {
+__attribute__((unused)) static int64_t land(gridbatch_task *task, const gridbatch_input *input) {
     gridbatch_grid map = read_map(task, input);
     uint32_t count = 0;
     for (ptrdiff_t i = 0; i < map.rows * map.stride; i++)
@@ -18,11 +18,11 @@ static inline int64_t land(gridbatch_task *task, const gridbatch_input *input) {
     return count;
 }
 
-static inline int64_t labels(gridbatch_task *task, const gridbatch_input *input) {
+__attribute__((unused)) static int64_t labels(gridbatch_task *task, const gridbatch_input *input) {
     return gridbatch_label_regions(task, read_map(task, input), "#", 0).count;
 }
 
-static inline int64_t sum(gridbatch_task *task, const gridbatch_input *input) {
+__attribute__((unused)) static int64_t sum(gridbatch_task *task, const gridbatch_input *input) {
     (void)input;
     int64_t rows = gridbatch_read_integer(task, 1, 1000000), total = 0;
     int64_t cols = gridbatch_read_integer(task, 1, 1000000);

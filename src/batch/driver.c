@@ -91,12 +91,14 @@ bool gb_driver_run_job(gb_driver *driver, gb_job job, gb_error *error) {
 }
 
 bool gb_driver_enter_to_solve(gb_driver *driver, gb_error *error) {
-    static const char program[] = "gridbatch " GB_VERSION;
+
     gb_pipeline *pipeline = &driver->pipeline;
     const gb_problem *problem = &pipeline->problem;
     uint64_t code =
         problem->identify && pipeline->destination ? problem->identify(problem->definition) : 0;
-    return gb_driver_enter(driver, gb_digest(program, sizeof program, code), error);
+    /* The second is the last version in which a built-in problem's answers changed. */
+    const char *program = code ? "gridbatch " GB_VERSION : "gridbatch 0.2.0";
+    return gb_driver_enter(driver, gb_digest(program, strlen(program) + 1, code), error);
 }
 
 bool gb_driver_solve(gb_driver *driver, gb_error *error) {

@@ -75,8 +75,8 @@ struct gb_loop {
 };
 
 /* The memory of a worker that takes this turn. */
-uint64_t gb_loop_need(const gb_loop *loop, size_t turn);
+uint64_t gb_loop_need(const gb_loop *self, size_t turn);
 /* Opens *worker if it is NULL, and fills the record but for its thread. */
-void gb_loop_take_turn(const gb_loop *loop, size_t turn, void **worker, gb_record *record);
+void gb_loop_take_turn(const gb_loop *self, size_t turn, void **worker, gb_record *record);
 /* Tells on_progress of the run's record. */
-void gb_loop_announce(gb_loop *loop, size_t turn);
+void gb_loop_announce(gb_loop *self, size_t turn);

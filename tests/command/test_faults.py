@@ -155,12 +155,16 @@ class Resume(Faults):
     def test_a_stored_format_1_directory(self):
         stored = ROOT / "testdata/resume"
         shutil.copytree(stored / "out", self.dir / "out")
-        writer = json.loads(self.read("out/report-1-of-2.json"))["version"]
-        same_program = self.gridbatch("--version").out.split()[1] == writer
         self.assertEqual(len(self.leftovers()), 1)
         reused = self.flagged("reused", stored / "set", "-o", "out", "--resume", "--verify")
-        self.assertEqual(reused, {"a", "b"} if same_program else set())
+        self.assertEqual(reused, set())
         self.assertEqual(self.outputs(), OUTPUTS)
+
+    def test_a_stored_directory_with_a_list(self):
+        shutil.copytree(ROOT / "testdata/resume/listed", self.dir / "out")
+        self.write("set/a.in", BOMBERMAN[0])
+        self.assertEqual(self.resume(), {"b", "deep/er/c"})
+        self.assertEqual(self.outputs(), {**OUTPUTS, "a.out": BOMBERMAN[1].encode()})
 
 
 @needs_shim

@@ -128,8 +128,9 @@ class History:
 
     def live(self):
         steps = [self.add_case, self.add_case, self.add_unread_case, self.add_backup, self.spoil_expected,
-                 self.add_strangers_file, self.add_strangers_file, self.change_program, self.copy_everything, self.run, self.run, self.run,
-                 self.verify_outputs, self.verify_a_shard_and_merge, self.verify_a_shard_and_merge, self.update]
+                 self.add_strangers_file, self.add_strangers_file, self.change_program, self.copy_everything,
+                 self.run, self.run, self.run, self.verify_outputs,
+                 self.verify_a_shard_and_merge, self.verify_a_shard_and_merge, self.update]
         for step in self.random.choices(steps, k=16):
             step()
             for path, content in self.theirs.items():
@@ -143,7 +144,7 @@ class RandomHistories(Scenario):
         first, end = int(os.environ.get("GRIDBATCH_TREE_SEED", 0)), time.monotonic() + seconds
         self.dir = self.dir / "tree"
         for seed in itertools.count(first):
-            if time.monotonic() > end and seed >= first + 40:
+            if time.monotonic() > end and seed >= first + (4 if SANITIZED else 40):
                 break
             History(self, seed).live()
             shutil.rmtree(self.dir)

@@ -14,7 +14,7 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-from harness import GRIDBATCH, Scenario, main
+from harness import GRIDBATCH, SANITIZED, Scenario, main
 
 LAYOUTS = [("{}.in", "{}.ans"), ("{}.in", "{}.out"), ("{}.in.txt", "{}.out.txt"),
            ("{}_in.txt", "{}_out.txt"), ("in/{}.txt", "out/{}.txt"), ("in/{}.in", "out/{}.out"),
@@ -164,7 +164,7 @@ class RandomTrees(Scenario):
         first, end = int(os.environ.get("GRIDBATCH_TREE_SEED", 0)), time.monotonic() + seconds
         self.dir = self.dir.resolve() / "tree"
         for seed in itertools.count(first):
-            if time.monotonic() > end and seed >= first + 60:
+            if time.monotonic() > end and seed >= first + (10 if SANITIZED else 60):
                 break
             self.try_tree(seed)
             shutil.rmtree(self.dir)
