@@ -1,10 +1,12 @@
 """What the scenarios share: the built command, and a fresh directory for each test."""
 
+import atexit
 import ctypes
 import json
 import os
 import shutil
 import subprocess
+import sys
 import tempfile
 import unittest
 from pathlib import Path
@@ -36,6 +38,16 @@ def command_line(*arguments):
         words[:1] in (["run"], ["verify"])
         and (has_command or any(word.startswith(("--solution", "--plugin")) for word in words)))
     return [GRIDBATCH, *words[:1], *["--no-sandbox"] * (runs_programs and not LANDLOCK), *words[1:]]
+
+
+def use_bare_python():
+    """Makes `python3` a virtual environment's: a version manager and site packages can slow each start tenfold."""
+    home, real = Path(tempfile.mkdtemp(prefix="gridbatch-python-")), Path(sys.executable).resolve()
+    atexit.register(shutil.rmtree, home)
+    (home / "pyvenv.cfg").write_text(f"home = {real.parent}\ninclude-system-site-packages = false\n")
+    (home / "bin").mkdir()
+    (home / "bin/python3").symlink_to(real)
+    os.environ["PATH"] = f"{home}/bin:{os.environ['PATH']}"
 
 
 def flipped(content, at, bits=1):

@@ -2,9 +2,10 @@
 
 import os
 
-from harness import PROGRAMS, Scenario
+from harness import PROGRAMS, Scenario, use_bare_python
 
 ACTOR = PROGRAMS / "actor"
+use_bare_python()
 
 
 class Judging(Scenario):

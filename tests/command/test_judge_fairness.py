@@ -3,7 +3,9 @@
 import gzip
 import unittest
 
-from harness import SANITIZED, Scenario, main
+from harness import SANITIZED, Scenario, main, use_bare_python
+
+use_bare_python()
 
 
 class Fairness(Scenario):
@@ -103,8 +105,9 @@ class Fairness(Scenario):
         self.write("all/cy/Main.java", "class Solution {} // uses class Aid\n")
         self.write("all/cy/Aid.java", "class Aid {}")
         self.write("all/cy/Solution.java", "class Solution {}")
-        self.assertEqual(list(self.rows()), ["ann/main.py", "bob/main.scala", "cy/Main.java", "cy/Solution.java"])
-        self.assertEqual(self.rows()["ann/main.py"], "ok")
+        rows = self.rows("--language=java=true")
+        self.assertEqual(list(rows), ["ann/main.py", "bob/main.scala", "cy/Main.java", "cy/Solution.java"])
+        self.assertEqual(rows["ann/main.py"], "ok")
 
     def test_each_solution_stops_by_itself_and_may_fail_in_several_ways(self):
         self.write_case("set/b", ("1\n", "5\n"))
@@ -134,18 +137,21 @@ class Fairness(Scenario):
     @unittest.skipIf(SANITIZED, "slow, and the same in every build")
     def test_java(self):
         self.need("javac")
-        def source(name, body):
-            self.write(f"all/{name}.java", f"""public class {name} {{
-                static Object litter;
-                static int down(int n) {{ litter = new long[50]; return n == 0 ? 5 : Math.abs(down(n - 1)); }}
-                public static void main(String[] a) {{ {body}; }} }}""")
-
-        source("Array", "long[] x = new long[190 << 17]; java.util.Arrays.fill(x, 5); System.out.println(x[7])")
-        source("Deep", "System.out.println(down(1000000) + Help.ZERO)")
-        source("Greedy", "System.out.println(new long[300 << 17].length)")
+        source = """public class Main {
+            static Object litter;
+            static int down(int n) { litter = new long[4]; return n == 0 ? 5 : Math.abs(down(n - 1)); }
+            public static void main(String[] a) throws Exception { %s } }"""
+        self.write("all/Main.java", source % """switch (System.in.read()) {
+            case '1': long[] x = new long[190 << 17]; java.util.Arrays.fill(x, 5); System.out.println(x[7]); break;
+            case '2': for (int i = 0; i < 500; i++) litter = new byte[1 << 20];
+                System.out.println(down(1000000) + Help.ZERO); break;
+            default: System.out.println(new long[300 << 17].length); }""")
         self.write("all/Help.java", "class Help { static int ZERO = 0; }")
-        self.assertEqual(self.rows("--memory-limit=256"), {"Array.java": "ok", "Deep.java": "ok", "Greedy.java": "memory"})
-        source("Endless", "down(-1)")
+        for name, number in ("array", "1"), ("deep", "2"), ("greedy", "3"):
+            self.write_case(f"three/{name}", (number, "5\n"))
+        report = self.report("judge", "three", "--solution=all", "--memory-limit=256", status=1)
+        self.assertEqual([case["status"] for case in report["cases"]], ["ok", "ok", "memory"])
+        self.write("all/Endless.java", source % "down(-1);")
         self.assertIn("StackOverflowError", self.verdict("--solution=all/Endless.java", "--memory-limit=16"))
 
 

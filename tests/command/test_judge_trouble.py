@@ -2,8 +2,8 @@
 
 import os
 import resource
+import shutil
 import subprocess
-import sys
 import unittest
 
 from harness import SANITIZED, main
@@ -76,8 +76,9 @@ class Resume(Judging):
         self.write("main.py", "import part  # out a main notes\nprint(part.inner.ONE)")
         self.write("part/__init__.py", "from . import inner")
         self.write("part/inner.py", "ONE = 1\n")
-        self.script("start", f'exec {sys.executable} "$(dirname "$0")/main.py"')
-        for program in ["--solution=main.py"], ["--solution=start"], ["--", sys.executable, "main.py"]:
+        python = shutil.which("python3")
+        self.script("start", f'exec {python} "$(dirname "$0")/main.py"')
+        for program in ["--solution=main.py"], ["--solution=start"], ["--", python, "main.py"]:
             self.assert_notices(self.append("part/inner.py", "\n"), *program)
 
     def test_a_header_and_the_flags_count(self):
@@ -99,13 +100,11 @@ class Resume(Judging):
     def test_a_rebuilt_class_counts(self):
         self.need("javac")
         self.write("Main.java", "class Main { public static void main(String[] a) { System.out.println(Part.one()); } }")
-
-        def build(number=2):
-            self.write("Part.java", f"class Part {{ static int one() {{ return {number}; }} }}")
-            subprocess.run(["javac", "-J-XX:TieredStopAtLevel=1", "Main.java", "Part.java"], cwd=self.dir, check=True)
-
-        build(1)
-        self.assert_notices(build, "--", "java", "Main")
+        self.write("Part.java", 'class Part { static String one() { return "first"; } }')
+        subprocess.run(["javac", "-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC", "-proc:none", "Main.java", "Part.java"],
+                       cwd=self.dir, check=True)
+        rebuilt = (self.dir / "Part.class").read_bytes().replace(b"first", b"other")
+        self.assert_notices(lambda: self.write("Part.class", rebuilt), "--", "java", "Main")
 
 
 if __name__ == "__main__":

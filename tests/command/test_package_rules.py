@@ -4,15 +4,15 @@ import os
 import shutil
 import signal
 import subprocess
-import sys
 import time
 import unittest
 
-from harness import SANITIZED, Scenario, command_line, main
+from harness import SANITIZED, Scenario, command_line, main, use_bare_python
 
 NEW = "problem_format_version: 2025-09\nlimits: {time_limit: 5, %s}\n"
 RIGHT, WRONG, HALF, CRASH = "cat", "echo 0", "echo 1", "exit 3"
 SHELL = "--language=sh=sh"
+use_bare_python()
 
 
 class Package(Scenario):
@@ -211,7 +211,7 @@ class Programs(Package):
     def test_pypy_is_used_or_told_of(self):
         self.write("slow.py", "while True: pass")
         (self.dir / "bin").mkdir()
-        (self.dir / "bin/python3").symlink_to(sys.executable)
+        (self.dir / "bin/python3").symlink_to(shutil.which("python3"))
         path = {"env": {"PATH": str(self.dir / "bin")}}
         result = self.gridbatch("judge", "p/data/sample", "-t0.05", "--solution=slow.py", status=1, **path)
         self.assertIn("apt install pypy3", result.out)
@@ -248,8 +248,8 @@ class Limits(Package):
 
     def test_a_legacy_time_limit_is_rounded_up(self):
         (self.dir / "p/.timelimit").unlink()
-        self.write("p/problem.yaml", "limits: {time_multiplier: 4}")
-        self.submit("accepted/a.py", "import time\nn = input()\nwhile n == '2' and time.process_time() < 0.26: pass\nprint(n)")
+        self.write("p/problem.yaml", "limits: {time_multiplier: 12}")
+        self.submit("accepted/a.py", "import time\nn = input()\nwhile n == '2' and time.process_time() < 0.09: pass\nprint(n)")
         self.assertGreaterEqual(self.judge()["limits"]["time_ns"], 2e9)
 
     def test_a_checkers_words_count_however_long_its_message_is(self):

@@ -5,9 +5,11 @@ import shutil
 import unittest
 import xml.etree.ElementTree as ElementTree
 
-from harness import SANITIZED, Scenario, main
+from harness import SANITIZED, Scenario, main, use_bare_python
 
 NEW = "problem_format_version: 2025-09\nlimits: {time_limit: 2}\n"
+# No timeout is run twice, and no PyPy takes its time to start.
+TIMED = ("-j1", "--language=py=python3")
 POLYGON = """<problem><judging input-file="{0}" output-file="{1}"><testset name="tests">
     <time-limit>1500</time-limit><memory-limit>268435456</memory-limit><test-count>{2}</test-count>
     <input-path-pattern>tests/%02d</input-path-pattern><answer-path-pattern>tests/%02d.a</answer-path-pattern>
@@ -16,6 +18,7 @@ POLYGON = """<problem><judging input-file="{0}" output-file="{1}"><testset name=
     <assets><checker><source path="files/check.c"/></checker><solutions>
     <solution tag="main"><source path="solutions/main.py"/></solution>
     <solution tag="wrong-answer"><source path="solutions/bad.py"/></solution></solutions></assets></problem>"""
+use_bare_python()
 
 
 class Packages(Scenario):
@@ -197,21 +200,21 @@ while n == 2 and time.process_time() < {seconds}: pass
 print(n)""")
 
     def test_a_promise_about_one_group_bounds_the_time_limit_on_that_group_alone(self):
-        self.write("p/problem.yaml", "problem_format_version: 2025-09\nlimits: {time_resolution: 0.5}")
-        self.spin("partial/slow.py", 0.6)
-        for group, seconds in ("secret", 1.5), ("sample", 0.5):
+        self.write("p/problem.yaml", "problem_format_version: 2025-09\nlimits: {time_resolution: 0.25}")
+        self.spin("partial/slow.py", 0.27)
+        for group, seconds in ("secret", 0.75), ("sample", 0.25):
             self.write("p/submissions/submissions.yaml", f"partial/slow.py: {{{group}: {{permitted: [AC]}}}}")
-            self.assertEqual(self.judge()["limits"]["time_ns"], seconds * 1e9)
+            self.assertEqual(self.judge(*TIMED)["limits"]["time_ns"], seconds * 1e9)
 
     def test_a_slow_submission_must_miss_a_worked_out_limit_by_the_margin(self):
-        settings = "problem_format_version: 2025-09\nlimits: {time_resolution: 0.4, time_multipliers: {time_limit_to_tle: %s}}"
-        self.spin("time_limit_exceeded/slow.py", 0.9)
+        settings = "problem_format_version: 2025-09\nlimits: {time_resolution: 0.2, time_multipliers: {time_limit_to_tle: %s}}"
+        self.spin("time_limit_exceeded/slow.py", 0.3)
         self.write("p/problem.yaml", settings % 1.1)
-        self.judge()
+        self.judge(*TIMED)
         self.write("p/problem.yaml", settings % 4)
-        self.assertIn("slow.py must then take more than 1.6 s", self.judge(status=1)["reasons"][0]["message"])
+        self.assertIn("slow.py must then take more than 0.8 s", self.judge(*TIMED, status=1)["reasons"][0]["message"])
         self.write("p/submissions/submissions.yaml", "time_limit_exceeded: {use_for_time_limit: false}")
-        self.judge()
+        self.judge(*TIMED)
 
     def test_constants_are_put_into_programs_and_flags_but_not_into_cases(self):
         self.write("p/problem.yaml", NEW + "constants: {eps: 0.5, k: {value: 7, word: seven}}")
