@@ -23,8 +23,10 @@ int cli_solve_operand(const cli_arguments *arguments, gb_worker **worker) {
     gb_error error;
     gb_problem problem;
     if (!cli_choose_problem(arguments, &problem, &error) ||
-        !(*worker = gb_worker_new(&problem, NULL, &error)))
-        return cli_trouble(&error);
+        !(*worker = gb_worker_new(&problem, NULL, &error))) {
+        cli_trouble(&error);
+        return CLI_EXIT_TROUBLE;
+    }
     if (!gb_source_open_any((*worker)->sources, path, gb_input_mode((*worker)->instance), &error) ||
         !gb_worker_read_and_solve(*worker, &error)) {
         gb_error_locate(&error, cli_operand_label(path));
