@@ -76,7 +76,7 @@ static bool merge_namesakes(gb_set *set, gb_error *error) {
     size_t kept = 0;
     for (const gb_case *item = set->cases; item < set->cases + set->count; item++) {
         gb_case *first = kept ? &set->cases[kept - 1] : NULL;
-        if (!first || strcmp(first->name, item->name) != 0) {
+        if (!kept || strcmp(first->name, item->name) != 0) {
             gb_keep_case(set->cases, &kept, (size_t)(item - set->cases));
         } else if (!item->input.path) {
             gb_buffer_append(&state->left_out, &item->expected.label, sizeof(const char *));
