@@ -168,7 +168,8 @@ GRIDBATCH_API char *gridbatch_read_line(gridbatch_task *task);
  * with blanks. GRIDBATCH_ANY then runs to an empty line, and is as wide as the longest row. */
 GRIDBATCH_API gridbatch_grid gridbatch_read_grid(gridbatch_task *task, ptrdiff_t rows,
                                                  ptrdiff_t cols, const char *cells);
-/* The same for integers from `least` to `most`. A row does not run over the end of a line. */
+/* The same for integers from `least` to `most`. If both sides are given, rows may run over the ends
+ * of lines. The grid must then end with a line, and its lines not look like its rows or columns. */
 GRIDBATCH_API gridbatch_grid gridbatch_read_integers(gridbatch_task *task, ptrdiff_t rows,
                                                      ptrdiff_t cols, int64_t least, int64_t most);
 /* Whether nothing is left but blanks, line ends, ',' and ';'. It reads nothing. */

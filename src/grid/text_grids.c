@@ -81,6 +81,25 @@ static bool fail_count(gb_text_reader *reader, gb_text_place line, size_t cols, 
                           swapped ? "; rows and columns swapped?" : "");
 }
 
+/* Whether the grid that starts at `first` just fills lines that are not its rows, as in data made
+ * for scanf. Where the lines look like its rows or its columns, a short one is a slip. */
+static bool is_wrapped(gb_text_reader *reader, gb_text_place first, size_t rows, size_t cols) {
+    gb_text_place before = gb_text_tell(reader);
+    size_t count = 0, lines = 0, like_rows = 0, like_columns = 0, unused;
+    gb_text_seek(reader, first);
+    for (; count < rows * cols && gb_text_skip(reader, true) != GB_SCAN_END; lines++) {
+        size_t words = words_ahead(reader, &unused);
+        count += words;
+        like_rows += words == cols;
+        like_columns += words == rows;
+        gb_text_skip_line(reader);
+    }
+    gb_text_seek(reader, before);
+    bool as_rows = lines == rows || 2 * like_rows >= rows;
+    bool as_columns = rows > 1 && like_columns == lines;
+    return count == rows * cols && !as_rows && !as_columns;
+}
+
 static bool read_integer_rows(gb_text_reader *reader, const gb_grid_request *request,
                               gb_buffer *memory, gridbatch_grid *grid) {
     gb_scanner *scanner = &reader->parser.scanner;
@@ -89,6 +108,8 @@ static bool read_integer_rows(gb_text_reader *reader, const gb_grid_request *req
     gb_text_skip_title(reader);
     if (!begin_grid(reader, request, &cols))
         return false;
+    const gb_text_place first = gb_text_tell(reader);
+    bool has_size = request->rows != GRIDBATCH_ANY && request->cols != GRIDBATCH_ANY, wraps = false;
     for (; !has_all_rows(reader, request, row); row++) {
         if (gb_text_skip(reader, true) == GB_SCAN_END)
             return gb_parser_fail_early_end(&reader->parser, row, (size_t)request->rows);
@@ -97,13 +118,19 @@ static bool read_integer_rows(gb_text_reader *reader, const gb_grid_request *req
             row_at_line = row;
         }
         if (!check_size(reader, row + 1, cols) ||
-            !gb_integer_grid_reserve(memory, row + 1, cols, 0, grid, scanner->error) ||
-            !gb_text_integers(reader, request->range, cols, grid->integers + row * (cols + 1),
-                              &count))
+            !gb_integer_grid_reserve(memory, row + 1, cols, 0, grid, scanner->error))
             return false;
-        if (count < cols)
-            return fail_count(reader, line, cols,
-                              !row_at_line && row * cols + count == (size_t)request->rows);
+        int64_t *values = grid->integers + row * (cols + 1);
+        for (size_t col = 0;; gb_text_skip(reader, true)) {
+            if (!gb_text_integers(reader, request->range, cols - col, values + col, &count))
+                return false;
+            if ((col += count) == cols)
+                break;
+            wraps = wraps || (has_size && is_wrapped(reader, first, (size_t)request->rows, cols));
+            if (!wraps)
+                return fail_count(reader, line, cols,
+                                  !row_at_line && row * cols + col == (size_t)request->rows);
+        }
     }
     gb_integer_grid_frame(*grid, GRIDBATCH_OUTSIDE);
     gb_text_leave_line(reader);

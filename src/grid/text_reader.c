@@ -154,6 +154,11 @@ void gb_text_leave_line(gb_text_reader *reader) {
         gb_text_seek(reader, before);
 }
 
+void gb_text_skip_line(gb_text_reader *reader) {
+    const char *end = memchr(reader->window.next, '\n', gb_source_available(&reader->window));
+    gb_text_seek(reader, (gb_text_place){end + 1, reader->parser.scanner.line + 1, 1});
+}
+
 static bool ends_line(int next) {
     return next == '\n' || next == GB_SCAN_END;
 }
@@ -308,10 +313,8 @@ void gb_text_skip_title(gb_text_reader *reader) {
     unsigned lines = 0;
     if (reader->begun)
         return;
-    for (; lines < MOST_TITLE_LINES && at_title(reader); lines++) {
-        const char *end = memchr(reader->window.next, '\n', gb_source_available(&reader->window));
-        gb_text_seek(reader, (gb_text_place){end + 1, reader->parser.scanner.line + 1, 1});
-    }
+    for (; lines < MOST_TITLE_LINES && at_title(reader); lines++)
+        gb_text_skip_line(reader);
     gb_text_skip(reader, true);
     if (at_integer(reader))
         reader->title_lines = lines;

@@ -73,6 +73,8 @@ bool gb_text_starts_with(gb_text_reader *reader, const gb_grid_request *request)
 int gb_text_skip(gb_text_reader *reader, bool lines);
 /* Goes to the next line, if this one was partly read and only separators are left of it. */
 void gb_text_leave_line(gb_text_reader *reader);
+/* Goes to the next line. The text must not have ended. */
+void gb_text_skip_line(gb_text_reader *reader);
 /* Notes that a piece starts here. */
 void gb_text_mark(gb_text_reader *reader);
 void gb_text_skip_title(gb_text_reader *reader);

@@ -131,6 +131,17 @@ TEST_F(OwnReader, GridsOfIntegers) {
             {"1 2 3\n4 100 6", "invalid input:2:3: 100 is more than 99"},
             {"1 2 3\n4 5-6", "invalid input:2:4: '-' where a digit or the integer's end is due"},
             {"1 2 3\n", "invalid input:2:1: the file ends after 1 row of 2"}});
+    expect(echo_integers(2, 3),
+           {{"1\n-2\n3\n\n40\n5\n-60", clean},
+            {"1 -2\n3\n40 5\n-60", clean},
+            {"1 -2 3 40\n5\n-60", clean},
+            {"1\n2\n3 4 x 6", "invalid input:3:5: 'x' where an integer is due"},
+            {"1\n2\n3 4", "invalid input:1:1: 1 integer where 3 are due"},
+            {"1\n2\n3 4 5 6 7", "invalid input:1:1: 1 integer where 3 are due"},
+            {"1\n2 3 4 5 6", "invalid input:1:1: 1 integer where 3 are due"},
+            {"1 2 3\n4 5\n6", "invalid input:2:1: 2 integers where 3 are due"}});
+    expect(echo_integers(1, 3), {{"1\n2\n3", "1 2 3\n"}});
+    expect(echo_integers(ANY, 2), {{"1\n2", "invalid input:1:1: 1 integer where 2 are due"}});
     expect(echo_integers(ANY, ANY),
            {{clean, clean}, {"1 2\n\n3 4", "invalid input:3:1: text after all that own reads"}});
     expect(echo_integers(0, 4), {{"", ""}});
@@ -356,7 +367,7 @@ TEST_F(OwnReader, TheExamples) {
     use(maze_example);
     EXPECT_EQ(solve("S#E\n.#.\n...\n"), "6\n");
     EXPECT_EQ(solve("S#\n#E"), "-1\n");
-    EXPECT_EQ(solve("S.\n.."), "invalid input: the grid has no 'E'");
+    EXPECT_EQ(solve("S.\n.."), "invalid input: the grid of 2 x 2 has no 'E'");
     EXPECT_EQ(solve("SE\n.S"), "invalid input: a second 'S', in row 2, column 2 of the grid");
 }
 

@@ -96,7 +96,8 @@ ptrdiff_t gridbatch_find(gridbatch_task *task, gridbatch_grid grid, char cell) {
     ptrdiff_t first = find_from(grid, cell, 0);
     ptrdiff_t second = first < 0 ? -1 : find_from(grid, cell, first + 1);
     if (first < 0)
-        gb_task_break(task, GB_ERROR_CONTENT, "the grid has no '%c'", cell);
+        gb_task_break(task, GB_ERROR_CONTENT, "the grid of %td x %td has no '%c'", grid.rows,
+                      grid.cols, cell);
     if (second >= 0)
         gb_task_break(task, GB_ERROR_CONTENT, "a second '%c', in row %td, column %td of the grid",
                       cell, second / grid.stride + 1, second % grid.stride + 1);
