@@ -67,6 +67,11 @@ static gb_record *record_of(const crew *self, size_t turn) {
     return &self->loop->run->records[self->loop->queue[turn].item];
 }
 
+static const gb_case *case_of(const crew *self, size_t turn) {
+    const gb_set *set = self->loop->job->set;
+    return &set->cases[self->loop->queue[turn].item % set->count];
+}
+
 static bool any_waits(const retries *list) {
     return list->begun < list->items.size / sizeof(retry);
 }
@@ -107,9 +112,15 @@ static void distrust(crew *self, uint32_t process, gb_fate fate) {
                       "the plug-in %s in a process that had run other cases; as one of them may "
                       "have damaged its memory, each was run again in a process of its own",
                       fate.text);
-    for (size_t turn = 0; turn < self->loop->progress.total; turn++)
-        if (self->settled_by[turn] == process)
-            add_retry(self, &self->beside_others, (retry){.turn = turn});
+    for (size_t turn = 0; turn < self->loop->progress.total; turn++) {
+        if (self->settled_by[turn] != process)
+            continue;
+        /* The second try knows the set as it was, and so would not replace a new expected file. */
+        gb_record *record = record_of(self, turn);
+        if (record->updated && gb_expected_files_take_back(case_of(self, turn)))
+            record->updated = false;
+        add_retry(self, &self->beside_others, (retry){.turn = turn});
+    }
 }
 
 static void deliver(crew *self, seat *from, size_t turn, gb_record *result) {
@@ -140,11 +151,6 @@ static void collect_mail(crew *self, seat *from) {
 }
 
 /* ---- Deaths ---- */
-
-static const gb_case *case_of(const crew *self, size_t turn) {
-    const gb_set *set = self->loop->job->set;
-    return &set->cases[self->loop->queue[turn].item % set->count];
-}
 
 static void blame(crew *self, const seat *dead, size_t turn, gb_status status, gb_fate fate) {
     const gb_run *run = self->loop->run;

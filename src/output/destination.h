@@ -54,5 +54,7 @@ bool gb_destination_write(gb_destination *self, const gb_case *item, gb_worker *
  * that no other shard is at work. */
 bool gb_expected_files_prepare(gb_gate *gate, bool is_whole, gb_error *error);
 void gb_expected_files_clear_up(const gb_case *item);
+/* For a case that this run has updated: removes its file if that was new, and tells if it did. */
+bool gb_expected_files_take_back(const gb_case *item);
 bool gb_expected_files_write(const gb_gate *gate, const gb_case *item, bool sync, gb_sink *sink,
                              gb_content answer, gb_error *error);

@@ -6,6 +6,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 /* Cases come folder by folder, so remembering the last one spares most looks. */
 static void sweep_beside(const char *path, bool is_whole, gb_place *last) {
@@ -59,17 +60,33 @@ static gb_content compress(const gb_packed *answer, gb_file_options *options) {
     return answer->packing > GB_PACKING_GZIP ? gb_packed_content(answer) : answer->plain;
 }
 
-static bool write_new(const gb_case *item, gb_file_options options, gb_sink *sink,
-                      gb_content answer, gb_error *error) {
+/* NULL when memory runs out. */
+static char *new_path(const gb_case *item) {
     char *path = gb_case_new_expected_path(item);
     /* Under an output's name it would never be taken for an expected file. */
     gb_own_outputs own = {0};
     if (path && gb_is_own_output(&own, path, false))
         memcpy(path + gb_layout_of(path).stem_end, (char[]){'.', 'a', 'n', 's'}, 4);
     gb_own_outputs_free(&own);
+    if (!own.failed)
+        return path;
+    free(path);
+    return NULL;
+}
+
+bool gb_expected_files_take_back(const gb_case *item) {
+    char *path = item->expected.path ? NULL : new_path(item);
+    bool removed = path && unlink(path) == 0;
+    free(path);
+    return removed;
+}
+
+static bool write_new(const gb_case *item, gb_file_options options, gb_sink *sink,
+                      gb_content answer, gb_error *error) {
+    char *path = new_path(item);
     const gb_packed packed = {.plain = answer, .packing = item->naming.packing};
     answer = compress(&packed, &options);
-    bool fine = ((path && !own.failed) || gb_fail_memory(error)) &&
+    bool fine = (path || gb_fail_memory(error)) &&
                 (!item->own_output || strcmp(path, item->own_output) != 0 ||
                  gb_fail(error, GB_ERROR_USAGE,
                          "%s: not updated, for it leads to gridbatch's own output", path)) &&

@@ -82,6 +82,14 @@ class Crashes(Judging, Writing):
         self.assertIn("after other cases", report["cases"][2]["message"])
         self.assertIn("damaged its memory", self.gridbatch("run", "set", MOODY, "-j1", status=1).out)
 
+    def test_damage_that_shows_later_stays_in_no_expected_file(self):
+        self.write_words("poison", "fine", "fine", "victim")
+        (self.dir / "set/1.ans").unlink()
+        statuses = self.statuses("run", "set", "--update", MOODY, "-j1", status=1)
+        self.assertEqual(set(statuses.values()), {"ok"})
+        for name in "set/1", "set/2":
+            self.assertEqual(self.read(f"{name}.ans"), self.read(f"{name}.in"))
+
     def test_fail_fast_and_repeat(self):
         self.write_words("fine", "abort", "fine")
         self.assertEqual(self.verify("-j1", "--fail-fast"), ["ok", "crash", "skipped"])
