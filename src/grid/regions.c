@@ -18,10 +18,12 @@
 #include <string.h>
 
 /* Breadth-first search, a level at a time. Which cells are still open is held as bits, which stay
- * in the cache, and the distances are only written. No branch depends on a cell. */
+ * in the cache, and the distances are only written. In a wide level, no branch depends on a cell.
+ */
 
 enum {
-    AHEAD = 24
+    AHEAD = 24,
+    NARROW = 2 /* cells in a level */
 };
 
 /* Cells are counted from `margin` before the grid's first, so that the frame has bits too. */
@@ -53,6 +55,18 @@ static inline uint32_t *visit(uint64_t *open, const uint32_t cells[4], uint32_t 
     return end;
 }
 
+/* The same along a corridor, where branches are foreseen and so no step waits for the last. */
+static inline uint32_t *visit_few(uint64_t *open, const uint32_t cells[4], uint32_t *end) {
+    for (int i = 0; i < 4; i++) {
+        uint64_t bit = UINT64_C(1) << cells[i] % 64;
+        if (open[cells[i] / 64] & bit) {
+            open[cells[i] / 64] ^= bit;
+            *end++ = cells[i];
+        }
+    }
+    return end;
+}
+
 static inline bool spread(const flood *self, bool corners) {
     gb_buffer *level = self->levels, *next = level + 1, *spent;
     uint64_t *open = self->open;
@@ -64,7 +78,14 @@ static inline bool spread(const flood *self, bool corners) {
             return false;
         const uint32_t *cells = list_of(level);
         uint32_t *end = list_of(next);
-        for (size_t i = 0; i < count; i++) {
+        size_t i = 0;
+        for (; count <= NARROW && !corners && i < count; i++) {
+            uint32_t cell = cells[i];
+            steps[cell - margin] = distance;
+            end = visit_few(open, (uint32_t[]){cell - stride, cell - 1, cell + stride, cell + 1},
+                            end);
+        }
+        for (; i < count; i++) {
             uint32_t cell = cells[i];
             /* A level runs across the rows, so each distance is written to another cache line. */
             __builtin_prefetch(steps + cells[GB_MIN(i + AHEAD, count - 1)] - margin, 1);
