@@ -160,6 +160,11 @@ gb_report_kind gb_report_kind_of(const char *path) {
     return GB_NO_REPORT;
 }
 
+static bool is_named_like_settings(const char *path) {
+    return fnmatch("@(problem.xml|*.yaml|domjudge-problem.ini|.timelimit)",
+                   path + gb_layout_of(path).base, FNM_EXTMATCH) == 0;
+}
+
 static bool check_content(const existing *file, const char *path) {
     const gb_target *target = file->target;
     const gb_file content = {.path = path};
@@ -168,6 +173,8 @@ static bool check_content(const existing *file, const char *path) {
     if (target->purpose == GB_FOR_PAIR || target->origin != GB_UNLISTED ||
         gb_report_kind_of(path) != GB_NO_REPORT)
         return true;
+    if (is_named_like_settings(path) || is_named_like_settings(target->path))
+        return refuse(file, "is named like a package's settings", "");
     const gb_probe builtin = {.look = gb_builtin_problem(NULL).type->look};
     gb_source source = {0};
     bool is_case;

@@ -172,6 +172,8 @@ bool gb_write_markdown_report(gb_sink *sink, const void *subject, gb_error *erro
         return false;
     gb_document document = {0};
     gb_describe_run(&document, run);
+    if (run->checks.sandbox)
+        gb_document_say(&document, GB_BLOCK_QUOTE, "sandbox: %s", run->checks.sandbox);
     add_figures(&document, run, &statistics);
     if (*gb_starvation(&statistics).text)
         gb_document_say(&document, GB_BLOCK_TEXT, "%s", gb_starvation(&statistics).text);

@@ -80,7 +80,18 @@ static bool blames_program(const gb_run *run, const gb_record *record) {
            record->status != GB_STATUS_MISSING && record->status != GB_STATUS_ERROR;
 }
 
+/* As when a solution cannot be run at all. */
+static bool repeats_error(const gb_run *run, const gb_record *record) {
+    return run->solution_count && record > run->records && record->status == GB_STATUS_ERROR &&
+           record[-1].status == GB_STATUS_ERROR && record[-1].solution == record->solution &&
+           strcmp(gb_record_message(record), gb_record_message(record - 1)) == 0;
+}
+
 static void print_failure(case_list *list, const gb_record *record) {
+    if (!list->view->verbose && repeats_error(list->run, record)) {
+        list->hidden_failures++;
+        return;
+    }
     if (list->run->solution_count > 1 &&
         !admit(list, &list->failures_of_solution, MOST_FAILURES_OF_ONE_AMONG_SEVERAL,
                &list->hidden_failures))
