@@ -23,7 +23,8 @@
 enum {
     MOST_TEXT_BYTES = 64 << 20,
     MOST_MODULES = 1000,
-    MOST_DEPTH = 8
+    MOST_DEPTH = 8,
+    MOST_STEPS_UP = 3
 };
 
 /* The files of one family use one another. Scripts and other languages may use any code. */
@@ -144,11 +145,26 @@ static bool is_barred(const search *self, const char *path, size_t size) {
     return false;
 }
 
-/* Beyond its own folders, a program reaches as far as "../lib" and the user's directory. */
+/* The size of the folder above the path's first `size` bytes, or 0. */
+static size_t size_above(const char *path, size_t size) {
+    const char *slash = memrchr(path, '/', size);
+    return slash ? (size_t)(slash - path) : 0;
+}
+
+/* Beyond its own folders, a program reaches as far as "../lib" and the user's directory. Libraries
+ * for C and Rust lie further up, but the way there crosses neither a home nor a folder like /tmp.
+ */
 static bool is_near(const search *self, const char *path) {
+    const char *folder = self->folder, *home = getenv("HOME");
+    bool is_library = family_of(path) == C || family_of(path) == RUST;
+    size_t size = size_above(folder, strlen(folder));
+    for (int steps = 1; is_library && steps < MOST_STEPS_UP; steps++) {
+        size_t above = size_above(folder, size);
+        if (size_above(folder, above) && !(home && gb_path_lies_in(home, folder, above)))
+            size = above;
+    }
     char here[PATH_MAX];
-    return gb_path_lies_in(path, self->folder,
-                           (size_t)(strrchr(self->folder, '/') - self->folder)) ||
+    return gb_path_lies_in(path, folder, size) ||
            (getcwd(here, sizeof here) && gb_path_lies_in(path, here, strlen(here)));
 }
 
@@ -238,13 +254,14 @@ static bool look_in(search *self, user *by, const char *path, unsigned depth) {
     return found;
 }
 
-/* As in #include "../lib/tree.hpp". */
+/* As in #include "../lib/tree.hpp", or with an absolute path. */
 static void look_above(search *self, const user *by, const char *folder) {
-    for (const char *at = by->text.data; (at = strstr(at, "\"../"));) {
+    for (const char *at = by->text.data; (at = strchr(at, '"'));) {
         char path[2 * PATH_MAX], real[PATH_MAX];
-        at++;
-        snprintf(path, sizeof path, "%s/%.*s", folder, (int)GB_MIN(strcspn(at, "\"\n"), NAME_MAX),
-                 at);
+        if (*++at != '/' && !gb_has_prefix(at, "../"))
+            continue;
+        snprintf(path, sizeof path, "%s/%.*s", *at == '/' ? "" : folder,
+                 (int)GB_MIN(strcspn(at, "\"\n"), NAME_MAX), at);
         if (realpath(path, real))
             take_file(self, by, real);
     }

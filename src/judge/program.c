@@ -52,6 +52,7 @@ static bool add_unrunnable(gb_programs *programs, const char *path, const char *
     if (!program)
         return false;
     const char *extension = gb_extension_of(file);
+    program->is_users_file = path == file;
     program->status = GB_STATUS_ERROR;
     program->message =
         gb_sprintf("%s is in %s that gridbatch cannot run; add it with --language %s=COMMAND", path,

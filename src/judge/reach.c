@@ -6,6 +6,7 @@
 #include "io/contents.h"
 #include "judge/languages.h"
 #include "judge/words.h"
+#include "set/peek.h"
 
 #include <errno.h>
 #include <fts.h>
@@ -72,6 +73,13 @@ static void take_part_of_word(gb_reach *reach, const char *path) {
         gb_reach_modules(reach, path);
 }
 
+/* A shell's * or a slip may name a file of the set. Of hidden files, a word gets only code. */
+static bool is_hidden_data(const gb_reach *reach, const char *path) {
+    char real[PATH_MAX];
+    return realpath(path, real) && gb_sandbox_hides(reach->sandbox, real, strlen(real)) &&
+           !gb_layout_is_source(real) && !gb_peek_is_program(&(gb_file){.path = real});
+}
+
 static void take_command(gb_reach *reach) {
     static const char shell_marks[] = " \t\n'\"`;:,=|&<>()*@";
     gb_program *program = reach->program;
@@ -87,9 +95,9 @@ static void take_command(gb_reach *reach) {
         split(reach, word, shell_marks, take_part_of_word);
         gb_reach_tools_of(reach, word);
     }
-    /* Only now are all the roots known. A whole word is granted even if it is hidden. */
+    /* Only now are all the roots known. */
     for (const char *word = first; word < end; word += strlen(word) + 1)
-        if (word[0] == '/')
+        if (word[0] == '/' && !(program->is_command && is_hidden_data(reach, word)))
             gb_reach_modules(reach, word);
     if (program->is_command && memchr(program->path, '/', strcspn(program->path, " ")))
         gb_reach_modules(reach, words->data);

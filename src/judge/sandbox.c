@@ -9,11 +9,13 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <fnmatch.h>
 #include <glob.h>
 #include <libgen.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 static bool has(const gb_id_set *set, const char *path, size_t size) {
     return gb_id_set_has(set, gb_digest(path, size, 0));
@@ -119,6 +121,26 @@ static void grant_system(gb_sandbox *sandbox) {
             gb_grant_installation(sandbox, &sandbox->common, each);
 }
 
+/* An environment holds tokens and passwords, and what a program prints ends up in reports. So it
+ * gets those that the supervisor sets, and those that tell where tools lie and how they work. */
+static void grant_variables(gb_sandbox *sandbox) {
+    static const char *const set_for_it[] = {"TMPDIR", "LC_ALL", "OUTPUT_PATH", "CLASSPATH",
+                                             "CCACHE_DISABLE"};
+    static const char of_tools[] =
+        "@(LANG|TZ|USER|LOGNAME|SHELL|CC|CXX|VIRTUAL_ENV|LD_*|OMP_*|PYTHON+([A-Z])|PYPY_*|RUST_*|"
+        "NIX_!(CONFIG)|*@(PATH|HOME|ROOT|DIR|PREFIX|LIB|VERSION|TOOLCHAIN|FLAGS|_THREADS)|"
+        "*OPT?(S|IONS))";
+    for (size_t i = 0; i < GB_COUNT(set_for_it); i++)
+        gb_grant(&sandbox->common, GB_GRANT_VARIABLE, set_for_it[i]);
+    for (size_t i = 0; i < sandbox->allow_env.count; i++)
+        gb_grant(&sandbox->common, GB_GRANT_VARIABLE, sandbox->allow_env.items[i]);
+    for (char **setting = environ, name[NAME_MAX]; *setting; setting++) {
+        snprintf(name, sizeof name, "%.*s", (int)strcspn(*setting, "="), *setting);
+        if (fnmatch(of_tools, name, FNM_EXTMATCH) == 0)
+            gb_grant(&sandbox->common, GB_GRANT_VARIABLE, name);
+    }
+}
+
 static bool find_guards(gb_sandbox *sandbox, const gb_cancel *cancel, gb_error *error) {
     gb_runner *runner = gb_runner_new(cancel, error);
     bool asked = runner && gb_runner_guards(runner, &sandbox->guards, error);
@@ -140,6 +162,7 @@ bool gb_sandbox_settle(gb_sandbox *sandbox, const gb_cancel *cancel, gb_error *e
     gb_sandbox_hide(sandbox, getenv("HOME"));
     gb_sandbox_hide(sandbox, ".");
     grant_system(sandbox);
+    grant_variables(sandbox);
     return !(sandbox->hidden.ids.failed || sandbox->holders.ids.failed ||
              sandbox->rivals.ids.failed || sandbox->common.failed) ||
            gb_fail_memory(error);

@@ -12,7 +12,7 @@
 /* Fill the settings, hide, then settle. After that, threads may share it. */
 typedef struct gb_sandbox {
     bool is_off; /* the lists are made all the same, for they identify programs */
-    gb_strings allow_read, allow_write;
+    gb_strings allow_read, allow_write, allow_env;
 
     unsigned guards;           /* the gb_guard bits in force */
     gb_buffer common;          /* the grants that every program gets */

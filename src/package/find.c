@@ -221,9 +221,6 @@ static bool take_package(gb_package *package, gb_set_state *state, gb_listing *l
         return gb_fail_memory(error);
     qsort(package->files.data, gb_listing_count(listing), sizeof(gb_entry), order_labels);
     package->case_top_size = strlen(prefix) + package->top_size - listing->root_size;
-    /* Settings are read as the cases are, so no report may replace them either. */
-    for (size_t i = 0; i < GB_COUNT(settings_files); i++)
-        gb_package_hold(state, gb_package_file(package, settings_files[i]));
     if ((gb_package_file(package, "problem.yaml") ||
          gb_package_file(package, "domjudge-problem.ini")) &&
         gb_package_has_folder(package, "data/")) {
@@ -287,6 +284,7 @@ bool gb_package_find_around(gb_package *package, gb_strings paths, const gb_canc
                                                       .cancel = cancel},
                                     error);
         package->whole = whole;
+        package->whole_path = gb_package_text(package, "%s", top);
         package->deeper = NULL;
         fine = whole && (!is_mixed || !package->found ||
                          gb_fail(error, GB_ERROR_USAGE,
@@ -296,6 +294,13 @@ bool gb_package_find_around(gb_package *package, gb_strings paths, const gb_canc
     }
     gb_package_free(&scratch);
     return fine;
+}
+
+void gb_package_hide_whole(const gb_package *package, gb_sandbox *sandbox) {
+    if (!package->whole)
+        return;
+    gb_sandbox_hide(sandbox, package->whole_path);
+    gb_sandbox_hide_set(sandbox, package->whole);
 }
 
 const char *gb_package_case_name(gb_package *package, const gb_set *set, const gb_case *item) {

@@ -24,9 +24,10 @@ typedef struct gb_package_test {
 
 /* All zero is no package. Names of files are relative to its top. */
 typedef struct gb_package {
-    bool found;         /* among the SETs; the rest describes the last */
-    gb_set *whole;      /* all its cases, if the SETs are only parts of it */
-    const char *deeper; /* the label of a settings file further down in a SET, or NULL */
+    bool found;             /* among the SETs; the rest describes the last */
+    gb_set *whole;          /* all its cases, if the SETs are only parts of it */
+    const char *whole_path; /* its top, in that case */
+    const char *deeper;     /* the label of a settings file further down in a SET, or NULL */
     bool is_polygon;
     bool is_legacy;       /* a Kattis one */
     size_t top_size;      /* of a file's label, before its name */
@@ -65,6 +66,8 @@ gb_screen gb_package_screen(gb_package *package);
 /* For SETs that are no package themselves: finds the one that they lie in, if any. */
 bool gb_package_find_around(gb_package *package, gb_strings paths, const gb_cancel *cancel,
                             gb_error *error);
+/* Keeps all of that one from programs, as if it were the SET. */
+void gb_package_hide_whole(const gb_package *package, gb_sandbox *sandbox);
 /* Refuses what cannot be judged. */
 bool gb_package_read(gb_package *package, gb_error *error);
 /* One for each case, other shards' too, in the package's arena. */

@@ -12,7 +12,7 @@ class Judging(Scenario):
     def setUp(self):
         super().setUp()
         (self.dir / "tmp").mkdir()
-        self.env = {"TMPDIR": str(self.dir / "tmp"), "ACTOR_PIDS": str(self.dir / "pids")}
+        self.env = {"TMPDIR": str(self.dir / "tmp"), "ACTOR_PIDS_PATH": str(self.dir / "pids")}
 
     def gridbatch(self, *arguments, env=None, **options):
         result = super().gridbatch(*arguments, env={**self.env, **(env or {})}, **options)

@@ -144,7 +144,7 @@ class Fairness(Scenario):
         self.write("all/Main.java", source % """switch (System.in.read()) {
             case '1': long[] x = new long[190 << 17]; java.util.Arrays.fill(x, 5); System.out.println(x[7]); break;
             case '2': for (int i = 0; i < 500; i++) litter = new byte[1 << 20];
-                System.out.println(down(1000000) + Help.ZERO); break;
+                System.out.println(down(200000) + Help.ZERO); break;
             default: System.out.println(new long[300 << 17].length); }""")
         self.write("all/Help.java", "class Help { static int ZERO = 0; }")
         for name, number in ("array", "1"), ("deep", "2"), ("greedy", "3"):

@@ -175,7 +175,9 @@ class Kattis(Packages):
 
     def test_a_submission_that_never_ran_has_no_time_or_margin(self):
         self.write("p/submissions/accepted/x.kt", "")
-        self.assertRegex(self.gridbatch("judge", "p", status=1).out, r"0/2 +- +- +-  submissions/accepted/x.kt")
+        printed = self.gridbatch("judge", "p", status=1).out
+        self.assertRegex(printed, r"0/2 +- +- +-  submissions/accepted/x.kt")
+        self.assertEqual(printed.count("--language kt="), 1)
 
     def test_where_the_limits_come_from(self):
         def limits(*options):
@@ -279,7 +281,8 @@ class Polygon(Packages):
             self.assertEqual(self.read(f"out{at}/tests/01.out"), "5\n")
 
     def test_no_report_replaces_the_settings(self):
-        self.assertIn("not replaced", self.gridbatch("list", "p", "--report=p/problem.xml", status=2).err)
+        for part in "p", "p/tests":
+            self.assertIn("not replaced", self.gridbatch("judge", part, "--report=p/problem.xml", "--", "cat", status=2).err)
         self.assertEqual(self.read("p/problem.xml"), POLYGON.format("", "", 2))
 
     def test_broken_and_interactive(self):

@@ -104,6 +104,27 @@ class Files(Confined):
         self.addCleanup(os.close, fd)
         self.assert_refused(["os.read(77, 1)"], pass_fds=[fd])
 
+    def test_only_the_variables_of_tools_are_passed_on(self):
+        env = {"API_TOKEN": "1", "PATH_TOKEN": "2", "PAT": "3", "TOOL_HOME": "4", "MODE": "5"}
+        for options, seen in ([], "4"), (["--allow-env=MODE", "--allow-env=UNSET"], "45"), (["--no-sandbox"], "12345"):
+            self.write("set/a.ans", seen)
+            self.assert_verdict(self.verdict(*options, "--", "sh", "-c", "echo $" + "$".join(env), env=env), "ok")
+
+    def test_a_command_does_not_get_the_set_by_naming_it(self):
+        shutil.make_archive(self.dir / "set", "zip", self.dir / "set")
+        self.assert_verdict(self.verdict("--", "cat", "set/a.ans"), "crash", HINT)
+        self.assert_verdict(self.cases("judge", "set.zip", "--", "cat", "set.zip", status=1)["a"], "crash", HINT)
+        self.assert_verdict(self.verdict("--allow-read=set/a.ans", "--", "cat", "set/a.ans"), "ok")
+
+    def test_the_package_around_a_part_is_hidden(self):
+        self.write("p/problem.yaml", "name: Four")
+        for group in "sample", "secret":
+            self.write_case(f"p/data/{group}/1", ("2\n", "4\n"))
+        self.script("p/submissions/accepted/jury.sh", "echo 4")
+        self.script("copies.sh", '. "${0%/*}/p/submissions/accepted/jury.sh"')
+        for program in ["--solution=copies.sh"], ["--allow-read=.", "--", "cat", "p/data/secret/1.ans"]:
+            self.assert_verdict(self.cases("judge", "p/data/sample", "-t5", *program, status=1)["1"], "crash", HINT)
+
     def test_the_options_widen_it(self):
         read, write, answer = "open(D + '/private/notes.txt')", "open(D + '/private/log', 'w')", "open(D + '/set/a.ans')"
         self.assertEqual(self.possible([read, write, answer], "--allow-read=."), [read])
@@ -149,9 +170,22 @@ class Sources(Confined):
         self.write("flagged.c", main("four.h"))
         self.assert_verdict(self.verdict("--solution=flagged.c", env={"CFLAGS": "-Ilib"}), "ok")
 
+    def test_a_library_may_lie_further_up_but_not_across_the_home(self):
+        self.write("lib/one.h", "#define ONE 1")
+        self.write("lib/three.h", "#define THREE 3")
+        self.write("contest/round/a/main.c", f'#include "../../../lib/one.h"\n#include "{self.dir}/lib/three.h"\n'
+                   "int putchar(int); int main(void) { putchar('0' + ONE + THREE); }")
+        top, self.dir = self.dir, self.dir / "contest/round/a"
+        (self.dir / "tmp").mkdir()
+        self.write_case("set/a", ("2\n", "4\n"))
+        self.assert_verdict(self.verdict("--solution=main.c"), "ok")
+        self.assert_verdict(self.verdict("--solution=main.c", env={"HOME": str(top)}), "compile-error")
+
     def test_a_rival_is_no_module_but_an_authors_own_file_is(self):
         self.write("all/right.py", "print(4)")
         self.write("all/copies.py", "import right")
+        self.write("all/old.py", "#!/usr/bin/python2\nprint(4)")
+        self.write("all/revives.py", "import old")
         self.write("all/raids.py", "import ann.tools as t; print(t.FOUR)")
         self.write("all/ann/tools.py", "FOUR = 4")
         self.write("all/ann/main.py", "import show, tools; show.it(tools.FOUR)")
@@ -213,7 +247,8 @@ class Neighbours(Confined):
     def test_the_summary_and_the_reports_say_what_was_in_force(self):
         echo = ("--", "echo", "4")
         self.assertRegex(self.gridbatch("judge", "set", "--report=on.json", *echo).out, "sandbox +files, .*network")
-        self.assertRegex(self.gridbatch("judge", "set", "--report=off.json", "--no-sandbox", *echo).out, "sandbox +off")
+        self.assertRegex(self.gridbatch("judge", "set", "--report=off.json", "--report=off.md", "--no-sandbox", *echo).out, "sandbox +off")
+        self.assertIn("sandbox: off", self.read("off.md"))
         self.assertEqual("signals" in json.loads(self.read("on.json"))["checked"]["sandbox"], LANDLOCK >= 6)
         for reports, said in (["off.json"], "off"), (["on.json", "off.json"], "mixed"):
             self.assertEqual(self.report("report", *reports, status=None)["checked"]["sandbox"], said)

@@ -75,6 +75,7 @@ bool cli_settle_sandbox(const cli_arguments *arguments, const gb_driver *driver,
     sandbox->is_off = arguments->no_sandbox;
     sandbox->allow_read = arguments->allow_read;
     sandbox->allow_write = arguments->allow_write;
+    sandbox->allow_env = arguments->allow_env;
     const char *const others[] = {arguments->checker, arguments->generator, arguments->reference,
                                   arguments->validator,
                                   driver ? driver->cases.output_directory : arguments->output};

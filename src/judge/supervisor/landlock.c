@@ -63,7 +63,8 @@ int confine_make_rules(const territory *land) {
     int rules = (int)syscall(SYS_landlock_create_ruleset, &handled, sizeof handled, 0);
     bool made = rules >= 0 && allow(rules, GB_GRANT_WRITE, land->directory);
     for (size_t at = 0; made && at < land->size; at += strlen(land->grants + at) + 1)
-        made = allow(rules, (gb_grant_kind)land->grants[at], land->grants + at + 1);
+        made = land->grants[at] == GB_GRANT_VARIABLE ||
+               allow(rules, (gb_grant_kind)land->grants[at], land->grants + at + 1);
     if (!made && rules >= 0)
         close(rules);
     return made ? rules : -1;

@@ -136,7 +136,7 @@ static int become_program(void *argument) {
     sigprocmask(SIG_SETMASK, &none, NULL);
     if (connect_streams(plan) && (!plan->directory || chdir(plan->directory) == 0) &&
         (!plan->land || confine_self(state->rules)))
-        execv(plan->words[0], plan->words);
+        execve(plan->words[0], plan->words, plan->environment);
     state->failure = errno;
     return 127;
 }

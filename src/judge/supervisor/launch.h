@@ -7,7 +7,7 @@
 
 typedef struct launch_plan {
     const gb_request *request;
-    char **words;
+    char **words, **environment;
     const char *directory; /* NULL stays in the current one */
     const territory *land; /* NULL: it is not confined */
     int stdout_fd, stderr_fd;

@@ -171,6 +171,25 @@ static void note_machine(const char *scratch, gb_ending *ending) {
     ending->memory_ran_out = memory_ran_out_again();
 }
 
+static bool is_granted(const char *setting) {
+    size_t size = strcspn(setting, "=");
+    for (const char *at = grants.data; at < grants.data + grants.size; at += strlen(at) + 1)
+        if (*at == GB_GRANT_VARIABLE && strncmp(at + 1, setting, size) == 0 && !at[1 + size])
+            return true;
+    return false;
+}
+
+/* NULL if memory runs out. */
+static char **granted_environment(void) {
+    static gb_buffer list;
+    gb_buffer_clear(&list);
+    for (char **setting = environ; *setting; setting++)
+        if (is_granted(*setting))
+            gb_buffer_append(&list, setting, sizeof *setting);
+    gb_buffer_append(&list, &(char *){NULL}, sizeof(char *));
+    return list.failed ? NULL : (char **)(void *)list.data;
+}
+
 /* A directory that is left as new serves again: on a disk, replacing it can take half as long as
  * a small program does. */
 static void serve(const char *scratch, const gb_request *request, char **words, gb_ending *ending) {
@@ -180,7 +199,8 @@ static void serve(const char *scratch, const gb_request *request, char **words, 
     snprintf(directory, sizeof tmpdir_setting - strlen("TMPDIR="), "%s/case-%lu", scratch,
              kept ? serial : ++serial);
     streams pipes;
-    if (!streams_open(&pipes) || (!kept && mkdir(directory, S_IRWXU) != 0)) {
+    char **environment = request->is_confined ? granted_environment() : environ;
+    if (!streams_open(&pipes) || !environment || (!kept && mkdir(directory, S_IRWXU) != 0)) {
         ending->start_failure = errno;
         streams_close(&pipes);
         return;
@@ -188,6 +208,7 @@ static void serve(const char *scratch, const gb_request *request, char **words, 
     const territory land = {directory, grants.data, grants.size};
     const launch_plan plan = {.request = request,
                               .words = words,
+                              .environment = environment,
                               .directory = request->is_tool ? NULL : directory,
                               .land = request->is_confined ? &land : NULL,
                               .stdout_fd = pipes.output[1],
@@ -221,7 +242,8 @@ static bool receive(gb_request *request, char **words) {
     return true;
 }
 
-/* The user's shell must not change a verdict. Where modules lie is still the user's to say. */
+/* The user's shell must not change a verdict. Where modules lie is still the user's to say.
+ * What is set here must be granted: see grant_variables. */
 static bool set_environment(void) {
     static const char *const unwanted[] = {
         "LANGUAGE",      "PYTHONOPTIMIZE",  "PYTHONWARNINGS",        "PYTHONIOENCODING",

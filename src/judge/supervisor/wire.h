@@ -42,7 +42,8 @@ typedef enum gb_grant_kind {
     GB_GRANT_LIST = 'l', /* the names in a folder */
     GB_GRANT_READ = 'r',
     GB_GRANT_OWN = 'o', /* the same, of what makes the program the one that it is */
-    GB_GRANT_WRITE = 'w'
+    GB_GRANT_WRITE = 'w',
+    GB_GRANT_VARIABLE = 'v' /* with a name in the environment in place of the path */
 } gb_grant_kind;
 
 typedef enum gb_breach {

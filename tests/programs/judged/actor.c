@@ -88,7 +88,7 @@ static void delegate(long count) {
 }
 
 static void note_pid(pid_t pid) {
-    const char *path = getenv("ACTOR_PIDS");
+    const char *path = getenv("ACTOR_PIDS_PATH");
     int fd = path ? open(path, O_WRONLY | O_APPEND | O_CREAT, 0600) : -1;
     dprintf(fd, "%d\n", (int)pid);
     close(fd);

@@ -222,6 +222,7 @@ static bool run_plugin(cli_session *session, gb_error *error) {
     gb_programs checkers = {.sandbox = &sandbox};
     gb_program_plan plan = {0};
     const char *taken = NULL;
+    gb_package_hide_whole(&session->package, &sandbox);
     uint64_t plugins = driver->run.checks.programs;
     bool ran = (!in_package || take_comparison(session, &plan, &checkers, error)) &&
                (!(arguments->checker || checkers.count) ||
@@ -275,6 +276,7 @@ static bool run_programs(cli_session *session, void *unused, gb_error *error) {
         return false;
     bool own_submissions = in_package && !arguments->solutions.count && !arguments->program.count;
     const char *taken = NULL;
+    gb_package_hide_whole(&session->package, &sandbox);
     bool ran = (own_submissions ||
                 (writes ? cli_find_solution : cli_find_solutions)(arguments, &solutions, error)) &&
                (!in_package || take_package(session, &plan, &solutions, &checkers, error)) &&
@@ -312,7 +314,7 @@ static bool check_program_options(const cli_arguments *arguments, gb_error *erro
           (arguments->plugin ||
            cli_forbid_without(arguments, needed,
                               "language time-limit compare tolerance checker allow-read "
-                              "allow-write no-sandbox",
+                              "allow-write allow-env no-sandbox",
                               error))))
         return false;
     if (arguments->command == CLI_RUN && !arguments->update &&

@@ -231,6 +231,8 @@ const cli_option cli_options[] = {
      .help = "Let programs read this file or directory; may be repeated", .completion = CLI_FILES},
     {TEXTS("allow-write", "PATH", allow_write), PROGRAMS | VERIFY,
      .help = "Let programs read and write it; may be repeated", .completion = CLI_FILES},
+    {TEXTS("allow-env", "NAME", allow_env), PROGRAMS | VERIFY,
+     .help = "Let programs see this environment variable; may be repeated"},
     {FLAG("no-sandbox", no_sandbox), PROGRAMS | VERIFY,
      .help = "Run programs with all your rights"},
     {TEXT("testset", "NAME", ignored), CHECK, .help = "Ignored; Polygon passes it to checkers"},

@@ -63,7 +63,7 @@ typedef struct cli_arguments {
     const char *since;
     double fail_cpu;
     bool keep_order;
-    gb_strings allow_read, allow_write;
+    gb_strings allow_read, allow_write, allow_env;
     bool no_sandbox;
     bool given[CLI_MOST_OPTIONS]; /* for each row of cli_options */
 } cli_arguments;
