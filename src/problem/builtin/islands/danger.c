@@ -1,6 +1,6 @@
 /* Stage 4. An island's first piece has sea on its left, and the island is dangerous if that is not
  * the outer sea. Such an island is hung under the land's root 0, and each band then paints the
- * columns of the other pieces as safe.
+ * columns of the other pieces as safe. After a flood it is the other way round: see below.
  *
  *     strip    . # . # # . # .     Three pieces. The outer two are one island, a ring, whose first
  *     inner    0 0 1 1 1 1 0 0     piece lies higher up. The middle one is an island's first
@@ -85,7 +85,7 @@ static inline bool condemn_one_by_one(const gb_survey *survey, gb_band band) {
     return any;
 }
 
-/* Does so with the pieces of land at `marks`, and returns whether there are any. */
+/* Hangs the pieces of land at `marks` under root 0, and returns whether there are any. */
 static inline bool hang_under_zero(const gb_survey *survey, gb_band band, const uint64_t *marks) {
     gb_intervals pieces = gb_intervals_from(&survey->land, band.first, NULL);
     gb_pairs found = survey->list;
@@ -131,7 +131,7 @@ static inline void mark_band(const gb_survey *survey, const gb_plane *land, gb_b
     }
 }
 
-/* After a flood few islands are safe, so it is those that go under root 0. */
+/* After a flood few pieces start beside outer sea. Those are safe, and go under root 0. */
 static inline void mark_flooded_band(const gb_survey *survey, const gb_plane *land, gb_band band) {
     const uint64_t *outer = gb_starts(&survey->sea, band), *starts = gb_starts(&survey->land, band);
     uint64_t *restrict marks = gb_survey_row(survey, MARKS);

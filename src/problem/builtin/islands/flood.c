@@ -13,12 +13,10 @@
 #include <string.h>
 
 enum {
-    /* With a visit to a word for this many pieces of land, a flood takes half as long as labelling.
-     */
+    /* A visit for this many pieces of land costs about half as much as labelling the sea. */
     PIECES_PER_VISIT = 12,
-    /* Random land hangs together once it has this many for each island that no loop makes up for.
-     */
-    PIECES_PER_ISLAND = 12,
+    /* Random land hangs together once its contacts fall short of its pieces by under this part. */
+    SHORTFALL = 12,
     VISITS_AT_ONCE = 128,
     /* A visit pours into at most the word itself and its neighbours. */
     QUEUE_SLACK = 9 * VISITS_AT_ONCE + 1
@@ -73,6 +71,7 @@ static inline crossing *list_saddles(const flood *self, crossing way, crossing *
     return end + (way.columns != 0);
 }
 
+/* Spreads a word's fresh water, pours it on, and appends the saddles that it reaches. */
 static inline crossing *visit(flood *self, uint32_t word, crossing *restrict end) {
     ptrdiff_t stride = self->stride;
     const uint64_t *top = self->top + word, *bottom = self->bottom + word;
@@ -100,8 +99,8 @@ static inline crossing *visit(flood *self, uint32_t word, crossing *restrict end
     return end;
 }
 
-/* Lets water through those that are open. Each round takes one saddle of each entry, so that no
- * branch depends on the map. */
+/* Lets water through the listed saddles that are open. Each round takes one saddle of each entry,
+ * so that the branches are easy to predict. */
 static inline void cross_saddles(flood *self, crossing *list, crossing *end) {
     const uint32_t *islands = gb_parents(&self->land);
     while (end > list) {
@@ -168,12 +167,14 @@ static inline bool flood_sea(const gb_survey *survey, size_t visits) {
 
 GB_TIERED(bool, flood_sea, (const gb_survey *survey, size_t visits), (survey, visits));
 
-/* Flattens the land, and counts its islands. */
+/* Flattens the land, and counts its islands. Gives 0 if cancelled. */
 static size_t count_islands(gb_survey *survey) {
     const gb_pieces *land = &survey->land;
     size_t islands = 0;
-    for (gb_band band = gb_band_from(survey, 1); band.words && !gb_cancelled(survey->cancel);
+    for (gb_band band = gb_band_from(survey, 1); band.words;
          band = gb_band_from(survey, band.end)) {
+        if (gb_cancelled(survey->cancel))
+            return 0;
         gb_flatten_band(survey, land, band);
         islands += gb_find_roots(survey, land, band);
     }
@@ -186,11 +187,12 @@ static size_t count_islands(gb_survey *survey) {
 static bool is_worth_flooding(gb_survey *survey, size_t pieces, size_t visits) {
     size_t contacts = survey->land.contacts;
     bool reaches_round = visits >= 3 * (survey->strips + survey->stride);
-    bool hangs_together = pieces < contacts + pieces / PIECES_PER_ISLAND;
+    bool hangs_together = pieces < contacts + pieces / SHORTFALL;
     if (!reaches_round || !hangs_together)
         return false;
     /* A maze hangs together too, but has no loops. */
-    return contacts + count_islands(survey) > pieces + survey->strips;
+    size_t islands = count_islands(survey);
+    return islands && contacts + islands > pieces + survey->strips;
 }
 
 bool gb_flood_sea(gb_survey *survey, gb_error *error) {

@@ -40,8 +40,7 @@ typedef struct gb_survey {
     gb_pairs joins;    /* unions that are still to be done; room for GB_JOINS_PUT_OFF more */
     uint64_t *bits;    /* a bit for each pair of `list`, and room for the kernels' overshoot */
     bool land_is_flat; /* whether each piece of land has its root as its parent */
-    bool
-        is_flooded; /* if so, the sea has no pieces, and its `starts` are the outer sea's columns */
+    bool is_flooded; /* then the sea has no pieces, and its `starts` are the outer sea's columns */
 } gb_survey;
 
 /* The strips from `first` to before `end`. */
