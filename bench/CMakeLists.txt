@@ -13,6 +13,9 @@ endforeach()
 
 add_executable(contest contest.c)
 
+add_executable(in_process in_process.c)
+target_link_libraries(in_process PRIVATE gridbatch ${CMAKE_DL_LIBS})
+
 # With the flags that gridbatch gives a plug-in's source.
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bench)
 function(add_plugin name source headers)

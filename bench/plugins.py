@@ -51,11 +51,29 @@ def characters(bench: Bench, cases: CaseSet) -> None:
 
 def life(bench: Bench, cases: CaseSet) -> None:
     for case in cases.inputs:
-        case.write_bytes(case.read_bytes().replace(b"\n", b" 1\n", 1))
         cases.answer(case).write_bytes(subprocess.check_output([BUILT / "life_program"], input=case.read_bytes()))
     ours, released = plugin(cases, "life"), plugin(cases, "released_life", bench.baseline)
     race.race([ours, released], bench.rounds)
     speed_up("`life.c`, against the baseline", "≥ 1", ours.seconds, released.seconds)
+
+
+def isolation(bench: Bench, name: str, cases: CaseSet) -> None:
+    """The library runs the same code on threads of its own process, where a crash would end the run."""
+    for threads in bench.threads:
+        apart = race.gridbatch(cases, threads, f"--plugin={BUILT}/liblife_plugin.so")
+        within = replace(apart, seconds=[], reports=[],
+                         command=[f"{BUILT}/in_process", f"{BUILT}/liblife_plugin.so", str(threads),
+                                  str(cases.directory / "set"), str(cases.out)])
+        answer_by(within)
+        race.race([apart, within], 3 * bench.rounds)
+        speed_up(f"`life.c` on {name} with `-j{threads}`, against the library's threads", "≥ 0.97",
+                 apart.seconds, within.seconds)
+
+
+def add_steps(cases: CaseSet) -> CaseSet:
+    for case in cases.inputs:
+        case.write_bytes(case.read_bytes().replace(b"\n", b" 1\n", 1))
+    return cases
 
 
 def integers(bench: Bench, least: int, most: int) -> None:
@@ -78,7 +96,10 @@ def interface_section(bench: Bench) -> None:
     cases = bench.cases(land(60), 48)
     islands(bench, cases)
     characters(bench, cases)
+    add_steps(cases)
     if bench.baseline:
         life(bench, cases)
+    isolation(bench, "large cases", cases)
+    isolation(bench, "10×10 cases", add_steps(bench.cases(land(60), 4000, "10x10")))
     for least, most in (0, 9), (-1000, 1000), (-10**9, 10**9):
         integers(bench, least, most)
