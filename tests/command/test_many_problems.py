@@ -151,6 +151,15 @@ class Comparisons(Judging, Writing):
         self.gridbatch("verify", "package", self.echo, "--no-package", status=1)
         self.gridbatch("verify", "package", self.echo, "--compare=lines", status=1)
 
+    def test_packages_inside_a_set_are_verified_but_not_updated(self):
+        self.write_case("all/package/data/secret/1", ("YES\n", "yes\n"))
+        self.write("all/package/problem.yaml", "name: x\n")
+        self.write_case("all/other/1", ("YES\n", "YES\n"))
+        self.assertIn("only where it is the whole SET", self.gridbatch("verify", "all", self.echo, status=1).err)
+        before = self.files("all")
+        self.assertIn("package inside the SET", self.gridbatch("run", "all", "--update", self.echo, status=2).err)
+        self.assertEqual(self.files("all"), before)
+
     def test_a_wrong_grid_keeps_its_picture(self):
         self.write_case("set/a", (BLINKER[0], ".#.\n.##\n.#.\n"))
         diff = self.cases("verify", "set", f"--plugin={LIFE}", "--compare=kattis", status=1)["a"]["diff"]

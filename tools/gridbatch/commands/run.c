@@ -43,7 +43,8 @@ static bool find_comparison(cli_session *session, bool *applies, gb_error *error
     *applies = compares(session) && !has_own_comparison(session->arguments);
     if (*applies && !find_package(session, applies, error))
         return false;
-    if (*applies &&
+    /* An update is refused instead: it would replace right answers by ones that no checker saw. */
+    if (*applies && !session->arguments->update &&
         (package->deeper || (session->arguments->operands.count > 1 && !package->whole))) {
         cli_warn("warning: the plug-ins compare the answers, since a package's own comparison "
                  "counts only where it is the whole SET");
