@@ -276,6 +276,12 @@ static void look_in_roots(search *self, user *by) {
     }
 }
 
+/* The system's commands name one another without end, and every program may read them anyway. */
+static bool is_systems(const search *self, const char *path, const user *file) {
+    return gb_has_prefix(path, "/usr/bin/") ||
+           (file->family == BINARY && gb_sandbox_shares(self->reach->sandbox, path));
+}
+
 static void follow(search *self, const char *path, user *file) {
     char folder[PATH_MAX];
     snprintf(folder, sizeof folder, "%.*s", (int)GB_MAX(strrchr(path, '/') - path, 1), path);
@@ -284,7 +290,8 @@ static void follow(search *self, const char *path, user *file) {
     file->family = family_of_text(path, file->text.data);
     if (gb_has_prefix(file->text.data, "#!") && !self->reach->program->language)
         gb_reach_tools_of(self->reach, file->text.data);
-    if (!self->seen.failed && is_code(self, path, file->text.data)) {
+    if (!self->seen.failed && is_code(self, path, file->text.data) &&
+        !is_systems(self, path, file)) {
         look_in(self, file, folder, 0);
         look_in(self, file, self->folder, 0);
         look_in_roots(self, file);

@@ -197,14 +197,23 @@ bool gb_sandbox_guards(const gb_sandbox *sandbox, const char *path) {
     return has(&sandbox->hidden, path, strlen(path)) || has(&sandbox->holders, path, strlen(path));
 }
 
-void gb_grant(gb_buffer *grants, gb_grant_kind kind, const char *path) {
-    /* Each grant costs time in every case. */
+static bool covers(const gb_buffer *grants, gb_grant_kind kind, const char *path) {
     for (size_t at = 0; at < grants->size; at += strlen(grants->data + at) + 1) {
         const char *old = grants->data + at;
         if (old[0] == (char)kind && gb_path_lies_in(path, old + 1, strlen(old + 1)))
-            return;
+            return true;
     }
-    gb_buffer_printf(grants, "%c%s%c", kind, path, '\0');
+    return false;
+}
+
+bool gb_sandbox_shares(const gb_sandbox *sandbox, const char *path) {
+    return covers(&sandbox->common, GB_GRANT_READ, path);
+}
+
+void gb_grant(gb_buffer *grants, gb_grant_kind kind, const char *path) {
+    /* Each grant costs time in every case. */
+    if (!covers(grants, kind, path))
+        gb_buffer_printf(grants, "%c%s%c", kind, path, '\0');
 }
 
 void gb_grant_around(const gb_sandbox *sandbox, gb_buffer *grants, gb_grant_kind kind,

@@ -37,6 +37,8 @@ bool gb_sandbox_hides(const gb_sandbox *sandbox, const char *path, size_t size);
 bool gb_sandbox_has_rival(const gb_sandbox *sandbox, const char *path, size_t size);
 /* Whether it is hidden, or something below it is. */
 bool gb_sandbox_guards(const gb_sandbox *sandbox, const char *path);
+/* Whether every program may read it, as a part of the system or of an installation on PATH. */
+bool gb_sandbox_shares(const gb_sandbox *sandbox, const char *path);
 
 void gb_grant(gb_buffer *grants, gb_grant_kind kind, const char *path);
 /* Grants what runs from a folder of commands, such as bin. */

@@ -5,6 +5,7 @@ import resource
 import shutil
 import subprocess
 import unittest
+from pathlib import Path
 
 from harness import SANITIZED, main
 from judging import ACTOR, Judging
@@ -86,6 +87,15 @@ class Resume(Judging):
         self.write("one.h", "#define ZERO (0 * 1)\n")
         self.assert_notices(self.append("one.h", "int more;\n"), "--solution=main.c")
         self.assertFalse(self.reuses("--solution=main.c", env={"CFLAGS": "-O0"}))
+
+    def test_an_installed_binary_is_not_searched_for_modules(self):
+        self.write("tools/bin/echo", Path(shutil.which("echo")).read_bytes() + b" part ").chmod(0o755)
+        self.write("tools/bin/part.so", "")
+        installed = {"PATH": f"{self.dir}/tools/bin:{os.environ['PATH']}"}
+        for env, reused in ({}, False), (installed, True):
+            self.reuses("--", "tools/bin/echo", env=env)
+            self.append("tools/bin/part.so", "more")()
+            self.assertEqual(self.reuses("--", "tools/bin/echo", env=env), reused)
 
     def test_the_limits_and_the_interpreter_count(self):
         self.write("main.x", "")
