@@ -112,6 +112,10 @@ static void distrust(crew *self, uint32_t process, gb_fate fate) {
                       "the plug-in %s in a process that had run other cases; as one of them may "
                       "have damaged its memory, each was run again in a process of its own",
                       fate.text);
+    /* The run may be interrupted before they are all run again. */
+    const gb_destination *destination = self->loop->options->crew.pipeline->destination;
+    if (destination)
+        gb_destination_distrust(destination);
     for (size_t turn = 0; turn < self->loop->progress.total; turn++) {
         if (self->settled_by[turn] != process)
             continue;

@@ -243,6 +243,10 @@ void gb_ledger_add_receipt(const gb_ledger *self, uint64_t receipt) {
     (void)written;
 }
 
+bool gb_ledger_drop_receipts(const gb_ledger *self) {
+    return ftruncate(self->journal_fd, strlen(HEADING "1\n")) == 0;
+}
+
 static void name_mark(const char *directory, const char *name, char path[PATH_MAX]) {
     snprintf(path, PATH_MAX, "%.*s/" MARK_PREFIX "%016" PRIx64, PATH_MAX - 64, directory,
              gb_digest(name, strlen(name), 0));

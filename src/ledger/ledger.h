@@ -53,6 +53,8 @@ bool gb_ledger_has_seal(const gb_ledger *self, uint64_t seal);
 bool gb_ledger_seal(const gb_ledger *self, uint64_t seal, gb_error *error);
 
 void gb_ledger_add_receipt(const gb_ledger *self, uint64_t receipt);
+/* Drops the share's receipts so far. */
+bool gb_ledger_drop_receipts(const gb_ledger *self);
 
 bool gb_ledger_mark(const gb_ledger *self, const char *name, bool failed, gb_error *error);
 

@@ -170,6 +170,11 @@ void gb_destination_leave_lock(gb_destination *self) {
         close(self->ledger.lock_fd);
 }
 
+void gb_destination_distrust(const gb_destination *self) {
+    if (!self->options.update)
+        gb_ledger_drop_receipts(&self->ledger);
+}
+
 void gb_destination_clear_up(const gb_destination *self, const gb_case *item) {
     if (self->options.update) {
         gb_expected_files_clear_up(item);

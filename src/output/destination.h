@@ -36,6 +36,8 @@ char *gb_output_path(const char *directory, const char *name, bool gzip);
 void gb_destination_leave_lock(gb_destination *self);
 /* Removes what a process that has died at this case left half written. */
 void gb_destination_clear_up(const gb_destination *self, const gb_case *item);
+/* Keeps --resume from reusing what has been written so far. */
+void gb_destination_distrust(const gb_destination *self);
 
 /* Threads and forked processes may call the rest at once. The record's input_id must be set, and
  * gets the time. */

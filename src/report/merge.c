@@ -204,7 +204,9 @@ static bool fits_with(const gb_stored_run *stored, const gb_stored_run *first, g
         return gb_fail(error, GB_ERROR_USAGE,
                        "%s and %s cannot be merged: only one of them ran solutions", first->path,
                        stored->path);
-    if (memcmp(&stored->run.limits, &first->run.limits, sizeof(gb_limits)) != 0)
+    const gb_limits *own = &stored->run.limits, *usual = &first->run.limits;
+    if (own->time_ns != usual->time_ns || own->memory_bytes != usual->memory_bytes ||
+        own->output_bytes != usual->output_bytes)
         return gb_fail(error, GB_ERROR_USAGE,
                        "%s and %s cannot be merged: their solutions ran under different limits",
                        first->path, stored->path);

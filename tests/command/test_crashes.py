@@ -80,6 +80,8 @@ class Crashes(Judging, Writing):
         self.assertEqual([case["status"] for case in report["cases"]], ["wrong", "ok", "ok", "ok"])
         self.assertEqual(self.read("out/1.out"), self.read("set/1.in"))
         self.assertIn("after other cases", report["cases"][2]["message"])
+        receipts = self.read("out/.gridbatch-journal-all").splitlines()[1:]
+        self.assertLessEqual(len(receipts), 4, "those of the damaged process are still there")
         self.assertIn("damaged its memory", self.gridbatch("run", "set", MOODY, "-j1", status=1).out)
 
     def test_damage_that_shows_later_stays_in_no_expected_file(self):

@@ -135,7 +135,8 @@ static bool fill_input(gb_byte_grid *sheet, gridbatch_task *task, const gb_answe
     gridbatch_grid grid = gb_task_input_grid(task, answer ? answer : &largest, &memory);
     if (!grid.rows)
         grid = gb_task_input_grid(task, &largest, &memory);
-    gb_span text = span_of(task->bytes.data + task->start, task->bytes.size - task->start);
+    gb_span text = span_of(task->bytes.data ? task->bytes.data + task->start : "",
+                           task->bytes.size - task->start);
     region start = excerpt_around(0, 0, text, text);
     bool filled = grid.rows && grid.cols ? copy_grid(sheet, grid, error)
                                          : copy_region(sheet, text, &start, error);

@@ -4,6 +4,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+/* NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): the header's is reserved */
 long syscall(long number, ...) {
     va_list list;
     long with[6];

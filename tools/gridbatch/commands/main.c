@@ -6,6 +6,7 @@
 #include "usage/parse.h"
 
 #include <fcntl.h>
+#include <malloc.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -62,6 +63,9 @@ static int run_command(cli_command_id command, int argc, char **argv) {
         /* A command with reports finds this out itself, once the earlier ones are set aside. */
         cli_trouble(&error);
     } else {
+        /* Or malloc would keep a thread's freed grids, where the budget cannot see them. */
+        if (arguments.memory_budget)
+            mallopt(M_MMAP_THRESHOLD, 256 * 1024);
         status = cli_needs_own_process(&arguments) ? handle_apart(&arguments) : handle(&arguments);
     }
     gb_arena_free(&memory);
