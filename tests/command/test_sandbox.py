@@ -247,7 +247,8 @@ class Neighbours(Confined):
     def test_the_summary_and_the_reports_say_what_was_in_force(self):
         echo = ("--", "echo", "4")
         self.assertRegex(self.gridbatch("judge", "set", "--report=on.json", *echo).out, "sandbox +files, .*network")
-        self.assertRegex(self.gridbatch("judge", "set", "--report=off.json", "--report=off.md", "--no-sandbox", *echo).out, "sandbox +off")
+        self.assertRegex(self.gridbatch("judge", "set", "--report=off.json", "--report=off.md", "--no-sandbox", *echo).out,
+                         "sandbox +off")
         self.assertIn("sandbox: off", self.read("off.md"))
         self.assertEqual("signals" in json.loads(self.read("on.json"))["checked"]["sandbox"], LANDLOCK >= 6)
         for reports, said in (["off.json"], "off"), (["on.json", "off.json"], "mixed"):

@@ -108,7 +108,7 @@ class Generated(Scenario):
         self.assertFalse((self.dir / "found").exists())
 
     def test_a_generator_that_ignores_its_seed(self):
-        options = f"--reference={self.script('cat', 'cat')}", "--seconds=1", "--", "cat"
+        options = f"--reference={self.script('cat', 'cat')}", "--seconds=0.05", "--", "cat"
         self.assertIn("same input", self.stress(*options, generator=self.script("gen", "echo 4"), status=0).err)
         self.assertIn("different inputs", self.stress(*options, generator=self.script("gen", "echo $$"), status=0).err)
         self.assertEqual(self.stress(*options, generator=self.script("gen", "echo $1"), status=0).err, "")
