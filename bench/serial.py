@@ -45,5 +45,5 @@ def serial_section(bench: Bench) -> None:
         rounds = [[serial_and_cpu_seconds([program, *options]) for program in programs.values()]
                   for _ in range(bench.rounds)]
         for label, times in zip(programs, zip(*rounds)):
-            serial, cpu = map(list, zip(*times))
+            serial, cpu = [each[0] for each in times], [each[1] for each in times]
             row(kind, label, milliseconds(serial), ratio(serial, cpu))

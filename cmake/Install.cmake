@@ -30,6 +30,6 @@ configure_file(cmake/gridbatch.pc.template gridbatch.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/gridbatch.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 
 set(doc_folder ${CMAKE_INSTALL_DATAROOTDIR}/doc/gridbatch)
-install(FILES README.md DESTINATION ${doc_folder} OPTIONAL)
+install(FILES README.md CHANGELOG.md DESTINATION ${doc_folder} OPTIONAL)
 install(FILES LICENSE RENAME copyright DESTINATION ${doc_folder})
 install(DIRECTORY docs examples DESTINATION ${doc_folder})
