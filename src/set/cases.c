@@ -107,7 +107,7 @@ static bool refuse_unread(collector *self, uint32_t index, gb_case *item) {
         return true;
     gb_buffer_printf(&self->state->text,
                      "%s: %s is a compression that gridbatch does not read; unpack it first", label,
-                     strrchr(label, '.'));
+                     label + gb_layout_of(label).plain_end);
     item->fault = gb_set_keep_text(self->state);
     return item->fault || gb_fail_memory(self->error);
 }

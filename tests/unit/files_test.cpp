@@ -192,6 +192,8 @@ TEST_F(Rules, Cases) {
         {"b.in.zstd", "b.ans.zstd", "a b", 1},
         {"b.in.gpg", "b.ans.gpg", "a b", 1},
         {"b.in", "b.ans.7z", "a b", 1},
+        {"b.in.gz.gz", "b.ans.tar.xz", "a b", 1},
+        {"tests.tar.gz", "notes.md.gz", "a", 0},
         {"in/b.txt.br", "out/b.txt.br", "a in/b", 1},
         {"b.zip", "b.ans.txt.7z.bak", "a", 0},
         {"invalid_moves/b.in", "invalid_moves/b.ans", "a invalid_moves/b", 1},

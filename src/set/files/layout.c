@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "io/packing.h"
 
+#include <stdio.h>
 #include <string.h>
 #include <strings.h>
 
@@ -166,19 +167,28 @@ bool gb_layout_is_backup(const char *path) {
            ends_in_one_of(name, ".bak .orig .swp ");
 }
 
-/* An archive's ending counts only after an extension, as in 1.in.zip. */
-static void read_endings(gb_layout *file, size_t size) {
+/* Takes off the endings of compressions, of which only a single one is read. An archive's ending
+ * counts only after an extension, as in 1.in.zip. */
+static void read_endings(gb_layout *file) {
     const char *name = file->path + file->base;
     name += strspn(name, ".");
-    bool is_archive = ends_in_one_of(name, ".zip .7z .rar .tar .tgz .gpg ");
-    file->is_unread =
-        is_archive ||
-        ends_in_one_of(name,
-                       ".lz4 .lzma .lz .lzo .br .z .sz .zstd .gzip .bzip2 .bz .zlib .snappy ");
-    bool is_packed = file->is_unread || ends_in_one_of(name, ".gz .zst .xz .bz2 ");
-    file->plain_end = is_packed ? (size_t)(strrchr(name, '.') - file->path) : size;
+    bool in_archive = false;
+    for (const char *dot;
+         (dot = memrchr(name, '.', (size_t)(file->path + file->plain_end - name)));) {
+        char ending[16];
+        snprintf(ending, sizeof ending, "%.*s", (int)(file->path + file->plain_end - dot), dot);
+        bool is_archive = ends_in_one_of(ending, ".zip .7z .rar .tar .tgz .gpg ");
+        bool is_read = ends_in_one_of(ending, ".gz .zst .xz .bz2 ");
+        if (!is_archive && !is_read &&
+            !ends_in_one_of(ending,
+                            ".lz4 .lzma .lz .lzo .br .z .sz .zstd .gzip .bzip2 .bz .zlib .snappy "))
+            break;
+        in_archive |= is_archive;
+        file->is_unread = !is_read || file->path[file->plain_end];
+        file->plain_end = (size_t)(dot - file->path);
+    }
     read_extension(file);
-    if (is_archive && file->extension == GB_EXTENSION_NONE)
+    if (in_archive && file->extension == GB_EXTENSION_NONE)
         file->extension = GB_EXTENSION_FOREIGN;
 }
 
@@ -196,7 +206,7 @@ gb_layout gb_layout_of(const char *path) {
         return file;
     }
     if (!is_known)
-        read_endings(&file, size);
+        read_endings(&file);
     file.name_end = file.extension < GB_EXTENSION_ANS ? file.stem_end : file.plain_end;
     if (file.extension <= GB_EXTENSION_TXT)
         file.word = last_word(path, file.base, file.stem_end);
