@@ -86,3 +86,5 @@ bool gb_step_keep_output(gb_step *at);
 /* For an answer that was held against itself: passes on whether it was accepted. */
 bool gb_step_passed_own_check(gb_step *at, bool passed);
 bool gb_step_write(gb_step *at);
+/* Makes the answer the expected file, unless that is right already. */
+bool gb_step_update(gb_step *at);

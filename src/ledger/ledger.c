@@ -114,6 +114,14 @@ static bool is_leftover(const gb_ledger *self, const char *name) {
     return gb_temporary_is_leftover(name, self->has_locks && is_own_share);
 }
 
+static bool is_output_or_report(const struct dirent *entry, bool is_top) {
+    const char *name = entry->d_name;
+    if (is_top && gb_is_named_like_report(name))
+        return true;
+    return entry->d_type == DT_REG &&
+           (gb_output_stem(name) || (is_top && gb_has_prefix(name, "report.")));
+}
+
 /* Sweeps a folder, and notes what it holds. One with a lock of its own is another run's. */
 static void survey(gb_ledger *self, int parent, const char *path) {
     bool is_top = parent == AT_FDCWD;
@@ -138,9 +146,8 @@ static void survey(gb_ledger *self, int parent, const char *path) {
         bool may_be_folder = entry->d_type == DT_DIR || entry->d_type == DT_UNKNOWN;
         if (may_be_folder && self->used && *name != '.')
             survey(self, fd, name);
-        else if (entry->d_type != DT_REG ||
-                 !(gb_output_stem(name) || (is_top && gb_has_prefix(name, "report."))))
-            self->holds_others |= !(is_top && gb_is_named_like_report(name));
+        else
+            self->holds_others |= !is_output_or_report(entry, is_top);
     }
     closedir(folder);
 }
