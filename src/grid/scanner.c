@@ -6,6 +6,10 @@
 #include <stdio.h>
 #include <string.h>
 
+enum {
+    LONGEST_CHARACTER = 4
+};
+
 size_t gb_scan_fill(gb_scanner *scanner, size_t wanted) {
     if (gb_source_available(scanner->source) < wanted && !scanner->failed &&
         !gb_source_fill(scanner->source, wanted, scanner->error))
@@ -16,7 +20,7 @@ size_t gb_scan_fill(gb_scanner *scanner, size_t wanted) {
 }
 
 int gb_scan_peek_special(gb_scanner *scanner) {
-    size_t available = gb_scan_fill(scanner, 4);
+    size_t available = gb_scan_fill(scanner, LONGEST_CHARACTER);
     const char *next = scanner->source->next;
     scanner->size = 0;
     if (!available || (available == 1 && *next == '\x1a'))
@@ -69,6 +73,20 @@ void gb_scan_describe(gb_scanner *scanner, char *text, size_t size) {
         snprintf(text, size, "the character U+%04X", code);
     else
         snprintf(text, size, "the byte 0x%02x", code);
+}
+
+bool gb_starts_with_word(gb_source *source, const char *word, bool *starts, gb_error *error) {
+    size_t size = strlen(word);
+    if (!gb_source_fill(source, size + LONGEST_CHARACTER, error))
+        return false;
+    *starts = gb_source_available(source) >= size && memcmp(source->next, word, size) == 0;
+    if (*starts) {
+        gb_source rest = {.next = source->next + size, .end = source->end, .ended = true};
+        gb_scanner scanner = gb_scan_begin(&rest, error);
+        int next = gb_scan_peek(&scanner);
+        *starts = next == ' ' || next == '\n' || next == GB_SCAN_END;
+    }
+    return true;
 }
 
 bool gb_refuse_foreign_file(gb_source *source, gb_error *error) {

@@ -60,5 +60,8 @@ void gb_scan_take_rows(gb_scanner *scanner, gb_text_rows shape, size_t rows);
 /* Names the next character for a message: "'x'", "the digit 0", "the byte 0xff". */
 void gb_scan_describe(gb_scanner *scanner, char *text, size_t size);
 
+/* Whether the text goes on with `word`, and then with a blank or an end. It takes nothing. */
+bool gb_starts_with_word(gb_source *source, const char *word, bool *starts, gb_error *error);
+
 /* A content error if the window starts like a Git LFS pointer or another compression format. */
 bool gb_refuse_foreign_file(gb_source *source, gb_error *error);

@@ -1,3 +1,4 @@
+#include "grid/scanner.h"
 #include "problem/builtin/table.h"
 
 #include <assert.h>
@@ -117,20 +118,16 @@ static bool check_own_answer(gb_plane_case *planes, gb_error *error) {
            gb_fail(error, GB_ERROR_SYSTEM, "gridbatch's own answer fails the checker: a bug");
 }
 
-static bool is_denial(const gb_source *text, const char *denial) {
-    size_t size = denial ? strlen(denial) : 0, available = gb_source_available(text);
-    return denial && available >= size && memcmp(text->next, denial, size) == 0 &&
-           (available == size || strchr(" \r\n", text->next[size]));
-}
-
 bool gb_judge_cells(gb_instance *instance, gb_source *source, gb_role role, gb_verdict *verdict,
                     gb_error *error) {
     gb_plane_case *planes = gb_planes_of(instance);
-    bool denies = is_denial(source, planes->builtin->denial);
+    const char *denial = planes->builtin->denial;
+    bool denies = false;
     gb_flaw flaw;
     verdict->right = verdict->malformed = false;
     verdict->diff = NULL;
     if ((role == GB_ROLE_EXPECTED && !gb_refuse_foreign_file(source, error)) ||
+        (denial && !gb_starts_with_word(source, denial, &denies, error)) ||
         !gb_read_answer(source, planes->scratch.kernels, &planes->grid, &planes->candidate, &flaw,
                         error))
         return false;
