@@ -49,3 +49,8 @@ void *gb_allocate(size_t count, size_t size, gb_error *error);
 static inline bool gb_false(void) {
     return false;
 }
+
+/* Whether work on other files can go on after it. */
+static inline bool gb_error_is_local(const gb_error *error) {
+    return error->kind != GB_ERROR_MEMORY && error->kind != GB_ERROR_CANCELLED;
+}

@@ -91,7 +91,6 @@ bool gb_driver_run_job(gb_driver *driver, gb_job job, gb_error *error) {
 }
 
 bool gb_driver_enter_to_solve(gb_driver *driver, gb_error *error) {
-
     gb_pipeline *pipeline = &driver->pipeline;
     const gb_problem *problem = &pipeline->problem;
     uint64_t code =

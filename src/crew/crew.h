@@ -19,8 +19,5 @@ gb_crew gb_crew_of_processes(const gb_pipeline *pipeline, uint64_t time_limit_ns
 /* For a job: the rest of the item at hand is not the plug-in's time. */
 void gb_crew_stop_clock(void);
 
-/* The pipeline in which a plug-in answers, and a comparison of texts or a checker program decides.
- */
-
-/* As gb_driver_solve. Of the plan, only the rules and the checker count. */
+/* As gb_driver_solve, for plug-ins. Of the plan, only the rules and the checker count. */
 bool gb_run_plugin(const gb_program_plan *plan, gb_driver *driver, gb_error *error);

@@ -3,6 +3,7 @@
 typedef struct job_state {
     gb_program_plan plan;
     gb_pipeline pipeline;
+    bool has_checker;
 } job_state;
 
 /* To the checker, the answer is a program's output. */
@@ -22,36 +23,44 @@ static bool answer_for_checker(gb_step *at) {
 static const gb_answering answers_for_checker = {.read = gb_step_read,
                                                  .answer = answer_for_checker};
 
+/* A checker program decides, else a comparison that was asked for, else the plug-in. */
+static gb_pipeline with_tables(const gb_program_plan *plan, gb_pipeline pipeline) {
+    if (plan->checker.program) {
+        pipeline = gb_program_pipeline(plan, pipeline);
+        pipeline.answering = &answers_for_checker;
+    } else if (pipeline.comparison.asked_for) {
+        pipeline.checking = &gb_compared_checks;
+    }
+    return pipeline;
+}
+
 static void *open_worker(void *context, const gb_cancel *cancel, gb_error *error) {
     const job_state *state = context;
-    return (state->plan.checker.program ? gb_program_worker_new
-                                        : gb_worker_new)(&state->pipeline.problem, cancel, error);
+    return (state->has_checker ? gb_program_worker_new : gb_worker_new)(&state->pipeline.problem,
+                                                                        cancel, error);
 }
 
 static void run_item(void *context, void *worker, size_t item, gb_record *record) {
     job_state state = *(const job_state *)context;
-    state.pipeline.context = &state.plan;
-    if (state.plan.rules) {
-        state.pipeline.comparison = state.plan.rules[item].comparison;
-        state.plan.checker.arguments = state.plan.rules[item].arguments;
-    }
-    gb_pipeline_run(&state.pipeline, worker, &state.pipeline.set->cases[item], record);
+    gb_apply_case_rules(&state.plan, &state.pipeline, item);
+    const gb_pipeline pipeline = with_tables(&state.plan, state.pipeline);
+    gb_pipeline_run(&pipeline, worker, &pipeline.set->cases[item], record);
 }
 
 bool gb_run_plugin(const gb_program_plan *plan, gb_driver *driver, gb_error *error) {
-    job_state state = {.plan = *plan, .pipeline = driver->pipeline};
+    if (!gb_driver_enter_to_solve(driver, error))
+        return false;
+    job_state state = {*plan, driver->pipeline, plan->checker.program};
     state.plan.inputs_are_bytes = true;
-    state.pipeline.checking = &gb_compared_checks;
-    if (plan->checker.program) {
-        state.pipeline = gb_program_pipeline(&state.plan, state.pipeline);
-        state.pipeline.answering = &answers_for_checker;
-    }
-    driver->run.checks = gb_pipeline_checks(&state.pipeline);
-    gb_job job = gb_pipeline_job(&state.pipeline);
+    for (size_t i = 0; plan->rules && i < driver->set->count; i++)
+        state.has_checker |= plan->rules[i].checker && plan->rules[i].checker->program;
+    gb_pipeline usual = with_tables(&state.plan, state.pipeline);
+    driver->run.checks = gb_pipeline_checks(&usual);
+    gb_job job = gb_pipeline_job(&usual);
     job.context = &state;
     job.open_worker = open_worker;
     job.close_worker = gb_program_worker_free;
     job.run = run_item;
-    job.runs_programs = plan->checker.program != NULL;
-    return gb_driver_enter_to_solve(driver, error) && gb_driver_run_job(driver, job, error);
+    job.runs_programs = state.has_checker;
+    return gb_driver_run_job(driver, job, error);
 }

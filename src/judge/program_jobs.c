@@ -151,6 +151,16 @@ gb_pipeline gb_program_pipeline(const gb_program_plan *plan, gb_pipeline pipelin
     return pipeline;
 }
 
+void gb_apply_case_rules(gb_program_plan *plan, gb_pipeline *pipeline, size_t index) {
+    pipeline->context = plan;
+    if (!plan->rules || !plan->rules[index].checker)
+        return;
+    pipeline->comparison = plan->rules[index].comparison;
+    plan->checker = *plan->rules[index].checker;
+    plan->checker.arguments = plan->rules[index].arguments;
+    plan->needs_expected = true;
+}
+
 typedef struct job_state {
     const gb_program_plan *plan;
     const gb_pipeline *pipeline;
@@ -227,11 +237,7 @@ static void run_item(void *context, void *worker, size_t item, gb_record *record
     }
     gb_program_plan plan = *state->plan;
     gb_pipeline pipeline = *state->pipeline;
-    pipeline.context = &plan;
-    if (plan.rules) {
-        pipeline.comparison = plan.rules[item % set->count].comparison;
-        plan.checker.arguments = plan.rules[item % set->count].arguments;
-    }
+    gb_apply_case_rules(&plan, &pipeline, item % set->count);
     gb_timeout_retry_attempt(
         &state->retry, make_attempt,
         &(attempt){&pipeline, worker, &set->cases[item % set->count], state->plan->verbose},

@@ -7,10 +7,11 @@
 
 #include <pthread.h>
 
-/* What a package says of one case. */
+/* What a package says of one case. All zero for a case that lies in none. */
 typedef struct gb_case_rules {
     gb_comparison comparison;
     const char *arguments; /* for the checker */
+    const gb_checker *checker;
 } gb_case_rules;
 
 /* Which solutions run on which cases. The rest stay `skipped`. */
@@ -34,6 +35,9 @@ typedef struct gb_program_plan {
 
 /* Gives the run its solutions and a record for each of them and each case, and fills those. */
 bool gb_run_programs(const gb_program_plan *plan, gb_driver *driver, gb_error *error);
+
+/* Puts a case's rules into copies of the plan and the pipeline. */
+void gb_apply_case_rules(gb_program_plan *plan, gb_pipeline *pipeline, size_t index);
 
 /* The pipeline with the plan's tables in it. The plan must outlive that. */
 gb_pipeline gb_program_pipeline(const gb_program_plan *plan, gb_pipeline pipeline);

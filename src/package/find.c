@@ -65,6 +65,11 @@ static place place_of(gb_package *package, const char *path) {
     return found;
 }
 
+static const char *base_name(const char *label) {
+    const char *slash = strrchr(label, '/');
+    return slash ? slash + 1 : label;
+}
+
 static bool is_settings_file(const char *name) {
     for (size_t i = 0; i < GB_COUNT(settings_files); i++)
         if (strcmp(name, settings_files[i]) == 0)
@@ -72,25 +77,8 @@ static bool is_settings_file(const char *name) {
     return false;
 }
 
-static bool has_settings(const gb_listing *listing, size_t top_size) {
-    for (size_t i = 0; i < gb_listing_count(listing); i++)
-        if (is_settings_file(gb_listing_at(listing, i)->label + top_size))
-            return true;
-    return false;
-}
-
-static bool has_below(const gb_listing *listing, const char *top, size_t top_size,
-                      const char *start) {
-    for (size_t i = 0; i < gb_listing_count(listing); i++) {
-        const char *label = gb_listing_at(listing, i)->label;
-        if (strncmp(label, top, top_size) == 0 && gb_has_prefix(label + top_size, start))
-            return true;
-    }
-    return false;
-}
-
-/* An archive may wrap the package in one folder. */
-static size_t top_size_of(const gb_listing *listing) {
+/* Of a package that is the whole SET. An archive may wrap it in one folder. */
+static size_t whole_top_size(const gb_listing *listing) {
     const gb_entry *first = gb_listing_at(listing, 0);
     const char *slash = strchr(first->label + listing->root_size, '/');
     size_t size = slash && first->path != first->label ? (size_t)(slash - first->label) + 1
@@ -132,19 +120,6 @@ static bool admit(gb_package *package, gb_set_state *state, const gb_entry *file
     return false;
 }
 
-/* In the package, each file is called `folder` and then its label after `top_size` bytes. */
-static void keep_cases(gb_package *package, gb_set_state *state, gb_listing *listing,
-                       const char *folder, size_t top_size) {
-    size_t kept = 0;
-    for (size_t i = 0; i < gb_listing_count(listing); i++) {
-        const gb_entry *file = gb_listing_at(listing, i);
-        if (admit(package, state, file,
-                  gb_package_text(package, "%s%s", folder, file->label + top_size)))
-            *gb_listing_at(listing, kept++) = *file;
-    }
-    listing->entries.size = kept * sizeof(gb_entry);
-}
-
 /* A SET that is a package's data/, or a group, has the cases that it has within the whole. */
 static void keep_cases_of_part(gb_package *scratch, gb_set_state *state, gb_listing *listing) {
     const gb_entry *first = gb_listing_count(listing) ? gb_listing_at(listing, 0) : NULL;
@@ -152,48 +127,28 @@ static void keep_cases_of_part(gb_package *scratch, gb_set_state *state, gb_list
         return;
     place root =
         place_of(scratch, gb_package_text(scratch, "%.*s.", (int)listing->root_size, first->label));
-    if (root.top && has_kattis_top(root.top) &&
-        (!strcmp(root.name, "data") || is_in_group(root.name)))
-        keep_cases(scratch, state, listing, gb_package_text(scratch, "%s/", root.name),
-                   listing->root_size);
-}
-
-static bool tests_deeper_validators(const gb_listing *listing, const char *label) {
-    for (const char *data = label; (data = strstr(data, "/data/")); data++) {
-        size_t top_size = (size_t)(data + 1 - label);
-        if (tests_validators(data + 1) &&
-            (has_below(listing, label, top_size, "problem.yaml") ||
-             has_below(listing, label, top_size, "domjudge-problem.ini")))
-            return true;
-    }
-    return false;
-}
-
-/* Drops what is no case in packages further down, and the hidden file that was listed for us. */
-static bool drop_special_files(gb_listing *listing) {
-    gb_buffer kept = {0};
+    if (!root.top || !has_kattis_top(root.top) ||
+        !(strcmp(root.name, "data") == 0 || is_in_group(root.name)))
+        return;
+    size_t kept = 0;
     for (size_t i = 0; i < gb_listing_count(listing); i++) {
         const gb_entry *file = gb_listing_at(listing, i);
-        if (strcmp(strrchr(file->label, '/') ? strrchr(file->label, '/') + 1 : file->label,
-                   listing->hidden_file) != 0 &&
-            !tests_deeper_validators(listing, file->label))
-            gb_buffer_append(&kept, file, sizeof *file);
+        if (admit(scratch, state, file,
+                  gb_package_text(scratch, "%s/%s", root.name, file->label + listing->root_size)))
+            *gb_listing_at(listing, kept++) = *file;
     }
-    gb_buffer_free(&listing->entries);
-    listing->entries = kept;
-    return !kept.failed;
+    listing->entries.size = kept * sizeof(gb_entry);
 }
 
-static const char *find_deeper(const gb_listing *listing) {
+/* It was listed only for us. */
+static void drop_hidden_file(gb_listing *listing) {
+    size_t kept = 0;
     for (size_t i = 0; i < gb_listing_count(listing); i++) {
-        const char *label = gb_listing_at(listing, i)->label,
-                   *slash = strrchr(label + listing->root_size, '/');
-        if (slash && is_settings_file(slash + 1) &&
-            (gb_has_suffix(label, ".xml") ||
-             has_below(listing, label, (size_t)(slash + 1 - label), "data/")))
-            return label;
+        const gb_entry *file = gb_listing_at(listing, i);
+        if (strcmp(base_name(file->label), listing->hidden_file) != 0)
+            *gb_listing_at(listing, kept++) = *file;
     }
-    return NULL;
+    listing->entries.size = kept * sizeof(gb_entry);
 }
 
 static int order_labels(const void *left, const void *right) {
@@ -214,61 +169,156 @@ static void drop_ignored_files(gb_package *package) {
     package->files.size = kept * sizeof *files;
 }
 
-/* Sets `found` if the listing is a package, and leaves only its cases there. */
-static bool take_package(gb_package *package, gb_set_state *state, gb_listing *listing,
-                         const char *prefix, gb_error *error) {
-    if (!gb_buffer_append(&package->files, listing->entries.data, listing->entries.size))
-        return gb_fail_memory(error);
-    qsort(package->files.data, gb_listing_count(listing), sizeof(gb_entry), order_labels);
-    package->case_top_size = strlen(prefix) + package->top_size - listing->root_size;
-    if ((gb_package_file(package, "problem.yaml") ||
-         gb_package_file(package, "domjudge-problem.ini")) &&
-        gb_package_has_folder(package, "data/")) {
-        const char *top = gb_listing_at(listing, 0)->label;
-        package->found = true;
-        keep_cases(package, state, listing, "", package->top_size);
-        drop_ignored_files(package);
-        return gb_listing_count(listing) ||
-               gb_fail(error, GB_ERROR_CONTENT,
-                       "%.*sdata has no cases in sample/ or secret/, where a package keeps them; "
-                       "--no-package takes every folder",
-                       (int)package->top_size, top);
-    }
-    if (gb_package_file(package, "problem.xml") &&
-        !gb_polygon_add_cases(package, state, prefix, listing->root_size, error))
-        return false;
-    if ((package->found = package->is_polygon))
-        listing->entries.size = 0;
-    return true;
+/* One listing on its way through the screen. */
+typedef struct screening {
+    gb_packages *packages;
+    gb_set_state *state;
+    gb_listing *listing; /* in the order of its labels */
+    const char *prefix;
+    size_t whole_top_size;
+    gb_buffer kept; /* of entries */
+} screening;
+
+/* Many folders have a problem.yaml and data/ of their own making, so further down in a SET it
+ * takes the format's groups too. */
+static bool is_kattis(const screening *self, const gb_package *package) {
+    return (gb_package_file(package, "problem.yaml") ||
+            gb_package_file(package, "domjudge-problem.ini")) &&
+           (package->top_size == self->whole_top_size
+                ? gb_package_has_folder(package, "data/")
+                : gb_package_has_folder(package, "data/sample/") ||
+                      gb_package_has_folder(package, "data/secret/"));
 }
 
-static bool screen(void *context, gb_set_state *state, gb_listing *listing, const char *prefix,
-                   gb_error *error) {
-    gb_package *package = context,
-               candidate = {.top_size = gb_listing_count(listing) ? top_size_of(listing) : 0};
-    bool fine = !has_settings(listing, candidate.top_size) ||
-                take_package(&candidate, state, listing, prefix, error);
-    if (!candidate.found)
-        keep_cases_of_part(&candidate, state, listing);
-    fine =
-        fine && ((drop_special_files(listing) && !candidate.lacks_memory) || gb_fail_memory(error));
-    const char *deeper = package->deeper ? package->deeper : find_deeper(listing);
-    if (candidate.found) {
-        gb_package_free(package);
-        *package = candidate;
-    } else {
-        gb_package_free(&candidate);
+static bool take_kattis(screening *self, gb_package *package, gb_error *error) {
+    size_t before = self->kept.size;
+    const char *top = gb_package_file_at(package, 0)->label;
+    const gb_entry *file;
+    for (size_t i = 0; (file = gb_package_file_at(package, i)); i++)
+        if (admit(package, self->state, file, gb_package_name(package, file)))
+            gb_package_list(package, &self->kept, file, sizeof *file);
+    drop_ignored_files(package);
+    return self->kept.size > before ||
+           gb_fail(error, GB_ERROR_CONTENT,
+                   "%.*sdata has no cases in sample/ or secret/, where a package keeps them; "
+                   "--no-package takes every folder",
+                   (int)package->top_size, top);
+}
+
+/* A damaged package among others costs only itself. */
+static bool add_faulty_case(screening *self, const gb_entry *settings, gb_error *error) {
+    gb_set_state *state = self->state;
+    gb_case item = {.input = gb_package_hold(state, settings),
+                    .weight = 1,
+                    .root_size = (uint32_t)self->listing->root_size};
+    gb_buffer_printf(&state->text, "%s%s", self->prefix, settings->label + item.root_size);
+    item.name = gb_set_keep_text(state);
+    gb_buffer_printf(&state->text, "%s", error->message);
+    item.fault = gb_set_keep_text(state);
+    return (item.name && item.fault && gb_buffer_append(&state->cases, &item, sizeof item)) ||
+           gb_fail_memory(error);
+}
+
+/* Takes `count` files from `first` on, if they are a package with those settings. */
+static bool take_package(screening *self, const gb_entry *settings, const gb_entry *first,
+                         size_t count, bool *taken, gb_error *error) {
+    size_t root_size = self->listing->root_size;
+    gb_package package = {.top_size = (size_t)(base_name(settings->label) - settings->label)};
+    package.case_top =
+        gb_package_text(&package, "%s%.*s", self->prefix, (int)(package.top_size - root_size),
+                        settings->label + root_size);
+    gb_package_list(&package, &package.files, first, count * sizeof *first);
+    *taken = is_kattis(self, &package);
+    bool fine =
+        *taken ? take_kattis(self, &package, error)
+               : !gb_package_file(&package, "problem.xml") ||
+                     gb_polygon_add_cases(&package, self->state, self->prefix, root_size, error);
+    *taken |= package.is_polygon || !fine;
+    if (package.lacks_memory ||
+        (fine && *taken && !gb_buffer_append(&self->packages->found, &package, sizeof package)))
+        fine = gb_fail_memory(error);
+    if (!fine || !*taken)
+        gb_package_free(&package);
+    return fine || (gb_error_is_local(error) && package.top_size > self->whole_top_size &&
+                    add_faulty_case(self, settings, error));
+}
+
+static int order_tops(const void *left, const void *right) {
+    const char *a = ((const gb_entry *)left)->label, *b = ((const gb_entry *)right)->label;
+    size_t a_size = (size_t)(base_name(a) - a), b_size = (size_t)(base_name(b) - b);
+    int order = memcmp(a, b, GB_MIN(a_size, b_size));
+    return order ? order : (a_size > b_size) - (a_size < b_size);
+}
+
+/* Outer folders come first, so what lies in a package is never another. */
+static bool take_packages(screening *self, gb_entry *settings, size_t count, gb_error *error) {
+    gb_listing *listing = self->listing;
+    self->whole_top_size = whole_top_size(listing);
+    qsort(settings, count, sizeof *settings, order_tops);
+    qsort(listing->entries.data, gb_listing_count(listing), sizeof(gb_entry), order_labels);
+    const gb_entry *next = gb_listing_at(listing, 0), *last = next + gb_listing_count(listing);
+    bool fine = true;
+    for (const gb_entry *each = settings; fine && each < settings + count; each++) {
+        size_t top_size = (size_t)(base_name(each->label) - each->label);
+        while (next < last && strncmp(next->label, each->label, top_size) < 0)
+            gb_buffer_append(&self->kept, next++, sizeof *next);
+        const gb_entry *end = next;
+        while (end < last && strncmp(end->label, each->label, top_size) == 0)
+            end++;
+        bool taken = false;
+        fine = end == next || take_package(self, each, next, (size_t)(end - next), &taken, error);
+        if (taken)
+            next = end;
     }
-    package->deeper = package->found ? NULL : deeper;
+    gb_buffer_append(&self->kept, next, (size_t)(last - next) * sizeof *next);
+    gb_buffer_free(&listing->entries);
+    listing->entries = self->kept;
+    return fine && (!self->kept.failed || gb_fail_memory(error));
+}
+
+static bool screen(void *packages, gb_set_state *state, gb_listing *listing, const char *prefix,
+                   gb_error *error) {
+    gb_package scratch = {0};
+    keep_cases_of_part(&scratch, state, listing);
+    for (size_t i = 0; i < gb_listing_count(listing); i++)
+        if (is_settings_file(base_name(gb_listing_at(listing, i)->label)))
+            gb_package_list(&scratch, &scratch.files, gb_listing_at(listing, i), sizeof(gb_entry));
+    bool fine = (!scratch.lacks_memory || gb_fail_memory(error)) &&
+                (!scratch.files.size ||
+                 take_packages(&(screening){packages, state, listing, .prefix = prefix},
+                               (gb_entry *)(void *)scratch.files.data,
+                               scratch.files.size / sizeof(gb_entry), error));
+    drop_hidden_file(listing);
+    gb_package_free(&scratch);
     return fine;
 }
 
-gb_screen gb_package_screen(gb_package *package) {
-    return (gb_screen){.apply = screen, .context = package, .hidden_file = ".timelimit"};
+gb_screen gb_packages_screen(gb_packages *packages) {
+    return (gb_screen){.apply = screen, .context = packages, .hidden_file = ".timelimit"};
 }
 
-bool gb_package_find_around(gb_package *package, gb_strings paths, const gb_cancel *cancel,
-                            gb_error *error) {
+/* Makes it the only one of `packages`, if the folder is one. */
+static bool open_whole(gb_packages *packages, const char *top, const gb_cancel *cancel,
+                       gb_error *error) {
+    gb_set *whole = gb_set_open(&(gb_set_options){.screen = gb_packages_screen(packages),
+                                                  .paths = {&top, 1},
+                                                  .cancel = cancel},
+                                error);
+    gb_package *package = whole ? gb_package_at(packages, 0) : NULL;
+    if (!package || package->top_size != strlen(top) + 1) {
+        gb_packages_free(packages);
+        *packages = (gb_packages){0};
+        gb_set_close(whole);
+        return whole;
+    }
+    package->whole = whole;
+    package->whole_path = gb_package_text(package, "%s", top);
+    return true;
+}
+
+/* For SETs that may be parts of a package: it then takes the place of any that lie in them. */
+static bool find_around(gb_packages *packages, gb_strings paths, const gb_cancel *cancel,
+                        gb_error *error) {
     gb_package scratch = {0};
     const char *top = NULL;
     bool is_mixed = false;
@@ -277,27 +327,54 @@ bool gb_package_find_around(gb_package *package, gb_strings paths, const gb_canc
         is_mixed |= i && (!each || !top || strcmp(each, top) != 0);
         top = top ? top : each;
     }
-    bool fine = !scratch.lacks_memory || gb_fail_memory(error);
-    if (fine && top) {
-        gb_set *whole = gb_set_open(&(gb_set_options){.screen = gb_package_screen(package),
-                                                      .paths = {&top, 1},
-                                                      .cancel = cancel},
-                                    error);
-        package->whole = whole;
-        package->whole_path = gb_package_text(package, "%s", top);
-        package->deeper = NULL;
-        fine = whole && (!is_mixed || !package->found ||
-                         gb_fail(error, GB_ERROR_USAGE,
-                                 "only some SETs lie in the package %s, which is judged by itself; "
-                                 "give those alone, or --no-package",
-                                 top));
+    gb_packages around = {0};
+    bool fine = (!scratch.lacks_memory || gb_fail_memory(error)) &&
+                (!top || open_whole(&around, top, cancel, error));
+    if (around.found.size) {
+        gb_packages_free(packages);
+        *packages = around;
+        fine = !is_mixed || gb_fail(error, GB_ERROR_USAGE,
+                                    "only some SETs lie in the package %s, which is judged by "
+                                    "itself; give those alone, or --no-package",
+                                    top);
     }
     gb_package_free(&scratch);
     return fine;
 }
 
+static bool holds(const gb_package *package, const gb_case *item) {
+    return package->whole || gb_has_prefix(item->name, package->case_top);
+}
+
+/* Cases come package by package, so that of the case before is the best guess. */
+static gb_package *package_of(const gb_packages *packages, const gb_case *item, gb_package *guess) {
+    for (size_t i = 0; !(guess && holds(guess, item)) && (guess = gb_package_at(packages, i));)
+        i++;
+    return guess;
+}
+
+bool gb_packages_assign(gb_packages *packages, const gb_set *set, gb_strings paths,
+                        const gb_cancel *cancel, gb_error *error) {
+    size_t count = set->selected_count, held = 0;
+    for (gb_package *last = NULL;
+         held < count && (last = package_of(packages, &set->cases[held], last));)
+        held++;
+    if (held < count && !find_around(packages, paths, cancel, error))
+        return false;
+    if (!packages->found.size)
+        return true;
+    gb_package **by_case = packages->by_case =
+        (gb_package **)gb_allocate(count, sizeof *by_case, error);
+    for (size_t i = 0; by_case && i < count; i++) {
+        by_case[i] = package_of(packages, &set->cases[i], i ? by_case[i - 1] : NULL);
+        packages->first = packages->first ? packages->first : by_case[i];
+        packages->is_mixed |= by_case[i] != by_case[0];
+    }
+    return by_case;
+}
+
 void gb_package_hide_whole(const gb_package *package, gb_sandbox *sandbox) {
-    if (!package->whole)
+    if (!package || !package->whole)
         return;
     gb_sandbox_hide(sandbox, package->whole_path);
     gb_sandbox_hide_set(sandbox, package->whole);

@@ -239,17 +239,22 @@ static bool apply_groups(gb_package *package, const char *name, gb_case_rules *r
     return fine;
 }
 
-const gb_case_rules *gb_package_rules(gb_package *package, const gb_set *set, gb_error *error) {
-    size_t count = set->selected_count;
-    gb_case_rules *rules = gb_arena_allocate(&package->arena, (count + 1) * sizeof *rules),
-                  of_group = {0};
+bool gb_package_set_rules(gb_package *package, const gb_set *set, gb_package *const *by_case,
+                          gb_case_rules *rules, gb_error *error) {
+    gb_case_rules of_group = {0};
     const char *last = NULL;
-    bool fine = rules || gb_fail_memory(error);
-    for (size_t i = 0; fine && !package->is_polygon && i < count; i++) {
+    bool fine = true;
+    for (size_t i = 0; fine && i < set->selected_count; i++) {
+        if (by_case && by_case[i] != package)
+            continue;
+        rules[i] = (gb_case_rules){.checker = &package->asked};
+        if (package->is_polygon)
+            continue;
         const char *name = gb_package_case_name(package, set, &set->cases[i]);
         size_t base = gb_layout_of(name).base;
         if (!last || base != gb_layout_of(last).base || strncmp(name, last, base) != 0) {
-            of_group = (gb_case_rules){{.mode = GB_COMPARE_KATTIS, .asked_for = true}, ""};
+            of_group = (gb_case_rules){
+                {.mode = GB_COMPARE_KATTIS, .asked_for = true}, "", &package->asked};
             fine = apply_groups(package, name, &of_group, error);
         }
         last = name;
@@ -258,5 +263,5 @@ const gb_case_rules *gb_package_rules(gb_package *package, const gb_set *set, gb
                         apply_settings(package, gb_package_text(package, "%s.yaml", name),
                                        &rules[i], error));
     }
-    return fine && (!package->lacks_memory || gb_fail_memory(error)) ? rules : NULL;
+    return fine && (!package->lacks_memory || gb_fail_memory(error));
 }

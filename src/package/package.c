@@ -136,5 +136,17 @@ void gb_package_free(gb_package *package) {
         gb_buffer_free(buffers[i]);
     gb_set_close(package->whole);
     gb_arena_free(&package->arena);
-    *package = (gb_package){0};
+}
+
+gb_package *gb_package_at(const gb_packages *packages, size_t index) {
+    return index < packages->found.size / sizeof(gb_package)
+               ? (gb_package *)(void *)packages->found.data + index
+               : NULL;
+}
+
+void gb_packages_free(gb_packages *packages) {
+    for (size_t i = 0; gb_package_at(packages, i); i++)
+        gb_package_free(gb_package_at(packages, i));
+    gb_buffer_free(&packages->found);
+    free((void *)packages->by_case);
 }

@@ -22,16 +22,14 @@ typedef struct gb_package_test {
     const char *name, *group;
 } gb_package_test;
 
-/* All zero is no package. Names of files are relative to its top. */
+/* Names of files are relative to its top. */
 typedef struct gb_package {
-    bool found;             /* among the SETs; the rest describes the last */
     gb_set *whole;          /* all its cases, if the SETs are only parts of it */
     const char *whole_path; /* its top, in that case */
-    const char *deeper;     /* the label of a settings file further down in a SET, or NULL */
     bool is_polygon;
     bool is_legacy;       /* a Kattis one */
     size_t top_size;      /* of a file's label, before its name */
-    size_t case_top_size; /* the same of a case's name */
+    const char *case_top; /* how its cases' names start */
     gb_buffer files;      /* of gb_entry, which borrow from the set */
     gb_buffer tests;      /* Polygon's, of gb_package_test */
 
@@ -50,6 +48,8 @@ typedef struct gb_package {
     gb_buffer resources; /* of names: copied to the checker, and to Polygon's solutions */
     gb_buffer submissions, promises, constants;
     gb_buffer remarks; /* text: what is not judged as its own judge would */
+    gb_checker asked;  /* how its checker is asked, once that is added */
+    size_t checker_at; /* among the checkers that it was added to */
 
     gb_arena arena;
     bool lacks_memory;
@@ -59,19 +59,32 @@ typedef struct gb_package {
     unsigned copies;
 } gb_package;
 
+/* Those among a command's SETs, at any depth, or around them. All zero is none. */
+typedef struct gb_packages {
+    gb_buffer found;      /* of gb_package */
+    gb_package **by_case; /* other shards' too; NULL for a case that lies in none */
+    gb_package *first;    /* that holds a case, or NULL */
+    bool is_mixed;        /* some case lies outside that one */
+} gb_packages;
+
 /* By a quick look, before the set is opened. */
 bool gb_may_be_package(const char *path);
-/* For gb_set_options: leaves only the package's own cases. */
-gb_screen gb_package_screen(gb_package *package);
-/* For SETs that are no package themselves: finds the one that they lie in, if any. */
-bool gb_package_find_around(gb_package *package, gb_strings paths, const gb_cancel *cancel,
-                            gb_error *error);
-/* Keeps all of that one from programs, as if it were the SET. */
+/* For gb_set_options: of each package's files, leaves only its cases. */
+gb_screen gb_packages_screen(gb_packages *packages);
+/* Finds out which package each case lies in. SETs may also be parts of one. */
+bool gb_packages_assign(gb_packages *packages, const gb_set *set, gb_strings paths,
+                        const gb_cancel *cancel, gb_error *error);
+/* NULL past the last. */
+gb_package *gb_package_at(const gb_packages *packages, size_t index);
+void gb_packages_free(gb_packages *packages);
+
+/* Where the SETs are parts of it, keeps all of it from programs. It may be NULL. */
 void gb_package_hide_whole(const gb_package *package, gb_sandbox *sandbox);
 /* Refuses what cannot be judged. */
 bool gb_package_read(gb_package *package, gb_error *error);
-/* One for each case, other shards' too, in the package's arena. */
-const gb_case_rules *gb_package_rules(gb_package *package, const gb_set *set, gb_error *error);
+/* Fills in the rules of its own cases, other shards' too. Without `by_case`, all are its own. */
+bool gb_package_set_rules(gb_package *package, const gb_set *set, gb_package *const *by_case,
+                          gb_case_rules *rules, gb_error *error);
 /* Each is copied to a folder of its own, with the files that go with it. */
 bool gb_package_add_checker(gb_package *package, gb_programs *checkers, gb_error *error);
 bool gb_package_add_submissions(gb_package *package, gb_programs *programs, gb_error *error);
@@ -96,4 +109,3 @@ bool gb_package_check_time_margin(const gb_package *package, const gb_program_pl
 /* Tells of PyPy where a Python program timed out for want of it. */
 void gb_package_explain_timeouts(const gb_package *package, const gb_programs *solutions,
                                  gb_run *run);
-void gb_package_free(gb_package *package);

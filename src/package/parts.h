@@ -27,6 +27,7 @@ const char *gb_package_keep(gb_package *package, gb_buffer *text);
 void gb_package_list(gb_package *package, gb_buffer *list, const void *item, size_t size);
 /* Adds to the remarks, once. */
 void gb_package_remark(gb_package *package, const char *format, ...) GB_PRINTF(2, 3);
+void gb_package_free(gb_package *package);
 bool gb_package_refuse(const char *label, const char *what, gb_error *error);
 
 /* NULL past the last. They are in the order of their names. */

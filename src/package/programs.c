@@ -219,10 +219,17 @@ static bool finish(copier *self, bool fine) {
 }
 
 bool gb_package_add_checker(gb_package *package, gb_programs *checkers, gb_error *error) {
+    package->checker_at = checkers->count;
     copier self = {.package = package, .error = error};
     const char *name = package->checker, *entry = copy_program(&self, name);
-    return finish(&self,
-                  entry && copy_resources(&self, name) && add_copy(&self, name, entry, checkers));
+    if (!finish(&self,
+                entry && copy_resources(&self, name) && add_copy(&self, name, entry, checkers)))
+        return false;
+    package->asked = (gb_checker){
+        .protocol = gb_protocol_find(package->is_polygon ? "testlib" : "kattis", error),
+        .limits = &package->checker_limits,
+        .protocol_named = true};
+    return true;
 }
 
 static void prefer_pypy(gb_package *package, gb_program *program) {

@@ -44,8 +44,11 @@ bool gb_package_work_out_time_limit(gb_package *package, gb_program_plan *plan,
                        "the package's time limit is worked out from all its cases; to judge only "
                        "some, give -t");
     gb_set *set = package->whole ? package->whole : driver->set;
-    const gb_case_rules *rules = plan->rules ? gb_package_rules(package, set, error) : NULL;
-    if (plan->rules && !rules)
+    gb_case_rules *rules =
+        plan->rules ? gb_arena_allocate(&package->arena, set->selected_count * sizeof *rules)
+                    : NULL;
+    if (plan->rules &&
+        !(rules ? gb_package_set_rules(package, set, NULL, rules, error) : gb_fail_memory(error)))
         return false;
     gb_programs fast = {.interpreters = plan->solutions->interpreters,
                         .sandbox = plan->solutions->sandbox};
@@ -151,13 +154,13 @@ const gb_promise *gb_next_promise(const gb_package *package, const char *submiss
 bool gb_promise_covers(const gb_package *package, const gb_promise *promise,
                        const char *case_name) {
     return !promise->cases ||
-           gb_package_matches(promise->cases, case_name + package->case_top_size);
+           gb_package_matches(promise->cases, case_name + strlen(package->case_top));
 }
 
 static const char *group_of(gb_package *package, const char *name) {
     const gb_package_test *tests = (const gb_package_test *)(const void *)package->tests.data;
     for (size_t i = 0; i < package->tests.size / sizeof *tests; i++)
-        if (strcmp(tests[i].name + package->case_top_size, name) == 0)
+        if (strcmp(tests[i].name + strlen(package->case_top), name) == 0)
             return tests[i].group;
     const char *group = gb_has_prefix(name, "data/") ? name + strlen("data/") : "";
     const char *slash = package->is_polygon ? NULL : strrchr(group, '/');

@@ -10,6 +10,10 @@ from writing import Writing
 
 ECHO, LIFE = PROGRAMS / "libmoody.so", PROGRAMS / "liblife_example.so"
 BLINKER = ("3 3 1\n...\n###\n...\n", ".#.\n.#.\n.#.\n")
+POLYGON = """<problem><judging><testset name="tests">
+<time-limit>1000</time-limit><memory-limit>268435456</memory-limit><test-count>2</test-count>
+<input-path-pattern>tests/%d</input-path-pattern><answer-path-pattern>tests/%d.a</answer-path-pattern>
+</testset></judging><assets><checker><source path="check.py"/></checker></assets></problem>"""
 
 
 class SeveralPlugins(Judging, Writing):
@@ -151,14 +155,62 @@ class Comparisons(Judging, Writing):
         self.gridbatch("verify", "package", self.echo, "--no-package", status=1)
         self.gridbatch("verify", "package", self.echo, "--compare=lines", status=1)
 
-    def test_packages_inside_a_set_are_verified_but_not_updated(self):
-        self.write_case("all/package/data/secret/1", ("YES\n", "yes\n"))
-        self.write("all/package/problem.yaml", "name: x\n")
-        self.write_case("all/other/1", ("YES\n", "YES\n"))
-        self.assertIn("only where it is the whole SET", self.gridbatch("verify", "all", self.echo, status=1).err)
-        before = self.files("all")
-        self.assertIn("package inside the SET", self.gridbatch("run", "all", "--update", self.echo, status=2).err)
-        self.assertEqual(self.files("all"), before)
+    def write_contest(self):
+        """Each problem's `near` case passes in its own way of comparing, and in no other's."""
+        near = {"loose": "0.5001 yes\n", "custom": "anything\n", "polygon": "else\n", "plain": "0.5 YES\n"}
+        for name in "loose", "custom", "plain":
+            for case, answer in ("near", near[name]), ("far", near["polygon"]):
+                self.write_case(f"all/{name}/data/secret/{case}", (answer, "0.5 yes\n"))
+            self.write(f"all/{name}/attachments/example.in", "no case\n")
+        self.write("all/plain/problem.yaml", "name: x\n")
+        self.write("all/loose/problem.yaml", "validator_flags: float_tolerance 0.01\n")
+        self.write("all/custom/problem.yaml", "validation: custom\n")
+        self.write("all/custom/output_validators/v.py", "import sys\nsys.exit(42 if input() == 'anything' else 43)\n")
+        self.write("all/polygon/problem.xml", POLYGON)
+        self.write("all/polygon/check.py", "import sys\nsys.exit(open(sys.argv[2]).read() != 'else\\n')\n")
+        for test, answer in ("1", near["polygon"]), ("2", near["custom"]):
+            self.write(f"all/polygon/tests/{test}", answer)
+            self.write(f"all/polygon/tests/{test}.a", "0.5 yes\n")
+        self.write_case("all/folder/far", (near["plain"], "0.5 yes\n"))
+        return {"polygon/tests/1": "ok", "polygon/tests/2": "wrong", "folder/far": "wrong",
+                **{f"{name}/data/secret/{case}": status for name in ("loose", "custom", "plain")
+                   for case, status in (("near", "ok"), ("far", "wrong"))}}
+
+    def statuses_of(self, *sets):
+        return {name: case["status"] for name, case in self.cases("verify", *sets, self.echo, status=1).items()}
+
+    def test_each_package_in_a_set_compares_in_its_own_way(self):
+        statuses = self.write_contest()
+        self.assertEqual(self.statuses_of("all"), statuses)
+        self.assertEqual(self.statuses_of(*(self.dir / "all").iterdir()), statuses)
+        for form, ending in ("zip", "zip"), ("gztar", "tar.gz"):
+            shutil.make_archive(str(self.dir / "all"), form, self.dir / "all")
+            self.assertEqual(self.statuses_of(f"all.{ending}"), statuses)
+        self.assertEqual(self.report("verify", "all", self.echo, status=1)["checked"]["comparison"], "mixed")
+        self.assertEqual(set(self.statuses_of("all", "--compare=lines").values()), {"wrong"})
+
+    def test_update_keeps_what_each_package_accepts(self):
+        self.write_contest()
+        self.assertEqual(self.flagged("updated", "all", self.echo, "--update", "--only=[lf]*", "--only=plain/*"),
+                         {"loose/data/secret/far", "plain/data/secret/far", "folder/far"})
+
+    def test_a_package_that_cannot_be_judged_costs_only_its_cases(self):
+        statuses = self.write_contest()
+        self.write("all/loose/problem.yaml", "validation: custom interactive\n")
+        self.write("all/custom/output_validators/v.py", "(")
+        self.write("all/polygon/problem.xml", "<problem>")
+        cases = self.cases("verify", "all", self.echo, status=1)
+        self.assert_verdict(cases["loose/data/secret/near"], "error", "interactive")
+        self.assert_verdict(cases["custom/data/secret/near"], "error", "v.py does not compile")
+        self.assert_verdict(cases["polygon/problem.xml"], "error", "all/polygon/problem.xml:1")
+        for name in "plain/data/secret/near", "plain/data/secret/far", "folder/far":
+            self.assertEqual(cases[name]["status"], statuses[name])
+
+    def test_a_program_is_judged_on_one_package_of_the_set(self):
+        self.write_contest()
+        self.assertIn("judged by itself", self.gridbatch("judge", "all", "-t1", "--", "cat", status=2).err)
+        for name in "loose", "custom":
+            self.gridbatch("judge", "all", f"--only={name}/*/near", "-t1", "--", "cat")
 
     def test_a_wrong_grid_keeps_its_picture(self):
         self.write_case("set/a", (BLINKER[0], ".#.\n.##\n.#.\n"))

@@ -157,7 +157,7 @@ class Kattis(Packages):
         self.judge("--", "cat", name="set")
 
     def test_settings_are_never_ignored_in_silence(self):
-        self.assertIn("package inside", self.gridbatch("judge", ".", "--", "cat", status=2).err)
+        self.assertIn("Kattis package", self.gridbatch("judge", ".", "--", "cat").err)
         self.write("p/submissions/stray.py", "")
         self.write("p/submissions/submissions.yaml", "accepted/gone.py: {required: [TLE]}")
         self.assertRegex(self.judge()["checked"]["package"], "stray.py is not run.*gone.py.* matches no submission")

@@ -99,7 +99,7 @@ static bool open_session(cli_session *session, gb_error *error) {
         !cli_choose_problem(arguments, &driver->pipeline.problem, error))
         return false;
     if (!arguments->no_package)
-        driver->cases.screen = gb_package_screen(&session->package);
+        driver->cases.screen = gb_packages_screen(&session->packages);
     /* A variant has a name of its own. */
     if (arguments->problem)
         driver->pipeline.problem.name = arguments->problem;
@@ -156,7 +156,7 @@ int cli_run_session(const cli_arguments *arguments,
     int status = worked ? cli_conclude(arguments, &driver->reports, &driver->gate, &driver->run)
                         : cli_trouble(&error);
     gb_driver_close(driver);
-    gb_package_free(&session.package);
+    gb_packages_free(&session.packages);
     gb_buffer_free(&session.programs);
     return status;
 }

@@ -13,7 +13,7 @@ typedef struct cli_session {
     const cli_arguments *arguments;
     const struct gb_statement *statement; /* of --problem, or NULL */
     gb_driver driver;
-    gb_package package;
+    gb_packages packages;
     cli_progress progress;
     gb_buffer programs; /* of paths, for the gate */
 } cli_session;

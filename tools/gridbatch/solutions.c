@@ -119,18 +119,15 @@ gb_comparison cli_comparison(const cli_arguments *arguments) {
 
 bool cli_build_checker(const cli_arguments *arguments, gb_programs *checkers, gb_checker *checker,
                        gb_error *error) {
-    if (arguments->checker) {
-        checkers->interpreters = arguments->languages;
-        checker->protocol_named = arguments->protocol;
-        if (!(checker->protocol = gb_protocol_find(arguments->protocol, error)) ||
-            !gb_programs_add_file(checkers, arguments->checker, error))
-            return false;
-    }
-    checker->program = checkers->items;
+    if (!arguments->checker)
+        return true;
+    checkers->interpreters = arguments->languages;
     checkers->is_jury = true;
-    return !checkers->count ||
-           (gb_programs_build(checkers, &gb_checker_limits, 1, cli_interrupts(), error) &&
-            cli_require_built(checker->program, error));
+    checker->protocol_named = arguments->protocol;
+    return (checker->protocol = gb_protocol_find(arguments->protocol, error)) &&
+           gb_programs_add_file(checkers, arguments->checker, error) &&
+           gb_programs_build(checkers, &gb_checker_limits, 1, cli_interrupts(), error) &&
+           cli_require_built(checker->program = checkers->items, error);
 }
 
 bool cli_check_comparison(const cli_arguments *arguments, gb_error *error) {

@@ -28,6 +28,6 @@ bool cli_require_built(const gb_program *program, gb_error *error);
 bool cli_check_languages(const cli_arguments *arguments, gb_error *error);
 bool cli_check_comparison(const cli_arguments *arguments, gb_error *error);
 gb_comparison cli_comparison(const cli_arguments *arguments);
-/* That of --checker, or one that a package has added to the list. There may be none. */
+/* That of --checker, if it is given. */
 bool cli_build_checker(const cli_arguments *arguments, gb_programs *checkers, gb_checker *checker,
                        gb_error *error);

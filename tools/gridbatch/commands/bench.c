@@ -187,7 +187,7 @@ typedef struct bencher {
     const cli_arguments *arguments;
     gb_bench bench;
     gb_problem problem;
-    gb_package package; /* only to find its cases */
+    gb_packages packages; /* only to find their cases */
     gb_reports reports;
     gb_driver scout; /* holds the set that the reports must not replace */
     char *scratch, *outputs;
@@ -232,7 +232,7 @@ static bool open_driver(bencher *self, gb_driver *driver, unsigned threads, cons
     driver->loop.threads = threads;
     driver->pipeline.problem = self->problem;
     if (!arguments->no_package)
-        driver->cases.screen = gb_package_screen(&self->package);
+        driver->cases.screen = gb_packages_screen(&self->packages);
     return (!arguments->shard || gb_shard_parse(arguments->shard, &driver->cases.shard, error)) &&
            gb_driver_begin(driver, error) && gb_driver_find_cases(driver, error);
 }
@@ -340,7 +340,7 @@ int cli_bench(const cli_arguments *arguments) {
     int status = done ? cli_conclude(arguments, &self.reports, &self.scout.gate, &study->run)
                       : cli_trouble(&error);
     gb_driver_close(&self.scout);
-    gb_package_free(&self.package);
+    gb_packages_free(&self.packages);
     gb_study_free(study);
     gb_buffer_free(&self.reports.files);
     return status;
