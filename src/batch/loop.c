@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/numbers.h"
 #include "batch/threads.h"
+#include "io/packing.h"
 #include "result/statistics.h"
 
 #include <stdlib.h>
@@ -79,7 +80,12 @@ static void run_repeatedly(const gb_loop *self, void *worker, size_t item, gb_re
 
 uint64_t gb_loop_need(const gb_loop *self, size_t turn) {
     uint64_t weight = GB_MIN(self->queue[turn].weight, UINT64_C(1) << 40);
-    return GB_WORKER_BYTES + (uint64_t)(self->job->memory_per_weight * (double)weight);
+    const gb_job *job = self->job;
+    gb_naming naming = job->set ? job->set->cases[self->queue[turn].item % job->set->count].naming
+                                : (gb_naming){0};
+    return GB_WORKER_BYTES + (uint64_t)(job->memory_per_weight * (double)weight) +
+           gb_packing_memory(naming.input_packing, false) +
+           gb_packing_memory(naming.packing, job->writes_expected);
 }
 
 void gb_loop_take_turn(const gb_loop *self, size_t turn, void **worker, gb_record *record) {

@@ -17,7 +17,7 @@ typedef struct gb_job {
      */
     const gb_set *set;
     double memory_per_weight; /* the most bytes that a worker holds, for each of a case's weight */
-    bool reads_expected;
+    bool reads_expected, writes_expected;
     bool runs_programs;
 } gb_job;
 

@@ -129,7 +129,8 @@ gb_job gb_pipeline_job(gb_pipeline *pipeline) {
                     .run = run_case,
                     .set = pipeline->set,
                     .memory_per_weight = pipeline->problem.type->memory_per_byte,
-                    .reads_expected = pipeline->verify || pipeline->update};
+                    .reads_expected = pipeline->verify || pipeline->update,
+                    .writes_expected = pipeline->update};
 }
 
 static const char *name_comparison(const gb_pipeline *pipeline) {

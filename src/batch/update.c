@@ -19,7 +19,10 @@ static bool is_damaged(const gb_step *at, const gb_file *file) {
 static bool is_blank(const gb_step *at, const gb_file *file) {
     gb_source *source = at->worker->sources;
     gb_error error;
-    bool read = gb_source_open_file(source, file, GB_SOURCE_TEXT, &error);
+    /* A file of no bytes is blank, even under the name of a compression. */
+    bool read =
+        gb_source_open_file(source, file, GB_SOURCE_STORED, &error) &&
+        (!gb_source_available(source) || gb_source_open_file(source, file, GB_SOURCE_TEXT, &error));
     for (; read && gb_source_available(source); read = gb_source_fill(source, 1, &error))
         if (!isspace((unsigned char)*source->next++))
             return false;

@@ -248,6 +248,6 @@ bool gb_read_case(gb_source *source, const gb_kernels *kernels, gb_formats forma
     if (gb_parse_header(&parser, title_lines) && read_rows(&parser, kernels) && read_end(&parser))
         return true;
     if (!parser.scanner.failed && error->kind == GB_ERROR_CONTENT)
-        gb_source_blame_gzip(source, error);
+        gb_source_finds_damage(source, error);
     return false;
 }

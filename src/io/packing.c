@@ -4,35 +4,44 @@
 #include "base/text.h"
 #include "lazy/libarchive.h"
 
+#include <ctype.h>
 #include <endian.h>
 #include <errno.h>
+#include <string.h>
 #include <xxhash.h>
 
+/* Memory is in MB, at the levels that the compressions' own tools use by default. */
 static const struct {
     const char *name, *suffix;
     int filter;
+    unsigned to_read, to_write;
 } packings[] = {
     [GB_PACKING_NONE] = {.suffix = ""},
     [GB_PACKING_GZIP] = {.name = "gzip", .suffix = ".gz"},
-    [GB_PACKING_ZSTD] = {.name = "zstd", .suffix = ".zst", .filter = ARCHIVE_FILTER_ZSTD},
-    [GB_PACKING_XZ] = {.name = "xz", .suffix = ".xz", .filter = ARCHIVE_FILTER_XZ},
-    [GB_PACKING_BZIP2] = {.name = "bzip2", .suffix = ".bz2", .filter = ARCHIVE_FILTER_BZIP2},
+    [GB_PACKING_ZSTD] = {"zstd", ".zst", ARCHIVE_FILTER_ZSTD, .to_read = 3, .to_write = 4},
+    [GB_PACKING_XZ] = {"xz", ".xz", ARCHIVE_FILTER_XZ, .to_read = 9, .to_write = 94},
+    [GB_PACKING_BZIP2] = {"bzip2", ".bz2", ARCHIVE_FILTER_BZIP2, .to_read = 4, .to_write = 8},
     [GB_PACKING_LZMA] = {.name = "LZMA", .filter = ARCHIVE_FILTER_LZMA}};
 
+static const struct {
+    const char *magic; /* '?' is any byte */
+    gb_packing packing;
+} signs[] = {{"\x1f\x8b", GB_PACKING_GZIP},         {"\x28\xb5\x2f\xfd", GB_PACKING_ZSTD},
+             {"?*M\x18", GB_PACKING_ZSTD}, /* a frame to skip, as pzstd starts */
+             {"\xfd\x37zXZ", GB_PACKING_XZ},        {"BZh?1AY&SY", GB_PACKING_BZIP2},
+             {"BZh?\x17rE8P\x90", GB_PACKING_BZIP2}}; /* of an empty file */
+
+static size_t count_same(const char *magic, const char *bytes, size_t size) {
+    size_t same = 0;
+    while (same < size && magic[same] && (magic[same] == '?' || magic[same] == bytes[same]))
+        same++;
+    return same;
+}
+
 gb_packing gb_packing_of(const char *bytes, size_t size, bool is_whole) {
-    static const struct {
-        const char *magic; /* '?' is any byte */
-        gb_packing packing;
-    } signs[] = {{"\x1f\x8b", GB_PACKING_GZIP},         {"\x28\xb5\x2f\xfd", GB_PACKING_ZSTD},
-                 {"P*M\x18", GB_PACKING_ZSTD}, /* as pzstd starts */
-                 {"\xfd\x37zXZ", GB_PACKING_XZ},        {"BZh?1AY&SY", GB_PACKING_BZIP2},
-                 {"BZh?\x17rE8P\x90", GB_PACKING_BZIP2}}; /* of an empty file */
     for (size_t i = 0; i < GB_COUNT(signs); i++) {
-        const char *magic = signs[i].magic;
-        size_t same = 0;
-        while (same < size && magic[same] && (magic[same] == '?' || magic[same] == bytes[same]))
-            same++;
-        if (!magic[same] || (same == size && !is_whole))
+        size_t same = count_same(signs[i].magic, bytes, size);
+        if (!signs[i].magic[same] || (same == size && !is_whole))
             return signs[i].packing;
     }
     return GB_PACKING_NONE;
@@ -43,6 +52,22 @@ gb_packing gb_packing_by_name(const char *path) {
         if (gb_has_suffix(path, packings[packing].suffix))
             return packing;
     return GB_PACKING_NONE;
+}
+
+bool gb_check_is_plain(gb_packing named, const char *bytes, size_t size, gb_error *error) {
+    bool is_plain = true;
+    for (size_t i = 0; i < GB_COUNT(signs); i++)
+        is_plain &= signs[i].packing != named || *signs[i].magic == '?' ||
+                    count_same(signs[i].magic, bytes, size) < size;
+    bool is_utf16 = size > 1 && (!memcmp(bytes, "\xff\xfe", 2) || !memcmp(bytes, "\xfe\xff", 2));
+    for (size_t i = 0; named && !is_utf16 && i < GB_MIN(size, GB_PACKING_SAMPLE_BYTES); i++)
+        is_plain &= (unsigned char)bytes[i] >= ' ' || isspace(bytes[i]) || bytes[i] == '\x1a';
+    return is_plain || gb_fail(error, GB_ERROR_CONTENT, "the %s data is damaged or cut short",
+                               packings[named].name);
+}
+
+uint64_t gb_packing_memory(gb_packing packing, bool writes) {
+    return (uint64_t)(packings[packing].to_read + (writes ? packings[packing].to_write : 0)) << 20;
 }
 
 const char *gb_packing_suffix(gb_packing packing) {
@@ -71,6 +96,10 @@ static bool fail_unpacking(const gb_unpack_stage *unpack, const char *how) {
         return false;
     if (archive_errno(unpack->handle) == ENOMEM)
         return gb_fail_memory(unpack->error);
+    const char *cause = archive_error_string(unpack->handle);
+    if (cause && strstr(cause, "too much memory"))
+        return gb_fail(unpack->error, GB_ERROR_SYSTEM,
+                       "the zstd data needs a window of over 128 MB; compress it without --long");
     return gb_fail(unpack->error, GB_ERROR_CONTENT, "the %s data is damaged%s",
                    packings[unpack->packing].name, how);
 }

@@ -14,12 +14,18 @@ typedef enum gb_packing {
 } gb_packing;
 
 enum {
-    GB_PACKING_MAGIC_BYTES = 10
+    GB_PACKING_MAGIC_BYTES = 10,
+    GB_PACKING_SAMPLE_BYTES = 256
 };
 
 /* By a file's first bytes. If they are too few, by what they may be the start of. */
 gb_packing gb_packing_of(const char *bytes, size_t size, bool is_whole);
 gb_packing gb_packing_by_name(const char *path);
+/* For a sample of a file that does not start as compressed. Browsers unpack a file and keep its
+ * name, so text is plain whatever that says. Anything else, or nothing, is damage. */
+bool gb_check_is_plain(gb_packing named, const char *bytes, size_t size, gb_error *error);
+/* What libarchive takes for one such file. */
+uint64_t gb_packing_memory(gb_packing packing, bool writes);
 /* Such as ".gz"; empty for none, and NULL for LZMA, which is the last. */
 const char *gb_packing_suffix(gb_packing packing);
 

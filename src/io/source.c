@@ -228,15 +228,18 @@ static bool add_stage(gb_source *source, gb_stage *stage, gb_error *error) {
 
 static bool undo_packing(gb_source *source, gb_error *error) {
     struct gb_source_state *state = source->state;
+    gb_packing named = state->file.name ? gb_packing_by_name(state->file.name) : GB_PACKING_NONE;
     /* Only what may be compressed waits for more bytes, which a terminal may not have. */
-    if (!gb_packing_of(source->next, gb_source_available(source), false))
+    if (!named && !gb_packing_of(source->next, gb_source_available(source), false))
         return true;
     if (!gb_source_fill(source, GB_PACKING_MAGIC_BYTES, error))
         return false;
     gb_packing packing = gb_packing_of(source->next, gb_source_available(source), true);
     source->compressed = packing != GB_PACKING_NONE;
     if (!source->compressed)
-        return true;
+        return !named ||
+               (gb_source_fill(source, GB_PACKING_SAMPLE_BYTES, error) &&
+                gb_check_is_plain(named, source->next, gb_source_available(source), error));
     if (packing == GB_PACKING_GZIP)
         return gb_gunzip_begin(&state->gunzip, error) &&
                add_stage(source, &state->gunzip.stage, error);
@@ -301,18 +304,21 @@ static bool open_regular(gb_source *source, const gb_file *file, gb_source_mode 
         close(fd);
         return gb_fail(error, GB_ERROR_SYSTEM, "cannot read: not a regular file");
     }
-    return start(
-        source,
-        (gb_file_stage){.fd = fd, .size = (uint64_t)status.st_size, .never_gzip = file->never_gzip},
-        true, mode, error);
+    return start(source,
+                 (gb_file_stage){.fd = fd,
+                                 .name = file->path,
+                                 .size = (uint64_t)status.st_size,
+                                 .never_gzip = file->never_gzip},
+                 true, mode, error);
 }
 
 bool gb_source_open(gb_source *source, const char *path, gb_source_mode mode, gb_error *error) {
     return open_regular(source, &(gb_file){.path = path}, mode, error);
 }
 
-static bool open_member(gb_source *source, const gb_inner_file *member, gb_source_mode mode,
+static bool open_member(gb_source *source, const gb_file *file, gb_source_mode mode,
                         gb_error *error) {
+    const gb_inner_file *member = file->member;
     if (!prepare(source, error))
         return false;
     struct gb_source_state *state = source->state;
@@ -321,14 +327,16 @@ static bool open_member(gb_source *source, const gb_inner_file *member, gb_sourc
     if (!state->access->open(&state->inner, member, error))
         return false;
     state->member = member;
-    return start(source, (gb_file_stage){.fd = -1, .size = member->size, .inner = state->inner},
-                 false, mode, error);
+    return start(
+        source,
+        (gb_file_stage){.fd = -1, .name = file->label, .size = member->size, .inner = state->inner},
+        false, mode, error);
 }
 
 bool gb_source_open_file(gb_source *source, const gb_file *file, gb_source_mode mode,
                          gb_error *error) {
     if (file->member)
-        return open_member(source, file->member, mode, error);
+        return open_member(source, file, mode, error);
     return file->memory ? start(source,
                                 (gb_file_stage){.fd = -1,
                                                 .memory = file->memory->data,
@@ -342,7 +350,7 @@ bool gb_source_open_any(gb_source *source, const char *path, gb_source_mode mode
     if (strcmp(path, "-") == 0)
         return gb_source_open_fd(source, STDIN_FILENO, mode, error);
     int fd = open(path, O_RDONLY | O_NOCTTY | O_CLOEXEC);
-    return fd >= 0 ? start(source, (gb_file_stage){.fd = fd}, true, mode, error)
+    return fd >= 0 ? start(source, (gb_file_stage){.fd = fd, .name = path}, true, mode, error)
                    : gb_fail_errno(error, errno, "cannot open");
 }
 
@@ -360,7 +368,7 @@ uint64_t gb_source_stored_size(const gb_source *source) {
     return GB_MAX(source->state->file.size, source->stored_bytes);
 }
 
-void gb_source_blame_gzip(gb_source *source, gb_error *error) {
+bool gb_source_finds_damage(gb_source *source, gb_error *error) {
     enum {
         MAX_SKIPPED = 64 << 20
     };
@@ -370,9 +378,10 @@ void gb_source_blame_gzip(gb_source *source, gb_error *error) {
         source->next = source->end;
         if (!gb_source_fill(source, 1, &damage)) {
             *error = damage;
-            return;
+            return true;
         }
     }
+    return false;
 }
 
 /* What was concluded from a member's start holds only if its checksum does, which comes last. */

@@ -60,9 +60,9 @@ static inline size_t gb_source_available(const gb_source *source) {
 /* The size of the open file, even if it was not read to its end. */
 uint64_t gb_source_stored_size(const gb_source *source);
 
-/* Damaged gzip yields nonsense before its checksum fails. For a caller that met nonsense: reads on
- * for a while, and replaces `error` if the damage shows. */
-void gb_source_blame_gzip(gb_source *source, gb_error *error);
+/* Damaged compression yields nonsense before its checksum fails. For a caller that met nonsense:
+ * reads on for a while, and replaces `error` if the damage shows. */
+bool gb_source_finds_damage(gb_source *source, gb_error *error);
 
 /* Reads a member that has a checksum to its end first, so that its owner learns of damage. */
 void gb_source_close(gb_source *source);

@@ -52,7 +52,8 @@ typedef struct gb_file_stage {
     gb_stage stage;
     int fd; /* negative for memory */
     const char *memory;
-    uint64_t size; /* where known beforehand, else 0 */
+    const char *name; /* or NULL; only while it is being opened */
+    uint64_t size;    /* where known beforehand, else 0 */
     uint64_t taken;
     bool never_gzip;
     gb_stage *inner; /* if not NULL, the bytes come from here */

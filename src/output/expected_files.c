@@ -47,9 +47,13 @@ bool gb_expected_files_prepare(gb_gate *gate, bool is_whole, gb_error *error) {
 static bool find_packing(const char *path, gb_packing *packing, gb_error *error) {
     gb_source source = {0};
     bool read = gb_source_open(&source, path, GB_SOURCE_STORED, error) &&
-                gb_source_fill(&source, GB_PACKING_MAGIC_BYTES, error);
+                gb_source_fill(&source, GB_PACKING_SAMPLE_BYTES, error);
     size_t size = read ? gb_source_available(&source) : 0;
-    *packing = size < 2 ? gb_packing_by_name(path) : gb_packing_of(source.next, size, true);
+    gb_packing named = gb_packing_by_name(path);
+    gb_error damage;
+    *packing = gb_packing_of(source.next, size, true);
+    if (!*packing && !gb_check_is_plain(named, source.next, size, &damage))
+        *packing = named;
     gb_source_free(&source);
     return read || gb_fail_in(error, path);
 }

@@ -119,7 +119,8 @@ bool gb_peek_starts_like_case(gb_source *source, gb_probe probe, const gb_file *
                               bool if_unreadable, bool *answer, gb_error *error) {
     *answer = false;
     bool read = gb_source_open_file(source, file, GB_SOURCE_TEXT, error) &&
-                (!probe.look || probe.look(probe.context, source, answer, error));
+                (!probe.look || probe.look(probe.context, source, answer, error)) &&
+                (*answer || !gb_source_finds_damage(source, error));
     (*answer ? gb_source_abandon : gb_source_close)(source);
     *answer |= !read && if_unreadable;
     return read || !ends_the_scan(error);

@@ -247,6 +247,8 @@ class Archives(Scenario):
             "checksum.tar.gz": flipped(packed, -6),
             **{f"cut.tar{ending}": pack(plain)[:-3] for ending, pack in PACKERS.items()},
             **{f"last.tar{ending}": flipped(pack(plain), -2) for ending, pack in PACKERS.items()},
+            "unfilled.tar": plain[:2048] + bytes(2 << 20),
+            "attributes.tar": flipped(tar_of({"섬.in": INPUT, "섬.ans": ANSWER}), 512, 0x40),
             "page.zip": b"<html>Not found</html>\n",
             "empty.zip": b"",
         }
@@ -298,6 +300,12 @@ class Archives(Scenario):
         content = zip_of({"1.in": INPUT})
         flags = content.index(b"PK\1\2") + 8
         self.assert_refused("s.zip", flipped(flipped(content, 6), flags), "encrypted")
+
+    def test_a_zip_may_start_with_a_program(self):
+        with zipfile.ZipFile(self.write("s.zip", b"#!/bin/sh\n"), "a") as archive:
+            for name, content in MEMBERS.items():
+                archive.writestr(name, content)
+        self.assertEqual(self.statuses("verify", "s.zip"), FINE)
 
     def test_another_format(self):
         self.assert_refused("s.7z", b"7z", "unpack it first")
@@ -357,6 +365,14 @@ class Archives(Scenario):
         self.write("s/1.in", INPUT)
         self.assertEqual(self.gridbatch("list", "s.tgz").out.replace("s.tgz", "s"), self.gridbatch("list", "s").out)
 
+    def test_what_is_hidden_or_only_looked_past_is_not_unpacked(self):
+        big = INPUT + b"\n" * 200000
+        room = {"preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (150000, 150000))}
+        self.write("s.tgz", gzip.compress(tar_of({".git/pack": big, "1.in": INPUT, "1.ans": ANSWER})))
+        self.assertEqual(self.statuses("verify", "s.tgz", **room), {"1": "ok"})
+        self.write("s.tgz", gzip.compress(tar_of({"wide.txt": b" " * 70000 + INPUT, "1.in": big})))
+        self.gridbatch("list", "s.tgz", **room)
+
     def test_listing_sees_damage_in_a_compressed_tar(self):
         self.write("s.tgz", flipped(gzip.compress(tar_of(MEMBERS)), -6))
         for arguments in ["list"], ["verify", "--only=data/1"]:
@@ -390,6 +406,47 @@ class Compression(Scenario):
         self.assertGreater(len(statuses), 300)
         self.assertEqual([name for name, status in statuses.items() if status not in ("wrong", "error")], [])
 
+    def test_a_damaged_case_is_never_left_out(self):
+        """Only its content says that such a file is a case, and bzip2 gives nonsense before its checksum."""
+        case = b"40 40 3\n" + b"".join(bytes(b".O"[row * col % 7 == 1] for col in range(40)) + b"\n" for row in range(40))
+        for ending, pack in PACKERS.items():
+            packed = pack(case)
+            for number, content in enumerate([packed[:size] for size in range(12)] +
+                                             [flipped(packed, at) for at in range(len(packed))]):
+                self.write(f"s/{ending[1:]}{number}.txt{ending}", content)
+        self.assertEqual(len(self.statuses("run", "s", status=1)), len(os.listdir(self.dir / "s")))
+
+    def test_a_file_that_has_lost_its_sign_is_not_taken_for_plain(self):
+        for ending, pack in PACKERS.items():
+            for name, content in ("empty", b""), ("cut", pack(INPUT)[:1]), ("spoiled", flipped(pack(INPUT), 0)):
+                self.write(f"s/{name}-{ending[1:]}.in{ending}", content)
+                self.write(f"s/{name}-{ending[1:]}.ans", "kept\n")
+                self.write(f"t/{name}-{ending[1:]}.in", "")
+                self.write(f"t/{name}-{ending[1:]}.ans{ending}", content)
+        for arguments in ["run", "s", "--update", "--no-sandbox", "--", "wc"], ["judge", "t", "--no-sandbox", "--", "cat"]:
+            for case in self.cases(*arguments, status=1).values():
+                self.assertIn("damaged or cut short", case["message"])
+        self.assertEqual({file.read_text() for file in self.dir.glob("s/*.ans")}, {"kept\n"})
+
+    def test_text_under_the_name_of_a_compression_is_plain(self):
+        for ending in PACKERS:
+            self.write(f"s/{ending[1:]}.in{ending}", INPUT)
+            self.write(f"s/{ending[1:]}.ans{ending}", ANSWER.decode().encode("utf-16"))
+        self.assertEqual(set(self.statuses("verify", "s").values()), {"ok"})
+
+    def test_zstd_frames_to_skip_and_long_windows(self):
+        for first in 0x50, 0x5e:
+            self.assertEqual(self.gridbatch("solve", input=bytes([first]) + b"*M\x18\2\0\0\0ab" + zstd(INPUT)).stdout, ANSWER)
+        self.assertIn("without --long", self.gridbatch("solve", input=zstd(INPUT, "--long=28"), status=2).err)
+
+    def test_the_budget_counts_the_compressor(self):
+        for name in "123":
+            self.write(f"s/{name}.in", b"900 900 3\n" + (b".O." * 300 + b"\n") * 900)
+            self.write(f"s/{name}.ans.xz", b"")
+        cases = sorted(self.report("run", "s", "--update", "-j3", "--memory-budget=150")["cases"], key=lambda case: case["start_ns"])
+        for earlier, later in zip(cases, cases[1:]):
+            self.assertLessEqual(earlier["start_ns"] + earlier["total_ns"], later["start_ns"])
+
     def test_update_keeps_the_compression(self):
         unpackers = {".gz": gzip.decompress, ".zst": lambda content: zstd(content, "-d"),
                      ".xz": lzma.decompress, ".bz2": bz2.decompress}
@@ -403,6 +460,10 @@ class Compression(Scenario):
             self.gridbatch("run", ending[1:], "--update")
             for name in *files, f"other/new.ans{ending}":
                 self.assertEqual(unpackers[ending]((self.dir / ending[1:] / name).read_bytes()), ANSWER, name)
+            for damaged in pack(stale)[:3], flipped(pack(stale), 0):
+                file = self.write(f"{ending[1:]}/named.ans{ending}", damaged)
+                self.gridbatch("run", ending[1:], "--update", "-pbomberman")
+                self.assertEqual(unpackers[ending](file.read_bytes()), ANSWER)
         written = (self.dir / "zst/named.ans.zst").read_bytes()
         self.write("zst/named.ans.zst", flipped(written, written.index(ANSWER)))
         self.assertIn("damaged", self.cases("verify", "zst", status=1)["named"]["message"])

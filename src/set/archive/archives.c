@@ -7,6 +7,10 @@
 #include <string.h>
 #include <unistd.h>
 
+enum {
+    SIGN_BYTES = 262 /* up to the end of a tar's own sign */
+};
+
 bool gb_is_named_like_archive(const char *path) {
     static const char *const suffixes[] = {".zip", ".kpp",     ".tar",  ".tar.gz",
                                            ".tgz", ".tar.zst", ".tzst", ".tar.xz",
@@ -90,15 +94,21 @@ bool gb_add_member(gb_archive_reader *reader, const gb_member_header *header) {
            gb_fail_memory(reader->error);
 }
 
+/* A zip that is split, or has a program before it, shows only by its name. */
+static bool is_zip(const char *path, const char start[SIGN_BYTES]) {
+    return memcmp(start, "PK\3\4", 4) == 0 || memcmp(start, "PK\5\6", 4) == 0 ||
+           (gb_has_suffix(path, ".zip") && !gb_packing_of(start, SIGN_BYTES, true) &&
+            memcmp(start + SIGN_BYTES - 5, "ustar", 5) != 0);
+}
+
 static bool read_headers(gb_archive_reader *reader) {
-    char start[4] = "";
+    char start[SIGN_BYTES] = "";
     reader->fd = gb_archive_open(reader->archive, reader->error);
     if (reader->fd < 0)
         return false;
-    bool read =
-        gb_read_at(reader->fd, start, GB_MIN(reader->archive->size, 4), 0, reader->error) &&
-        (memcmp(start, "PK\3\4", 4) == 0 || memcmp(start, "PK\5\6", 4) == 0 ? gb_read_zip(reader)
-                                                                            : gb_read_tar(reader));
+    bool read = gb_read_at(reader->fd, start, GB_MIN(reader->archive->size, SIGN_BYTES), 0,
+                           reader->error) &&
+                (is_zip(reader->archive->path, start) ? gb_read_zip : gb_read_tar)(reader);
     close(reader->fd);
     return read;
 }
@@ -130,7 +140,7 @@ void gb_archives_want(const gb_file *file) {
 
 bool gb_archives_fetch(gb_archives *archives, gb_error *error) {
     for (gb_archive *archive = archives->newest; archive; archive = archive->older)
-        if (!gb_unpack_waiting(archive, false, error))
+        if (!gb_unpack_waiting(archive, NULL, error))
             return gb_fail_in(error, archive->path);
     return true;
 }

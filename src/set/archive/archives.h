@@ -24,7 +24,7 @@ typedef struct gb_member_filter {
 
 /* Lists what a walk of the unpacked tree would find, labelled "ARCHIVE/MEMBER". A member that has
  * to be unpacked waits if the filter does not want it, and only its start is kept, in memory.
- * Reading past that unpacks all that wait in its archive. */
+ * Reading past that unpacks it, in another pass over its archive. */
 bool gb_list_archive(gb_archives *archives, gb_listing *listing, const char *path,
                      gb_member_filter filter, gb_error *error);
 

@@ -98,7 +98,7 @@ static bool pull_stored(gb_stage *stage, gb_buffer *out, gb_error *error) {
 
 static bool pull_waiting(gb_stage *stage, gb_buffer *out, gb_error *error) {
     reader *self = (reader *)(void *)((char *)stage - offsetof(reader, stored));
-    const gb_waiting *waiting = self->extent->waiting;
+    gb_waiting *waiting = self->extent->waiting;
     gb_archive *archive = self->extent->archive;
     if (self->taken < waiting->head_size || !self->extent->stored_size) {
         size_t size = GB_MIN(out->capacity - out->size, waiting->head_size - self->taken);
@@ -109,7 +109,7 @@ static bool pull_waiting(gb_stage *stage, gb_buffer *out, gb_error *error) {
         return true;
     }
     if (!__atomic_load_n(&waiting->unpacked, __ATOMIC_ACQUIRE) &&
-        !gb_unpack_waiting(archive, true, error))
+        !gb_unpack_waiting(archive, waiting, error))
         return false;
     self->fd = archive->all->scratch;
     self->offset = waiting->offset;

@@ -9,6 +9,7 @@ typedef struct gb_archive {
     const char *path;
     uint64_t size, stamp; /* of the file when it was first opened; the stamp is never 0 then */
     struct gb_waiting *first_waiting, *last_waiting;
+    unsigned single_fetches;
     const gb_cancel *cancel;
     struct gb_archive *older;
 } gb_archive;
@@ -36,8 +37,8 @@ typedef struct gb_extent {
 
 extern const gb_inner_access gb_extent_access;
 
-/* Unpacks the members that wait: all, or the wanted ones. Threads may call this at once. */
-bool gb_unpack_waiting(gb_archive *archive, bool all, gb_error *error);
+/* Unpacks the wanted members, and `needed` unless it is NULL. Threads may call this at once. */
+bool gb_unpack_waiting(gb_archive *archive, gb_waiting *needed, gb_error *error);
 
 /* A descriptor, or -1. The archive must be as it was the first time. */
 int gb_archive_open(gb_archive *archive, gb_error *error);

@@ -149,7 +149,7 @@ static bool mark_own_outputs(tree *self, gb_member *members) {
     return read;
 }
 
-static bool is_passed_over(const gb_listing *listing, char *path) {
+bool gb_is_passed_over(const gb_listing *listing, char *path) {
     for (char *part = path;;) {
         char *slash = strchr(part, '/');
         if (!slash)
@@ -217,7 +217,7 @@ static bool list_folder(tree *self, const gb_member *first, size_t folder_size) 
         if (!gb_buffer_append(&self->label, rest, strlen(rest)) || self->label.failed)
             return gb_fail_memory(self->error);
         if (!member->is_folder &&
-            !is_passed_over(self->listing, self->label.data + self->listing->root_size) &&
+            !gb_is_passed_over(self->listing, self->label.data + self->listing->root_size) &&
             !list_member(self, member))
             return false;
     }

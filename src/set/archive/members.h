@@ -25,6 +25,9 @@ bool gb_append_normal_path(gb_buffer *path, const char *more);
 bool gb_list_members(gb_listing *listing, const char *archive, gb_member *members, size_t count,
                      gb_error *error);
 
+/* Whether a listing leaves out the path, or a folder on it. */
+bool gb_is_passed_over(const gb_listing *listing, char *path);
+
 /* Reading the headers of one archive's members. Errors do not name the archive. */
 
 typedef struct gb_archive_reader {

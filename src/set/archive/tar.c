@@ -18,6 +18,10 @@
 enum {
     MOST_UNPACKED_GIB = 16, /* for all of a set's archives together */
     BLOCK_BYTES = 8 * 1024,
+    /* More zeros than a record holds are room that was made for a download, and never filled. */
+    MOST_PADDING = (1 << 20) + 1024,
+    /* Each costs a pass over the archive, so after these all the members that wait are unpacked. */
+    MOST_SINGLE_FETCHES = 3,
     /* What is kept of a member that waits. Finding cases looks at a program's first bytes, and into
      * files whose names do not tell what they are. */
     SHORT_HEAD_BYTES = 16,
@@ -167,11 +171,11 @@ static bool leave_waiting(tar_reader *self, const char *name, gb_extent *extent)
 
 static bool is_wanted(const tar_reader *self, const char *name) {
     gb_member_filter filter = self->reader->filter;
-    if (!filter.wants)
-        return true;
     gb_buffer *normal = &self->reader->text;
     gb_append_normal_path(normal, name);
-    bool wanted = normal->failed || filter.wants(filter.context, normal->data);
+    bool wanted = normal->failed || !normal->size ||
+                  (!gb_is_passed_over(self->reader->listing, normal->data) &&
+                   (!filter.wants || filter.wants(filter.context, normal->data)));
     gb_buffer_clear(normal);
     return wanted;
 }
@@ -230,8 +234,10 @@ static bool check_end(tar_reader *self) {
     }
     if (self->source_failed)
         return fail(self);
-    return self->content_end <= end_mark ||
-           gb_fail_damaged(self->error, "data follows its end mark (are two archives joined?)");
+    if (self->content_end > end_mark)
+        return gb_fail_damaged(self->error, "data follows its end mark (are two archives joined?)");
+    return self->source.compressed || self->given - end_mark <= MOST_PADDING ||
+           gb_fail_damaged(self->error, "it ends in over 1 MB of zeros (was it cut short?)");
 }
 
 /* A second pass stops at the last member that it seeks: the first has checked the whole. */
@@ -247,8 +253,9 @@ static bool read_members(tar_reader *self) {
         int result = archive_read_next_header(self->handle, &entry);
         if (result == ARCHIVE_EOF && self->reader)
             return check_end(self);
-        /* A warning is about the name's encoding, or about attributes that do not matter here. */
-        if (result != ARCHIVE_OK && result != ARCHIVE_WARN)
+        /* Only a warning about a name's encoding is harmless. */
+        if (result != ARCHIVE_OK &&
+            (result != ARCHIVE_WARN || archive_errno(self->handle) != EILSEQ))
             return fail(self);
         if (!(self->reader ? list_member : unpack_if_sought)(self, entry))
             return false;
@@ -279,9 +286,12 @@ bool gb_read_tar(gb_archive_reader *reader) {
         .archive = reader->archive, .fd = reader->fd, .reader = reader, .error = reader->error});
 }
 
-bool gb_unpack_waiting(gb_archive *archive, bool all, gb_error *error) {
+bool gb_unpack_waiting(gb_archive *archive, gb_waiting *needed, gb_error *error) {
     static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
     pthread_mutex_lock(&lock);
+    if (needed)
+        needed->wanted = true;
+    bool all = needed && !needed->unpacked && ++archive->single_fetches > MOST_SINGLE_FETCHES;
     tar_reader self = {.archive = archive,
                        .fd = -1,
                        .sought = next_sought(archive->first_waiting, all),

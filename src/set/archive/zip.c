@@ -33,7 +33,8 @@ typedef struct zip_reader {
 /* The bytes must lie within the file. */
 static const char *look(zip_reader *self, uint64_t offset, size_t size) {
     gb_buffer *window = &self->window;
-    if (offset < self->window_start || offset + size > self->window_start + window->size) {
+    if (!window->data || offset < self->window_start ||
+        offset + size > self->window_start + window->size) {
         self->window_start = offset;
         window->size = GB_MIN(GB_MAX(size, WINDOW_BYTES), self->reader->archive->size - offset);
         self->failed |=
@@ -194,6 +195,8 @@ static bool check_end(zip_reader *self, uint64_t count) {
         if (read_16(at + 20) == (size_t)comment_size &&
             (read_16(at + 10) == (count & 0xffff) || read_16(at + 10) == 0xffff))
             break;
+    if (!size)
+        return gb_fail_damaged(self->reader->error, "its end is missing (was it cut short?)");
     return (at && content_end - at <= END_RECORD_BYTES + comment_size) ||
            gb_fail_damaged(self->reader->error, "data follows its end (are two archives joined?)");
 }
@@ -227,10 +230,11 @@ bool gb_read_zip(gb_archive_reader *reader) {
     zip_error_init(&cause);
     zip_source_t *source = zip_source_function_create(serve, &self, &cause);
     self.handle = source ? open_directory(source, &cause) : NULL;
-    bool read = self.handle ? read_members(&self)
-                            : fail(&self, &cause,
-                                   "its list of members cannot be read (was it cut short, or are "
-                                   "two archives joined?)");
+    bool read = self.handle
+                    ? read_members(&self)
+                    : fail(&self, &cause,
+                           "its list of members cannot be read (was it cut short or split, or are "
+                           "two archives joined?)");
     if (self.handle)
         zip_discard(self.handle);
     else
