@@ -1,17 +1,49 @@
 // The islands solver against its definitions.
 #include "solver.h"
 
+extern "C" {
+#include "problem/builtin/islands/survey.h"
+#include "problem/builtin/islands/trace.h"
+}
+
 namespace {
+
+gb_builtin solved_by(decltype(gb_builtin::solve) solve) {
+    gb_builtin problem = *problem_named("islands");
+    problem.solve = solve;
+    return problem;
+}
+
+bool trace(const gb_grid *grid, gb_answer *answer, gb_scratch *scratch, gb_error *error) {
+    bool solved = false;
+    gb_plane_view(&answer->low, &grid->cells);
+    return gb_trace_coasts(&grid->cells, true, answer, scratch, &solved, error) && solved;
+}
+
+bool survey(const gb_grid *grid, gb_answer *answer, gb_scratch *scratch, gb_error *error) {
+    gb_plane_view(&answer->low, &grid->cells);
+    return gb_survey_map(&grid->cells, answer, scratch, error);
+}
 
 class Islands : public Solver {
   protected:
     size_t maps = 0, maps_with_danger = 0;
+    // Each way must be right on every map, also on those that the solver gives to the other.
+    const std::pair<const char *, gb_builtin> ways[3] = {{"the solver", *problem_named("islands")},
+                                                         {"a trace", solved_by(trace)},
+                                                         {"a survey", solved_by(survey)}};
 
     AssertionResult solves(const Rows &map, Rows (*definition)(const Rows &)) {
         Rows expected = definition(map);
         maps++;
         maps_with_danger += holds(expected, 'X');
-        return every_kernel_answers("islands", case_text(map), joined(expected));
+        std::string input = case_text(map), answer = joined(expected);
+        for (const auto &[name, way] : ways) {
+            stand_in = &way;
+            if (AssertionResult result = every_kernel_answers("islands", input, answer); !result)
+                return result << "\nby " << name;
+        }
+        return AssertionSuccess();
     }
 
     AssertionResult solves(const Rows &map) {
@@ -47,7 +79,6 @@ TEST_F(Islands, EveryFiveByFiveInteriorWithALoneCentre) {
     const uint64_t free_cells =
         interior & ~(centre | centre << 1 | centre >> 1 | centre << 8 | centre >> 8);
     generated("islands", "empty", 7, 7);
-    planes->builtin = problem_named("islands");
     uint64_t subset = 0;
     do {
         uint64_t land = subset | centre, dangerous = reference::dangerous_land(land);
@@ -57,9 +88,13 @@ TEST_F(Islands, EveryFiveByFiveInteriorWithALoneCentre) {
             *gb_plane_row(&planes->grid.cells, row) = land >> 8 * row & 0xff;
         for (size_t i = 0; const gb_kernels *kernels = gb_kernels_at(i); i++) {
             planes->scratch.kernels = kernels;
-            if (!gb_planes_solve(worker->instance, &error) || cells_answered('X') != dangerous ||
-                cells_answered('O') != (land & ~dangerous))
-                FAIL() << kernels->name << " fails on 0x" << std::hex << land;
+            for (const auto &[name, way] : ways) {
+                planes->builtin = &way;
+                if (!gb_planes_solve(worker->instance, &error) ||
+                    cells_answered('X') != dangerous || cells_answered('O') != (land & ~dangerous))
+                    FAIL() << name << " with " << kernels->name << " fails on 0x" << std::hex
+                           << land;
+            }
         }
         subset = (subset - free_cells) & free_cells;
     } while (subset != 0);
@@ -156,6 +191,20 @@ TEST_F(Islands, DenseMapsWithChannels) {
     EXPECT_EQ(maps_with_danger, maps);
     EXPECT_GT(flooded, maps / 4);
     EXPECT_LT(flooded, maps);
+}
+
+TEST_F(Islands, OnlySmoothCoastsAreTraced) {
+    for (auto [kind, is_smooth] : {std::pair{"terrain", true},
+                                   {"spiral", true},
+                                   {"random", false},
+                                   {"checker", false},
+                                   {"lattice", false}}) {
+        generated("islands", kind, 2000, 2000);
+        bool solved = !is_smooth;
+        ASSERT_TRUE(gb_trace_coasts(&planes->grid.cells, false, &planes->answer, &planes->scratch,
+                                    &solved, &error));
+        EXPECT_EQ(solved, is_smooth) << kind;
+    }
 }
 
 TEST_F(Islands, ThinMaps) {

@@ -62,6 +62,7 @@ class Solver : public testing::Test {
     gb_worker *worker = gb_worker_new(&any, nullptr, &error);
     gb_plane_case *planes = gb_planes_of(worker->instance);
     gb_random random{2026};
+    const gb_builtin *stand_in = nullptr; // solves in the place of the problem's own solver
 
     ~Solver() override {
         gb_worker_free(worker);
@@ -97,10 +98,18 @@ class Solver : public testing::Test {
                                      &error);
     }
 
+    bool read_and_solve() {
+        gb_instance *instance = worker->instance;
+        if (!instance->type->read(instance, worker->sources, &error))
+            return false;
+        planes->builtin = stand_in ? stand_in : planes->builtin;
+        return instance->type->solve(instance, &error);
+    }
+
     std::string answer_to(const char *problem, const std::string &input) {
         gb_buffer output{};
         planes->forced = problem_named(problem);
-        bool solved = open(input) && gb_worker_read_and_solve(worker, &error) &&
+        bool solved = open(input) && read_and_solve() &&
                       gb_sink_open_memory(&worker->sink, &output, GB_PLAIN, &error) &&
                       gb_write_content(&worker->sink, gb_answer_content(worker->instance), &error);
         std::string answer = solved ? std::string(output.data, output.size) : error.message;

@@ -1,4 +1,4 @@
-/* What each problem's folder provides. Nothing outside src/problems knows a problem by name. */
+/* What each problem's folder provides. Nothing outside src/problem knows a problem by name. */
 #pragma once
 
 #include "base/cancel.h"

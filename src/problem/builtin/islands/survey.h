@@ -1,4 +1,4 @@
-/* How islands are solved.
+/* The way to solve islands that suits any map, however ragged. trace.h has one for smooth coasts.
  *
  * By the saddle rule, sea joins across a saddle when the saddle's land is of two islands, and an
  * island is dangerous when the sea before its first cell is not then the outer sea. So: label the
@@ -61,7 +61,10 @@ enum {
     GB_JOINS_PUT_OFF = 64
 };
 
-/* The stages, in order. */
+/* Sets the answer's `high` to the dangerous land, if there is any. */
+bool gb_survey_map(const gb_plane *land, gb_answer *answer, gb_scratch *scratch, gb_error *error);
+
+/* Its stages, in order. */
 bool gb_draw_map(gb_survey *survey, const gb_plane *land); /* false if no land is left */
 bool gb_label_land(gb_survey *survey, gb_error *error);
 bool gb_flood_sea(gb_survey *survey, gb_error *error); /* if that is quick */
