@@ -173,7 +173,7 @@ static inline turn *condemn_islands(uint32_t *parents, turn *turns, const turn *
 /* Copies a band's land that lies under run 0, and returns whether there is any. Adding a run's
  * first cell carries through it. */
 static inline bool mark_band(const trace *self, const uint64_t *cells, size_t words,
-                             const uint32_t runs_before[2], uint64_t *out) {
+                             const uint32_t runs_before[2], uint64_t *restrict out) {
     const gb_kernels *kernels = self->kernels;
     uint32_t *parents = parents_of(self), first = runs_before[0] + 1;
     size_t runs = runs_before[1] - runs_before[0];
@@ -181,13 +181,15 @@ static inline bool mark_band(const trace *self, const uint64_t *cells, size_t wo
     kernels->differ_from_ramp(parents + first, runs, 0, 0, self->bits);
     find_edges(cells, words, self->edges);
     kernels->deposit(self->bits, self->edges, words, self->marks);
-    uint64_t carry = 0, any = 0;
+    uint64_t any = 0;
     for (size_t i = 0; i < words; i++) {
-        uint64_t word = cells[i], starts = word & self->edges[i] & ~self->marks[i];
-        uint64_t copied = (word & ~(word + starts)) | (word & ~(word + 1) & carry);
-        any |= out[i] = copied;
-        carry = (uint64_t)((int64_t)copied >> 63);
+        uint64_t starts = cells[i] & self->edges[i] & ~self->marks[i];
+        any |= out[i] = cells[i] & ~(cells[i] + starts);
     }
+#pragma GCC unroll 4
+    for (size_t i = 1; i < words; i++)
+        if (__builtin_expect(out[i - 1] >> 63, 0))
+            out[i] |= cells[i] & ~(cells[i] + 1);
     return any;
 }
 
