@@ -364,7 +364,7 @@ bool gb_packages_assign(gb_packages *packages, const gb_set *set, gb_strings pat
     if (!packages->found.size)
         return true;
     gb_package **by_case = packages->by_case =
-        (gb_package **)gb_allocate(count, sizeof *by_case, error);
+        (gb_package **)gb_allocate(count, sizeof(gb_package *), error);
     for (size_t i = 0; by_case && i < count; i++) {
         by_case[i] = package_of(packages, &set->cases[i], i ? by_case[i - 1] : NULL);
         packages->first = packages->first ? packages->first : by_case[i];

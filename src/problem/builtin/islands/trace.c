@@ -188,7 +188,7 @@ static inline bool mark_band(const trace *self, const uint64_t *cells, size_t wo
     }
 #pragma GCC unroll 4
     for (size_t i = 1; i < words; i++)
-        if (__builtin_expect(out[i - 1] >> 63, 0))
+        if (__builtin_expect(out[i - 1] > INT64_MAX, 0))
             out[i] |= cells[i] & ~(cells[i] + 1);
     return any;
 }
