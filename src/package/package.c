@@ -118,6 +118,8 @@ bool gb_package_load(const gb_entry *file, gb_source_mode mode, gb_buffer *text,
 }
 
 bool gb_package_read(gb_package *package, gb_error *error) {
+    if (package->fault)
+        return gb_fail(error, GB_ERROR_CONTENT, "%s", package->fault);
     return (package->is_polygon
                 ? gb_polygon_read(package, error)
                 : gb_kattis_read(package, error) && gb_domjudge_read(package, error) &&

@@ -27,11 +27,12 @@ typedef struct gb_package {
     gb_set *whole;          /* all its cases, if the SETs are only parts of it */
     const char *whole_path; /* its top, in that case */
     bool is_polygon;
-    bool is_legacy;       /* a Kattis one */
-    size_t top_size;      /* of a file's label, before its name */
-    const char *case_top; /* how its cases' names start */
-    gb_buffer files;      /* of gb_entry, which borrow from the set */
-    gb_buffer tests;      /* Polygon's, of gb_package_test */
+    bool is_legacy;             /* a Kattis one */
+    size_t top_size;            /* of a file's label, before its name */
+    const char *top, *case_top; /* how its files' labels and its cases' names start */
+    const char *fault;          /* why its cases cannot be told, or NULL */
+    gb_buffer files;            /* of gb_entry, which borrow from the set */
+    gb_buffer tests;            /* Polygon's, of gb_package_test */
 
     gb_strings interpreters; /* the caller's, as in gb_programs */
 

@@ -48,6 +48,16 @@ static inline const char *gb_package_name(const gb_package *package, const gb_en
     return file->label + package->top_size;
 }
 
+/* Where a path lies in a package on the disk. */
+typedef struct gb_package_place {
+    const char *top, *name; /* NULL if it lies in none */
+} gb_package_place;
+
+/* The texts are kept in `package`, which may be any. */
+gb_package_place gb_package_place_of(gb_package *package, const char *path);
+bool gb_has_kattis_top(const char *folder);
+bool gb_is_settings_file(const char *name);
+
 /* As a case of the whole package is called, from its top: "data/secret/1". */
 const char *gb_package_case_name(gb_package *package, const gb_set *set, const gb_case *item);
 

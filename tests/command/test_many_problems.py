@@ -206,6 +206,37 @@ class Comparisons(Judging, Writing):
         for name in "plain/data/secret/near", "plain/data/secret/far", "folder/far":
             self.assertEqual(cases[name]["status"], statuses[name])
 
+    def test_no_choice_of_cases_gets_past_a_damaged_package(self):
+        self.write_contest()
+        for text, cause in ("<problem>", "problem.xml:1"), (POLYGON.replace(">2<", ">0<"), "declares no tests"):
+            self.write("all/polygon/problem.xml", text)
+            cases = self.cases("verify", "all", self.echo, "--only=*/near", "--only=*/tests/1", status=1)
+            self.assert_verdict(cases["polygon/tests/1"], "error", cause)
+            self.assertIn(cause, self.gridbatch("verify", "all", self.echo, "--only=*/tests/1", status=2).err)
+            self.gridbatch("verify", "all", self.echo, "--only=*/near")
+
+    def test_a_case_outside_a_package_is_not_given_its_checker(self):
+        self.write_contest()
+        for name in "custom", "other":
+            self.write_case(f"more/{name}/small/1", ("anything\n", "0.5 yes\n"))
+        statuses = self.statuses_of("all/custom", "more/custom/small", "more/other/small")
+        self.assertEqual((statuses["custom/data/secret/near"], statuses["custom/small/1"]), ("ok", "wrong"))
+
+    def test_what_a_package_leaves_out_is_named(self):
+        self.write_contest()
+        for name in "polygon/tests/3", "polygon/statements/english/example.in", "plain/data/extra/1.in":
+            self.write(f"all/{name}", "1\n")
+        said = self.gridbatch("verify", "all", self.echo, "-v", status=1).err
+        self.assertEqual([line.split()[-1] for line in said.splitlines() if "left out:" in line],
+                         ["all/plain/data/extra/1.in", "all/polygon/tests/3"])
+        self.assertIn("in plain/: data/extra is not judged", said)
+        self.assertIn("in polygon/: what problem.xml does not declare in tests is not judged", said)
+
+    def test_a_program_makes_no_outputs_without_its_packages_settings(self):
+        self.write_contest()
+        self.assertIn("package polygon/", self.gridbatch("run", "all", "-o", "out", "--", "cat", status=2).err)
+        self.gridbatch("run", "all", "--exclude=polygon/*", "-o", "out", "--", "cat")
+
     def test_a_program_is_judged_on_one_package_of_the_set(self):
         self.write_contest()
         self.assertIn("judged by itself", self.gridbatch("judge", "all", "-t1", "--", "cat", status=2).err)

@@ -19,16 +19,26 @@ static bool assign(cli_session *session, gb_error *error) {
                               session->driver.loop.cancel, error);
 }
 
+static bool holds_a_case(const cli_session *session, const gb_package *package) {
+    size_t at = 0, count = session->driver.set->selected_count;
+    while (at < count && session->packages.by_case[at] != package)
+        at++;
+    return at < count;
+}
+
 bool cli_find_package(cli_session *session, bool *applies, gb_error *error) {
     if (!assign(session, error))
         return false;
-    const gb_package *package = session->packages.first;
-    bool is_mixed = session->packages.is_mixed;
+    const gb_package *package;
+    *applies = false;
     /* Merely to make outputs, only what changes how a program runs matters. */
-    *applies =
-        package && (compares(session) ||
-                    (!is_mixed && (package->is_polygon || gb_package_has_includes(package))));
-    return !*applies || !is_mixed ||
+    for (size_t i = 0;
+         !*applies && session->packages.first && (package = gb_package_at(&session->packages, i));
+         i++)
+        *applies = (compares(session) || package->fault || package->is_polygon ||
+                    gb_package_has_includes(package)) &&
+                   holds_a_case(session, package);
+    return !*applies || !session->packages.is_mixed ||
            gb_fail(error, GB_ERROR_USAGE,
                    "only some cases lie in the package %s, which is judged by itself; give it "
                    "alone, or --no-package",
@@ -68,13 +78,6 @@ static uint64_t identify_rules(const gb_set *set, const gb_case_rules *rules) {
         sum += id;
     }
     return sum;
-}
-
-static bool holds_a_case(const cli_session *session, const gb_package *package) {
-    size_t at = 0, count = session->driver.set->selected_count;
-    while (at < count && session->packages.by_case[at] != package)
-        at++;
-    return at < count;
 }
 
 /* Among others, a package that cannot be judged costs only its own cases. */
@@ -199,6 +202,16 @@ const char *cli_describe_comparisons(cli_session *session, const gb_program_plan
     } else {
         gb_buffer_printf(&line, "%s package", package->is_polygon ? "Polygon" : "Kattis");
         describe_comparison(session, plan, &line);
+    }
+    const gb_package *each;
+    for (size_t i = 0; (each = gb_package_at(&session->packages, i)); i++) {
+        if (!each->remarks.size || !holds_a_case(session, each))
+            continue;
+        if (session->packages.is_mixed)
+            gb_buffer_printf(&line, "; in %s: %s", each->case_top,
+                             each->remarks.data + strlen("; "));
+        else
+            gb_buffer_printf(&line, "%s", each->remarks.data);
     }
     return keep_line(package, &line, error);
 }
