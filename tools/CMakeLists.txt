@@ -13,7 +13,8 @@ if(CMAKE_CROSSCOMPILING AND NOT CMAKE_CROSSCOMPILING_EMULATOR)
   return()
 endif()
 
-add_executable(gridbatch_manual_writer manual/main.c gridbatch/usage/tables.c)
+add_executable(gridbatch_manual_writer manual/main.c manual/completion.c manual/man_page.c
+               gridbatch/usage/tables.c)
 target_include_directories(gridbatch_manual_writer PRIVATE gridbatch)
 target_link_libraries(gridbatch_manual_writer PRIVATE gridbatch_core)
 

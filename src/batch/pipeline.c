@@ -3,7 +3,7 @@
 #include "base/clock.h"
 #include "base/numbers.h"
 #include "io/contents.h"
-#include "problem/worker.h"
+#include "problem/several.h"
 
 static void note_title(gb_record *record, const gb_instance *instance) {
     if (instance->title_lines && instance->rows)

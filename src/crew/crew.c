@@ -6,7 +6,7 @@
 #include "crew/child.h"
 #include "crew/member.h"
 #include "judge/runner.h"
-#include "problem/worker.h"
+#include "problem/several.h"
 #include "result/outcome.h"
 
 #include <omp.h>

@@ -59,6 +59,8 @@ typedef struct gb_file_stage {
     gb_stage *inner; /* if not NULL, the bytes come from here */
 } gb_file_stage;
 
+bool gb_pull_file(gb_stage *stage, gb_buffer *out, gb_error *error);
+
 typedef struct gb_gunzip_stage {
     gb_stage stage;
     void *inflater;
@@ -74,3 +76,5 @@ typedef struct gb_utf16_stage {
     gb_stage stage;
     iconv_t decoder; /* NULL while there is none */
 } gb_utf16_stage;
+
+bool gb_pull_utf16(gb_stage *stage, gb_buffer *out, gb_error *error);

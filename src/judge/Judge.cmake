@@ -16,7 +16,7 @@ target_link_options(gridbatch_supervisor PRIVATE -s -pthread)
 set(supervisor_image ${CMAKE_CURRENT_BINARY_DIR}/supervisor.image)
 add_custom_command(OUTPUT ${supervisor_image} DEPENDS gridbatch_supervisor VERBATIM
   COMMAND ${CMAKE_COMMAND} -E copy $<TARGET_FILE:gridbatch_supervisor> ${supervisor_image})
-set_source_files_properties(${CMAKE_CURRENT_LIST_DIR}/runner.c PROPERTIES
+set_source_files_properties(${CMAKE_CURRENT_LIST_DIR}/supervisor_start.c PROPERTIES
   OBJECT_DEPENDS ${supervisor_image} COMPILE_DEFINITIONS GB_SUPERVISOR_IMAGE="${supervisor_image}")
 
 file(GLOB judge_sources CONFIGURE_DEPENDS

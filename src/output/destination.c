@@ -6,8 +6,8 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "io/temporary.h"
-#include "problem/worker.h"
-#include "set/peek.h"
+#include "problem/several.h"
+#include "set/partner.h"
 
 #include <errno.h>
 #include <stdlib.h>

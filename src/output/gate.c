@@ -5,6 +5,7 @@
 #include "io/source.h"
 #include "problem/builtin/table.h"
 #include "set/files/listing.h"
+#include "set/partner.h"
 #include "set/peek.h"
 
 #include <errno.h>

@@ -1,4 +1,4 @@
-#include "problem/worker.h"
+#include "problem/several.h"
 
 #include "base/numbers.h"
 #include "base/text.h"

@@ -20,3 +20,8 @@ typedef struct gb_operand {
     size_t root_size; /* of a file's path: the folder under which its expected file may lie */
     gb_entry entry;
 } gb_operand;
+
+/* One for each different path, in the arena. Files with the same root are neighbours. */
+gb_operand *gb_read_operands(gb_strings paths, gb_arena *arena, size_t *count, gb_error *error);
+
+bool gb_operands_share_root(const gb_operand *left, const gb_operand *right);

@@ -11,52 +11,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void adopt(gb_naming *naming, gb_naming model, bool same_folder) {
-    naming->extension = model.extension;
-    naming->packing = same_folder && naming->input_packing == model.input_packing
-                          ? model.packing
-                          : naming->input_packing;
-    naming->beside = model.beside;
-    naming->known = same_folder;
-}
-
-static void spread(gb_case *cases, size_t count, bool backwards) {
-    const gb_case *models[GB_EXTENSION_COUNT] = {0};
-    for (size_t i = 0; i < count; i++) {
-        gb_case *item = &cases[backwards ? count - 1 - i : i];
-        const gb_case **model = &models[item->naming.input_extension];
-        if (item->input.path && item->expected.path)
-            *model = item;
-        else if (*model && !item->naming.known && gb_in_same_folder(item->name, (*model)->name))
-            adopt(&item->naming, (*model)->naming, true);
-        else if (*model && !item->naming.known && item->naming.input_extension == GB_EXTENSION_IN &&
-                 (*model)->naming.beside)
-            adopt(&item->naming, (*model)->naming, false);
-    }
-}
-
-/* Gives each case without an expected file the naming of the nearest with the same kind of input,
- * in its own folder if there is one. The cases are all the set's, in order. */
-static void spread_naming(gb_case *cases, size_t count) {
-    spread(cases, count, true);
-    spread(cases, count, false);
-}
-
-char *gb_case_new_expected_path(const gb_case *item) {
-    gb_buffer path = {0};
-    gb_layout input = gb_layout_of(item->input.label + item->root_size);
-    gb_buffer_append(&path, item->input.label, item->root_size);
-    if (item->pair_rule) {
-        gb_pair_rule_partner(item->pair_rule, &input, GB_MARK_INPUT, &path);
-        gb_buffer_printf(&path, "%s", input.path + input.plain_end);
-    } else {
-        gb_layout_expected_path(&input, item->naming, &path);
-    }
-    if (path.failed)
-        gb_buffer_free(&path);
-    return path.data;
-}
-
 static int order_cases(const void *left, const void *right) {
     const gb_case *a = left, *b = right;
     int order = gb_natural_order(a->name, b->name);
@@ -99,7 +53,7 @@ static bool arrange(gb_set *set, unsigned threads, gb_error *error) {
     gb_split_sort(set->cases, set->count, sizeof *set->cases, threads, order_cases);
     if (set->count && !merge_namesakes(set, error))
         return false;
-    spread_naming(set->cases, set->count);
+    gb_spread_naming(set->cases, set->count);
     set->other_links = (gb_strings){(const char *const *)(void *)state->other_links.data,
                                     state->other_links.size / sizeof(const char *)};
     set->left_out.items = (const char *const *)(void *)state->left_out.data;

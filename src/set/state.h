@@ -63,6 +63,10 @@ static inline bool gb_case_is_inaccessible(const gb_case *item) {
     return item->fault && item->weight == 0;
 }
 
+/* Gives each case without an expected file the naming of the nearest with the same kind of input,
+ * in its own folder if there is one. The cases are all the set's, in order. */
+void gb_spread_naming(gb_case *cases, size_t count);
+
 /* ---- choose.c, which keeps the cases' order ---- */
 
 /* By --only and --exclude. */

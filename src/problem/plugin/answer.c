@@ -5,6 +5,7 @@
 #include "grid/integer_grid.h"
 
 #include <stdarg.h>
+#include <string.h>
 
 static bool may_answer(gridbatch_task *task) {
     return task->purpose != GB_CALLED_TO_CHECK ||

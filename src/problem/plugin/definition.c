@@ -7,6 +7,7 @@
 #include <dlfcn.h>
 #include <link.h>
 #include <stdio.h>
+#include <string.h>
 
 static bool is_printable_ascii(const char *text, char first, size_t most) {
     size_t size = 0;

@@ -3,6 +3,8 @@
 
 #include "grid/integer_grid.h"
 
+#include <string.h>
+
 /* NULL if it has broken the task. */
 static gb_buffer *take_block(gridbatch_task *task, ptrdiff_t rows, ptrdiff_t cols) {
     if (rows < 0 || cols < 0 || rows > GB_MAX_SIDE || cols > GB_MAX_SIDE ||

@@ -1,6 +1,7 @@
 #include "problem/plugin/sheets.h"
 
 #include "base/numbers.h"
+#include "problem/plugin/spans.h"
 #include "problem/plugin/task.h"
 
 #include <inttypes.h>

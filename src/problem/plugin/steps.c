@@ -8,6 +8,7 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 static gb_instance *open_task(const void *definition, const gb_cancel *cancel, gb_error *error) {
     const gb_plugin *problem = definition;

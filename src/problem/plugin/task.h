@@ -2,82 +2,13 @@
 #pragma once
 
 #include "base/arena.h"
-#include "base/buffer.h"
-#include "grid/byte_grid.h"
 #include "grid/regions.h"
 #include "grid/text_reader.h"
+#include "problem/plugin/blocks.h"
 #include "problem/plugin/definition.h"
-#include "problem/problem.h"
 
 #include <setjmp.h>
-#include <stdbool.h>
-#include <stdint.h>
-#include <string.h>
 #include <unwind.h>
-
-/* Cutting a text in memory into lines and words. */
-
-typedef struct gb_span {
-    const char *start, *end;
-} gb_span;
-
-/* Cuts off the first lines, or as many as there are. */
-static inline gb_span gb_take_lines(gb_span *text, uint64_t count) {
-    gb_span lines = {text->start, text->start};
-    for (; count && text->start < text->end; count--) {
-        const char *end = memchr(text->start, '\n', (size_t)(text->end - text->start));
-        lines.end = text->start = end ? end + 1 : text->end;
-    }
-    return lines;
-}
-
-static inline bool gb_parts_words(char character) {
-    return character == ' ' || character == '\t' || character == '\n';
-}
-
-/* Cuts off the first word. It is empty if there is none. */
-static inline gb_span gb_take_word(gb_span *line) {
-    while (line->start < line->end && gb_parts_words(*line->start))
-        line->start++;
-    gb_span word = {line->start, line->start};
-    while (line->start < line->end && !gb_parts_words(*line->start))
-        word.end = ++line->start;
-    return word;
-}
-
-static inline size_t gb_span_size(gb_span text) {
-    return (size_t)(text.end - text.start);
-}
-
-/* As gb_integer_as_cell, for a word that need not be an integer. */
-static inline char gb_word_as_cell(gb_span word) {
-    char last = word.end[-1];
-    return (char)(last < '0' || last > '9' ? '?' : *word.start == '-' ? '-' : last);
-}
-
-/* Holding a text against an answer that is a grid of characters, in one pass. */
-
-/* Leaves the input's side of a diff blank. False if no verdict was reached. */
-bool gb_judge_byte_cells(const gb_byte_grid *own, gb_source *source, gb_role role,
-                         gb_verdict *verdict, gb_error *error);
-
-/* The memory of a task's grids, a block to a grid. Blocks are handed out in the same order for each
- * case, so that a case finds those of the last one ready. All zero is empty. */
-
-typedef struct gb_blocks {
-    gb_buffer list; /* of gb_buffer */
-    size_t used;    /* the first so many */
-} gb_blocks;
-
-/* One to reserve memory in. The pointer lasts until the next call. NULL when memory runs out. */
-gb_buffer *gb_blocks_take(gb_blocks *blocks);
-/* Notes how much of the latest block is needed. */
-void gb_blocks_settle(gb_blocks *blocks, size_t size);
-/* Of the block that holds the address, if there is one. */
-void gb_blocks_give_back(gb_blocks *blocks, const void *address);
-/* Takes all back, and frees what the last case did not need. */
-void gb_blocks_begin_case(gb_blocks *blocks);
-void gb_blocks_free(gb_blocks *blocks);
 
 /* What the user's function has been called for. */
 typedef enum gb_purpose_of_call {
@@ -188,6 +119,10 @@ static inline gb_answer_grid *gb_answer_grids(const gridbatch_task *task, size_t
 /* A gb_problem_type's `judge`. */
 bool gb_task_judge(gb_instance *instance, gb_source *source, gb_role role, gb_verdict *verdict,
                    gb_error *error);
+/* For a loaded text that is wrong at the line that the verdict names. If that is a row of one of
+ * the answer's grids, the verdict gets its cell and a diff. */
+bool gb_task_find_wrong_cell(gridbatch_task *task, const gb_buffer *text, gb_role role,
+                             gb_verdict *verdict, gb_error *error);
 
 /* A picture has one character for an integer: its last digit, or '-'. */
 static inline char gb_integer_as_cell(int64_t value) {

@@ -76,6 +76,7 @@ bool gb_history_write_junit(gb_sink *sink, const gb_history *history, gb_error *
 /* The rest serves the history's own files. */
 
 bool gb_history_track(gb_history *history, gb_error *error);
+void gb_history_warn(gb_history *history);
 bool gb_history_describe(gb_history *history, gb_error *error);
 
 /* What keeps the earlier runs from being a baseline for the measure, or NULL. */
@@ -86,6 +87,9 @@ const char *gb_measure_name(gb_measure measure);
 const char *gb_tracked_name(const gb_tracked *figure);
 /* A run's own figure. The CPU time and memory of judged programs count too. */
 double gb_run_measure(const gb_run *run, gb_measure measure);
+/* An earlier run's figure, as it would have been on the later run's cases. */
+bool gb_rescale(const gb_run *before, const gb_run *after, const gb_changes *changes,
+                double values[GB_PROBLEM_TIME], bool *rescaled, gb_error *error);
 
 static inline const gb_run *gb_last_run(const gb_history *history) {
     return &history->runs[history->count - 1].run;

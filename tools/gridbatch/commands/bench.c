@@ -1,16 +1,12 @@
 /* `bench`: whole runs in this process, each followed by its floor, under each setting in turn. */
 #include "report/study/bench.h"
-#include "base/clock.h"
 #include "base/cpu.h"
-#include "base/digest.h"
 #include "base/directory.h"
 #include "base/numbers.h"
 #include "base/text.h"
-#include "batch/loop.h"
 #include "commands/commands.h"
-#include "io/output_file.h"
+#include "commands/floor_job.h"
 #include "kernels/kernels.h"
-#include "output/destination.h"
 #include "plugin.h"
 #include "result/outcome.h"
 #include "session.h"
@@ -22,95 +18,12 @@
 #include <malloc.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 enum {
     DEFAULT_ROUNDS = 5,
     LONGEST_WORD = 32
 };
-
-/* The reads and writes of a run, with no computing. */
-
-typedef struct floor_plan {
-    const gb_set *set;
-    const char *directory;
-    const gb_run *model; /* a run of the same set, whose outputs' sizes are taken */
-    bool reads_expected;
-} floor_plan;
-
-typedef struct copier {
-    gb_source source;
-    gb_sink sink;
-    uint64_t size;
-    uint64_t filling[GB_SINK_BLOCK_BYTES / 8]; /* noise, which no file system can leave out */
-} copier;
-
-static void *open_copier(void *plan, const gb_cancel *cancel, gb_error *error) {
-    (void)plan;
-    copier *self = gb_allocate(1, sizeof *self, error);
-    if (!self)
-        return NULL;
-    self->source.cancel = self->sink.cancel = cancel;
-    self->sink.skips_digest = true;
-    for (size_t i = 0; i < GB_COUNT(self->filling); i++)
-        self->filling[i] = gb_digest(&i, sizeof i, 0);
-    return self;
-}
-
-static void close_copier(void *worker) {
-    copier *self = worker;
-    gb_source_free(&self->source);
-    gb_sink_free(&self->sink);
-    free(self);
-}
-
-static bool read_through(gb_source *source, const gb_file *file, gb_error *error) {
-    bool read = gb_source_open_file(source, file, GB_SOURCE_STORED, error);
-    for (; read && !source->ended; read = gb_source_fill(source, 1, error))
-        source->next = source->end;
-    gb_source_close(source);
-    return read || gb_fail_in(error, file->label);
-}
-
-static bool write_filling(gb_sink *sink, const void *worker, gb_error *error) {
-    (void)error;
-    const copier *self = worker;
-    gb_sink_expect(sink, self->size);
-    for (uint64_t done = 0; done < self->size; done += sizeof self->filling)
-        gb_sink_write(sink, self->filling, GB_MIN(self->size - done, sizeof self->filling));
-    return true;
-}
-
-static void copy_case(void *context, void *worker, size_t index, gb_record *record) {
-    const floor_plan *plan = context;
-    const gb_case *item = &plan->set->cases[index];
-    copier *self = worker;
-    gb_error error;
-    uint64_t mark = gb_now_ns();
-    bool fine = ((item->input.path && index < plan->model->record_count) ||
-                 gb_fail(&error, GB_ERROR_SYSTEM, "the set changed meanwhile")) &&
-                read_through(&self->source, &item->input, &error) &&
-                (!plan->reads_expected || !item->expected.path ||
-                 read_through(&self->source, &item->expected, &error));
-    record->phase_ns[GB_PHASE_READ] = gb_lap_ns(&mark);
-    char *path = gb_output_path(plan->directory, item->name, false);
-    self->size = fine ? plan->model->records[index].output_bytes : 0;
-    if (!fine || !(path || gb_fail_memory(&error)) ||
-        !gb_write_file(&self->sink, path, &(gb_file_options){0}, (gb_content){write_filling, self},
-                       &error))
-        gb_record_fail(record, &error, NULL);
-    free(path);
-}
-
-static gb_job floor_job(floor_plan *plan) {
-    return (gb_job){.context = plan,
-                    .open_worker = open_copier,
-                    .close_worker = close_copier,
-                    .run = copy_case,
-                    .set = plan->set,
-                    .reads_expected = plan->reads_expected};
-}
 
 /* Takes the next word of a list with commas. The list is NULL after its last. */
 static void take_word(const char **list, char word[LONGEST_WORD]) {
@@ -275,8 +188,8 @@ static bool measure(bencher *self, gb_configuration *setting, size_t round, gb_e
     fine = fine && gb_driver_solve(&run, error);
     if (fine && passed(self, &run)) {
         fine = open_driver(self, &floor, setting->threads, NULL, error);
-        floor_plan plan = {floor.set, self->outputs, &run.run, self->arguments->verify};
-        fine = fine && gb_driver_run_job(&floor, floor_job(&plan), error);
+        cli_floor_plan plan = {floor.set, self->outputs, &run.run, self->arguments->verify};
+        fine = fine && gb_driver_run_job(&floor, cli_floor_job(&plan), error);
         if (fine && passed(self, &floor))
             gb_bench_note(&self->bench, setting, round, run.set, &run.run, &floor.run);
     }

@@ -1,6 +1,21 @@
+#include "problem/builtin/islands/generate.h"
+
 #include "problem/builtin/generator.h"
 
-extern const gb_kind gb_islands_kinds[];
+static const gb_kind kinds[] = {
+    {"terrain", gb_draw_terrain, 0},
+    {"rings", gb_draw_rings, 0},
+    {"chipped-rings", gb_draw_chipped_rings, 0},
+    {"broken-rings", gb_draw_broken_rings, 0},
+    {"atolls", gb_draw_atolls, 0},
+    {"diamonds", gb_draw_diamonds, 0},
+    {"noisy-checker", gb_draw_noisy_checker, 0.1},
+    {"spiral", gb_draw_spiral, 0},
+    {"maze", gb_draw_maze, 0},
+    {"comb", gb_draw_comb, 0},
+    {"lattice", gb_draw_lattice, 0},
+    {NULL, NULL, 0},
+};
 
 /* A sea border and some land. A map too thin to have an inside is left as it was drawn. */
 static void conform(gb_plane *map) {
@@ -63,4 +78,4 @@ static const gb_planned_case contest[] = {
 };
 
 const gb_generators gb_islands_generators = {
-    .kinds = gb_islands_kinds, .conform = conform, .contest = contest};
+    .kinds = kinds, .conform = conform, .contest = contest};
