@@ -20,7 +20,8 @@ target_link_libraries(unit_tests PRIVATE gridbatch_judge
 add_dependencies(unit_tests gridbatch_command)
 gtest_discover_tests(unit_tests DISCOVERY_MODE PRE_TEST PROPERTIES LABELS unit TIMEOUT 300)
 
-add_executable(check_kernels kernels/check_kernels.c)
+add_executable(check_kernels kernels/check_kernels.c kernels/trial.c kernels/text.c kernels/bits.c
+               kernels/forest.c)
 target_link_libraries(check_kernels PRIVATE gridbatch_core)
 add_test(NAME kernels COMMAND check_kernels)
 set_tests_properties(kernels PROPERTIES LABELS unit TIMEOUT 300)
