@@ -3,6 +3,7 @@
 
 #include "base/numbers.h"
 #include "base/text.h"
+#include "judge/words.h"
 #include "set/archive/members.h"
 
 #include <stdlib.h>
@@ -11,16 +12,10 @@
 
 static const char *const settings_files[] = {"problem.yaml", "domjudge-problem.ini", "problem.xml"};
 
-static bool exists(const char *top, const char *name) {
-    char *path = gb_sprintf("%s/%s", top, name);
-    bool found = path && access(path, F_OK) == 0;
-    free(path);
-    return found;
-}
-
 bool gb_has_kattis_top(const char *folder) {
-    return (exists(folder, "problem.yaml") || exists(folder, "domjudge-problem.ini")) &&
-           exists(folder, "data");
+    return (gb_folder_has(folder, "problem.yaml") ||
+            gb_folder_has(folder, "domjudge-problem.ini")) &&
+           gb_folder_has(folder, "data");
 }
 
 bool gb_is_settings_file(const char *name) {
@@ -32,7 +27,7 @@ bool gb_is_settings_file(const char *name) {
 
 bool gb_may_be_package(const char *path) {
     for (size_t i = 0; i < GB_COUNT(settings_files); i++)
-        if (exists(path, settings_files[i]))
+        if (gb_folder_has(path, settings_files[i]))
             return true;
     return gb_is_named_like_archive(path) || access(path, F_OK) != 0;
 }
@@ -42,7 +37,8 @@ static gb_package_place place_of_absolute(gb_package *package, const char *path)
     gb_package_place found = {0};
     for (char *slash; top && !found.top && (slash = strrchr(top, '/')) && slash > top;) {
         *slash = '\0';
-        if (gb_has_kattis_top(top) || (exists(top, "problem.xml") && exists(top, "tests")))
+        if (gb_has_kattis_top(top) ||
+            (gb_folder_has(top, "problem.xml") && gb_folder_has(top, "tests")))
             found = (gb_package_place){gb_package_text(package, "%s", top),
                                        gb_package_text(package, "%s", path + (slash - top) + 1)};
     }
@@ -82,7 +78,6 @@ static bool open_whole(gb_packages *packages, const char *top, const gb_cancel *
         return whole;
     }
     package->whole = whole;
-    package->whole_path = gb_package_text(package, "%s", top);
     return true;
 }
 
@@ -143,6 +138,8 @@ bool gb_packages_assign(gb_packages *packages, const gb_set *set, gb_strings pat
         (gb_package **)gb_allocate(count, sizeof(gb_package *), error);
     for (size_t i = 0; by_case && i < count; i++) {
         by_case[i] = package_of(packages, &set->cases[i], i ? by_case[i - 1] : NULL);
+        if (by_case[i])
+            by_case[i]->holds_a_case = true;
         packages->first = packages->first ? packages->first : by_case[i];
         packages->is_mixed |= by_case[i] != by_case[0];
     }
@@ -152,7 +149,7 @@ bool gb_packages_assign(gb_packages *packages, const gb_set *set, gb_strings pat
 void gb_package_hide_whole(const gb_package *package, gb_sandbox *sandbox) {
     if (!package || !package->whole)
         return;
-    gb_sandbox_hide(sandbox, package->whole_path);
+    gb_sandbox_hide(sandbox, package->top);
     gb_sandbox_hide_set(sandbox, package->whole);
 }
 

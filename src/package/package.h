@@ -24,8 +24,8 @@ typedef struct gb_package_test {
 
 /* Names of files are relative to its top. */
 typedef struct gb_package {
-    gb_set *whole;          /* all its cases, if the SETs are only parts of it */
-    const char *whole_path; /* its top, in that case */
+    gb_set *whole;     /* all its cases, if the SETs are only parts of it */
+    bool holds_a_case; /* that is selected; gb_packages_assign sets this */
     bool is_polygon;
     bool is_legacy;             /* a Kattis one */
     size_t top_size;            /* of a file's label, before its name */

@@ -7,11 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char *base_name(const char *label) {
-    const char *slash = strrchr(label, '/');
-    return slash ? slash + 1 : label;
-}
-
 /* Of a package that is the whole SET. An archive may wrap it in one folder. */
 static size_t whole_top_size(const gb_listing *listing) {
     const gb_entry *first = gb_listing_at(listing, 0);
@@ -80,7 +75,7 @@ static void drop_hidden_file(gb_listing *listing) {
     size_t kept = 0;
     for (size_t i = 0; i < gb_listing_count(listing); i++) {
         const gb_entry *file = gb_listing_at(listing, i);
-        if (strcmp(base_name(file->label), listing->hidden_file) != 0)
+        if (strcmp(basename(file->label), listing->hidden_file) != 0)
             *gb_listing_at(listing, kept++) = *file;
     }
     listing->entries.size = kept * sizeof(gb_entry);
@@ -210,7 +205,7 @@ static bool take_package(screening *self, const gb_entry *settings, const gb_ent
                          size_t count, bool *taken, gb_error *error) {
     gb_set_state *state = self->state;
     size_t cases_before = state->cases.size, left_out_before = state->left_out.size;
-    gb_package package = {.top_size = (size_t)(base_name(settings->label) - settings->label)};
+    gb_package package = {.top_size = (size_t)(basename(settings->label) - settings->label)};
     package.top = gb_package_text(&package, "%.*s", (int)package.top_size, settings->label);
     package.case_top = gb_package_text(&package, "%s%.*s", self->prefix,
                                        (int)(package.top_size - self->listing->root_size),
@@ -237,7 +232,7 @@ static bool take_package(screening *self, const gb_entry *settings, const gb_ent
 
 static int order_tops(const void *left, const void *right) {
     const char *a = ((const gb_entry *)left)->label, *b = ((const gb_entry *)right)->label;
-    size_t a_size = (size_t)(base_name(a) - a), b_size = (size_t)(base_name(b) - b);
+    size_t a_size = (size_t)(basename(a) - a), b_size = (size_t)(basename(b) - b);
     int order = memcmp(a, b, GB_MIN(a_size, b_size));
     return order ? order : (a_size > b_size) - (a_size < b_size);
 }
@@ -251,7 +246,7 @@ static bool take_packages(screening *self, gb_entry *settings, size_t count, gb_
     const gb_entry *next = gb_listing_at(listing, 0), *last = next + gb_listing_count(listing);
     bool fine = true;
     for (const gb_entry *each = settings; fine && each < settings + count; each++) {
-        size_t top_size = (size_t)(base_name(each->label) - each->label);
+        size_t top_size = (size_t)(basename(each->label) - each->label);
         while (next < last && strncmp(next->label, each->label, top_size) < 0)
             gb_buffer_append(&self->kept, next++, sizeof *next);
         const gb_entry *end = next;
@@ -273,7 +268,7 @@ static bool screen(void *packages, gb_set_state *state, gb_listing *listing, con
     gb_package scratch = {0};
     keep_cases_of_part(&scratch, state, listing);
     for (size_t i = 0; i < gb_listing_count(listing); i++)
-        if (gb_is_settings_file(base_name(gb_listing_at(listing, i)->label)))
+        if (gb_is_settings_file(basename(gb_listing_at(listing, i)->label)))
             gb_package_list(&scratch, &scratch.files, gb_listing_at(listing, i), sizeof(gb_entry));
     bool fine = (!scratch.lacks_memory || gb_fail_memory(error)) &&
                 (!scratch.files.size ||

@@ -19,25 +19,16 @@ static bool assign(cli_session *session, gb_error *error) {
                               session->driver.loop.cancel, error);
 }
 
-static bool holds_a_case(const cli_session *session, const gb_package *package) {
-    size_t at = 0, count = session->driver.set->selected_count;
-    while (at < count && session->packages.by_case[at] != package)
-        at++;
-    return at < count;
-}
-
 bool cli_find_package(cli_session *session, bool *applies, gb_error *error) {
     if (!assign(session, error))
         return false;
     const gb_package *package;
     *applies = false;
     /* Merely to make outputs, only what changes how a program runs matters. */
-    for (size_t i = 0;
-         !*applies && session->packages.first && (package = gb_package_at(&session->packages, i));
-         i++)
-        *applies = (compares(session) || package->fault || package->is_polygon ||
-                    gb_package_has_includes(package)) &&
-                   holds_a_case(session, package);
+    for (size_t i = 0; !*applies && (package = gb_package_at(&session->packages, i)); i++)
+        *applies =
+            package->holds_a_case && (compares(session) || package->fault || package->is_polygon ||
+                                      gb_package_has_includes(package));
     return !*applies || !session->packages.is_mixed ||
            gb_fail(error, GB_ERROR_USAGE,
                    "only some cases lie in the package %s, which is judged by itself; give it "
@@ -107,7 +98,7 @@ bool cli_take_comparisons(cli_session *session, gb_program_plan *plan, gb_progra
     checkers->interpreters = arguments->languages;
     for (size_t i = 0; (package = gb_package_at(packages, i)); i++) {
         package->interpreters = arguments->languages;
-        if (holds_a_case(session, package) &&
+        if (package->holds_a_case &&
             !(gb_package_read(package, error) &&
               gb_package_set_rules(package, driver->set, packages->by_case, rules, error) &&
               (!follows_them || !package->checker ||
@@ -205,7 +196,7 @@ const char *cli_describe_comparisons(cli_session *session, const gb_program_plan
     }
     const gb_package *each;
     for (size_t i = 0; (each = gb_package_at(&session->packages, i)); i++) {
-        if (!each->remarks.size || !holds_a_case(session, each))
+        if (!each->remarks.size || !each->holds_a_case)
             continue;
         if (session->packages.is_mixed)
             gb_buffer_printf(&line, "; in %s: %s", each->case_top,

@@ -1,6 +1,8 @@
 /* Cutting a text in memory into lines and words. */
 #pragma once
 
+#include "base/numbers.h"
+
 #include "grid/byte_grid.h"
 #include "problem/problem.h"
 
@@ -43,7 +45,7 @@ static inline size_t gb_span_size(gb_span text) {
 /* As gb_integer_as_cell, for a word that need not be an integer. */
 static inline char gb_word_as_cell(gb_span word) {
     char last = word.end[-1];
-    return (char)(last < '0' || last > '9' ? '?' : *word.start == '-' ? '-' : last);
+    return (char)(!gb_is_digit(last) ? '?' : *word.start == '-' ? '-' : last);
 }
 
 /* Holding a text against an answer that is a grid of characters, in one pass. */
