@@ -225,9 +225,22 @@ class Archives(Scenario):
                              ("s.zip", zipped + b"more")]:
             self.write(name, joined)
             self.assertIn("two archives", self.gridbatch("verify", name, status=2).err)
-        for name, padded in ("s.tar", tar + bytes(1 << 18)), ("s.zip", zipped + bytes(5000)):
+        for name, padded in ("s.tar", tar.ljust(1 << 18, b"\0")), ("s.zip", zipped + bytes(5000)):
             self.write(name, padded)
             self.assertEqual(self.statuses("verify", name), FINE)
+
+    def test_zeros_that_fill_no_record_are_an_unfinished_download(self):
+        good = {"1.in": INPUT, "1.ans": ANSWER}
+        for lost in 30_000, 300_000:
+            whole = tar_of({**good, "2.in": INPUT, "2.ans": b"x" * lost})
+            with tarfile.open(fileobj=io.BytesIO(whole)) as archive:
+                self.write("s.tar", whole[:archive.getmember("2.in").offset].ljust(len(whole), b"\0"))
+            self.assertIn("cut short", self.gridbatch("verify", "s.tar", status=2).err)
+        for name, content in good.items():
+            self.write(f"s/{name}", content)
+        for blocks in 1, 20, 64, 2048:
+            subprocess.run(["tar", "cf", "s.tar", f"-b{blocks}", "s"], cwd=self.dir, check=True)
+            self.assertEqual(self.statuses("verify", "s.tar"), {"s/1": "ok"})
 
     def test_a_zip_without_members_is_not_called_damaged(self):
         self.write("none.zip", zip_of({}))

@@ -18,8 +18,9 @@
 enum {
     MOST_UNPACKED_GIB = 16, /* for all of a set's archives together */
     BLOCK_BYTES = 8 * 1024,
-    /* More zeros than a record holds are room that was made for a download, and never filled. */
-    MOST_PADDING = (1 << 20) + 1024,
+    END_MARK_BYTES = 1024,
+    USUAL_RECORD_BYTES = 10240,
+    MOST_PADDING = 1 << 20,
     /* Each costs a pass over the archive, so after these all the members that wait are unpacked. */
     MOST_SINGLE_FETCHES = 3,
     /* What is kept of a member that waits. Finding cases looks at a program's first bytes, and into
@@ -224,6 +225,12 @@ static bool unpack_if_sought(tar_reader *self, struct archive_entry *entry) {
     return true;
 }
 
+/* Padding fills the last record, whose size is the usual one or a power of two. More zeros are room
+ * that was made for a download, and never filled. */
+static bool is_padding(int64_t zeros, int64_t archive_size) {
+    return zeros <= GB_MIN(USUAL_RECORD_BYTES + (archive_size & -archive_size), MOST_PADDING);
+}
+
 static bool check_end(tar_reader *self) {
     int64_t end_mark = archive_read_header_position(self->handle);
     if (archive_filter_bytes(self->handle, 0) == end_mark)
@@ -236,8 +243,10 @@ static bool check_end(tar_reader *self) {
         return fail(self);
     if (self->content_end > end_mark)
         return gb_fail_damaged(self->error, "data follows its end mark (are two archives joined?)");
-    return self->source.compressed || self->given - end_mark <= MOST_PADDING ||
-           gb_fail_damaged(self->error, "it ends in over 1 MB of zeros (was it cut short?)");
+    return self->source.compressed ||
+           is_padding(self->given - end_mark - END_MARK_BYTES, self->given) ||
+           gb_fail_damaged(self->error,
+                           "it ends in more zeros than pad a record (was it cut short?)");
 }
 
 /* A second pass stops at the last member that it seeks: the first has checked the whole. */
